@@ -1,0 +1,93 @@
+"""Running a command by name: the one path from every face to every answer."""
+
+import json
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from graft.commands import load
+from graft.index.context import Context
+from graft.model.command import Command, Options, Param
+from graft.model.errors import DamagedCache, GraftError
+from graft.model.progress import Progress, silent
+from graft.render.text import printable
+
+
+class Answer:
+    def __init__(self, command: Command, options: Options, result: Any) -> None:
+        self._command, self._options = command, options
+        self.result = result
+
+    @property
+    def status(self) -> int:
+        return self._command.status(self.result, self._options) if self._command.status else 0
+
+    @cached_property
+    def text(self) -> str:
+        render = self._command.render
+        return printable(render(self.result, self._options)) if render else ""
+
+    @cached_property
+    def json(self) -> str:
+        return json.dumps(self.result)
+
+
+def execute(
+    name: str,
+    cwd: str,
+    given: Options,
+    face: str,
+    progress: Progress = silent,
+    warn: Callable[[str], None] | None = None,
+) -> Answer:
+    """Run a command in a folder. Options that are not given take their defaults."""
+    command = load(name)
+    options = _complete(command, given)
+
+    def attempt(context: Context) -> Answer:
+        result = command.run(context, **{p.name: options[p.name] for p in command.params})
+        return Answer(command, options, result)
+
+    def open_context() -> Context:
+        return Context(
+            cwd,
+            rev=options.get("rev") if command.query else None,
+            scope=options.get("scope") if command.query else None,
+            refresh=not (command.query and options["no_refresh"]),
+            face=face,
+            progress=progress,
+            warn=warn,
+        )
+
+    with open_context() as context:
+        try:
+            return attempt(context)
+        except DamagedCache as error:
+            context.warn(f"warning: {error}; rebuilding it")
+            context.index.discard()
+    with open_context() as context:
+        return attempt(context)
+
+
+def _complete(command: Command, given: Options) -> dict[str, Any]:
+    params = {param.name: param for param in command.all_params}
+    if unknown := given.keys() - params.keys():
+        raise GraftError(f"unknown option '{min(unknown)}'; there are: {', '.join(params)}")
+    return {name: _checked(param, given.get(name)) for name, param in params.items()}
+
+
+def _checked(param: Param, value: Any) -> Any:
+    label = param.placeholder if param.positional else param.spellings[-1]
+    if value is None:
+        if param.required:
+            raise GraftError(f"{label} is required")
+        return param.default
+    accepted = (int, float) if param.type is float else param.type
+    if not isinstance(value, accepted) or isinstance(value, bool) != (param.type is bool):
+        raise GraftError(f"{label} must be of type {param.type.__name__}, not {value!r}")
+    checked: Any = value
+    if param.choices and checked not in param.choices:
+        raise GraftError(f"{label} must be one of {', '.join(param.choices)}, not {value!r}")
+    if param.minimum is not None and checked < param.minimum:
+        raise GraftError(f"{label} must be at least {param.minimum}, not {value}")
+    return value

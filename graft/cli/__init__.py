@@ -1,0 +1,57 @@
+"""The command line: translate arguments, call the API, write the answer."""
+
+import os
+import sys
+
+from graft.cli.arguments import Invocation, parse_plainly
+from graft.cli.output import complain, show
+from graft.model.errors import GraftError
+
+_INTERRUPTED, _BROKEN_PIPE = 130, 141
+
+
+def run(argv: list[str]) -> int:
+    """Run one command line and return its exit status."""
+    try:
+        invocation = parse_plainly(argv)
+        if invocation is None:
+            from graft.cli.app import parse_fully
+
+            outcome = parse_fully(argv)
+            if isinstance(outcome, int):
+                return outcome
+            invocation = outcome
+        return _answer(invocation)
+    except GraftError as error:
+        complain(f"{'fatal: ' if error.status == 2 else ''}{error}")
+        return error.status
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The interpreter flushes stdout once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BROKEN_PIPE
+    except OSError as error:
+        complain(f"fatal: {error}")
+        return GraftError.status
+
+
+def _answer(invocation: Invocation) -> int:
+    from graft.api.execute import execute
+    from graft.commands import load
+    from graft.model.progress import Progress, silent
+
+    name, cwd, options = invocation
+    command = load(name)
+    for param in command.params:
+        if param.stdin and options.get(param.name) == "-":
+            options[param.name] = sys.stdin.buffer.read().decode(errors="replace")
+    progress: Progress = silent
+    if sys.stderr.isatty():
+        from graft.cli.progress import Bar
+
+        progress = Bar()
+    answer = execute(name, cwd, options, face="cli", progress=progress, warn=complain)
+    if command.render:
+        show(answer.json if options.get("json") else answer.text, plain=not command.query)
+    return answer.status

@@ -1,0 +1,100 @@
+"""The typer application, derived from the registry: help, completion and usage errors."""
+
+import inspect
+import os
+from collections.abc import Callable
+from typing import Any
+
+import typer
+
+from graft import __version__
+from graft.cli.arguments import Invocation
+from graft.commands import REGISTRY, SECTIONS, load
+from graft.model.command import Command, Param
+
+ABOUT = """A map of your repository, for you and for coding agents.
+
+No command needs an earlier build. For a command's options and examples: graft COMMAND -h"""
+
+
+def parse_fully(argv: list[str]) -> Invocation | int:
+    """The invocation, or an exit status once help or a usage error has been printed."""
+    parsed: list[Invocation] = []
+    try:
+        _application(argv, parsed.append)(args=argv, prog_name="graft")
+    except SystemExit as stop:
+        if not parsed:
+            return stop.code if isinstance(stop.code, int) else 2
+    return parsed[0]
+
+
+def _application(argv: list[str], accept: Callable[[Invocation], None]) -> typer.Typer:
+    app = typer.Typer(
+        help=ABOUT,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    folder = ["."]
+
+    def show_version(wanted: bool) -> None:
+        if wanted:
+            typer.echo(f"graft {__version__}")
+            raise typer.Exit
+
+    @app.callback()
+    def start(
+        directory: str = typer.Option(
+            ".", "-C", metavar="DIR", help="Run as if started in DIR.", show_default=False
+        ),
+        version: bool = typer.Option(
+            False, "--version", callback=show_version, is_eager=True, help="Print the version."
+        ),
+    ) -> None:
+        folder[0] = directory
+
+    def add(name: str, section: str) -> None:
+        def command(**options: Any) -> None:
+            given = {key: value for key, value in options.items() if value is not None}
+            accept(Invocation(name, os.path.abspath(folder[0]), given))
+
+        # Only the command that is being typed needs its module; the others are just listed.
+        typed = [*argv, *" ".join(v for k, v in os.environ.items() if "COMP" in k).split()]
+        spec = load(name) if name in typed else Command(command, None)
+        command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+            [_parameter(param) for param in spec.all_params]
+        )
+        summary = REGISTRY[name][1]
+        examples = "".join(f"\n  {example}" for example in spec.examples)
+        app.command(
+            name,
+            help=f"{summary}\n\n{spec.description}",
+            short_help=summary,
+            epilog=f"\b\nExamples:{examples}" if examples else None,
+            rich_help_panel=section,
+        )(command)
+
+    for section, names in SECTIONS.items():
+        for name in names:
+            add(name, section)
+    return app
+
+
+def _parameter(param: Param) -> inspect.Parameter:
+    default = ... if param.required else param.default
+    details: dict[str, Any] = {"help": param.help}
+    if param.type is not bool:
+        details["metavar"] = param.placeholder
+    if param.choices:
+        details["autocompletion"] = lambda: list(param.choices)
+    if param.positional:
+        declaration = typer.Argument(default, **details)
+    else:
+        declaration = typer.Option(default, *param.spellings, **details)
+    return inspect.Parameter(
+        param.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=declaration,
+        annotation=list[str] if param.type is list else param.type,
+    )

@@ -1,0 +1,78 @@
+"""Running the git program."""
+
+import os
+import select
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from graft.model.errors import GraftError
+
+# No optional locks: a query must never take index.lock from under the user's own command.
+_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C", "GIT_PAGER": "cat"}
+_CHUNK = 1 << 16
+
+
+class Output(NamedTuple):
+    status: int
+    stdout: bytes
+    stderr: bytes
+
+    @property
+    def complaint(self) -> str:
+        return self.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
+
+
+def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
+    return {**os.environ, **_ENVIRONMENT, **(extra or {})}
+
+
+def run_git(
+    cwd: str, args: Sequence[str], stdin: bytes = b"", env: Mapping[str, str] | None = None
+) -> Output:
+    """Run git to its end. It never inherits our standard input, which may be a protocol."""
+    argv = ["git", "-C", cwd, *args]
+    try:
+        if stdin or not hasattr(os, "posix_spawnp"):
+            import subprocess
+
+            done = subprocess.run(argv, input=stdin, capture_output=True, env=environment(env))
+            return Output(done.returncode, done.stdout, done.stderr)
+        return _spawn(argv, environment(env))
+    except FileNotFoundError:
+        raise GraftError("git is not on PATH; install git 2.38 or newer") from None
+    except ValueError:
+        raise GraftError("an argument holds a NUL character, which git cannot take") from None
+
+
+def _spawn(argv: list[str], env: dict[str, str]) -> Output:
+    """Importing `subprocess` takes longer than the git commands of a warm query do."""
+    (out, out_end), (err, err_end) = os.pipe(), os.pipe()
+    chunks: dict[int, list[bytes]] = {out: [], err: []}
+    actions: list[tuple[object, ...]] = [
+        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+        (os.POSIX_SPAWN_DUP2, out_end, 1),
+        (os.POSIX_SPAWN_DUP2, err_end, 2),
+    ]
+    try:
+        try:
+            pid = os.posix_spawnp(argv[0], argv, env, file_actions=actions)
+        finally:
+            os.close(out_end)
+            os.close(err_end)
+        waiting = [out, err]
+        while waiting:
+            for pipe in select.select(waiting, [], [])[0]:
+                if chunk := os.read(pipe, _CHUNK):
+                    chunks[pipe].append(chunk)
+                else:
+                    waiting.remove(pipe)
+    finally:
+        os.close(out)
+        os.close(err)
+    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    return Output(status, b"".join(chunks[out]), b"".join(chunks[err]))
+
+
+def fields(output: bytes) -> list[str]:
+    """The records of `-z` output. Bytes that are not UTF-8 survive as surrogates."""
+    return os.fsdecode(output).split("\0")[:-1]

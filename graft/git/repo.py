@@ -1,0 +1,85 @@
+"""A repository: where it is, how it is configured, and what its revisions mean."""
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+
+from graft.git.process import Output, fields, run_git
+from graft.model.errors import GraftError, NotARepository
+
+_FALSE = ("false", "no", "off", "0", "")
+
+
+class Repo:
+    """Git is the authority for all of this; nothing here reads `.git` itself."""
+
+    def __init__(self, cwd: str) -> None:
+        if not os.path.isdir(cwd):
+            raise GraftError(f"{cwd} is not a folder")
+        questions = ["--show-object-format", "--git-dir", "--git-common-dir", "--show-toplevel"]
+        done = run_git(cwd, ["rev-parse", "--path-format=absolute", *questions])
+        answers = os.fsdecode(done.stdout).split("\n")[:-1]
+        # Without a work tree git answers the first three and then fails.
+        if len(answers) < 3:
+            if b"not a git repository" in done.stderr:
+                raise NotARepository(
+                    f"{cwd} is not in a git repository; run graft inside one, or git init here"
+                )
+            raise GraftError(done.complaint)
+        self.object_format, self.git_dir, self.common_dir = answers[:3]
+        self.bare = len(answers) == 3
+        self.root = self.git_dir if self.bare else answers[3]
+        self.graft_dir = os.path.join(self.common_dir, "graft")
+
+    def attempt(
+        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+    ) -> Output:
+        """Run git at the root, leaving failure to the caller."""
+        # GIT_DIR and GIT_WORK_TREE may be relative to the folder that we were started in.
+        place = {"GIT_DIR": self.git_dir} if "GIT_DIR" in os.environ else {}
+        if place and not self.bare:
+            place["GIT_WORK_TREE"] = self.root
+        return run_git(self.root, args, stdin, {**place, **(env or {})})
+
+    def git(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+        done = self.attempt(*args, stdin=stdin, env=env)
+        if done.status:
+            raise GraftError(f"git {args[0]} failed: {done.complaint}")
+        return done.stdout
+
+    def line(self, *args: str) -> str:
+        return os.fsdecode(self.git(*args)).removesuffix("\n")
+
+    @cached_property
+    def config(self) -> dict[str, str]:
+        """Every setting, by its lower-case name. The last value wins."""
+        records = (entry.partition("\n") for entry in fields(self.git("config", "-z", "--list")))
+        return {key.lower(): value if has_value else "true" for key, has_value, value in records}
+
+    def setting(self, name: str, default: str = "") -> str:
+        """A personal setting: `GRAFT_SOME_NAME` if set, else `git config graft.some-name`."""
+        variable = "GRAFT_" + name.upper().replace("-", "_").replace(".", "_")
+        if variable in os.environ:
+            return os.environ[variable]
+        return self.config.get(f"graft.{name}".lower(), default)
+
+    def enabled(self, name: str, default: bool) -> bool:
+        return self.setting(name, str(default)).lower() not in _FALSE
+
+    def find(self, rev: str, kind: str = "commit") -> str | None:
+        """The id of the commit or tree that a revision names, if it names one."""
+        done = self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", rev)
+        if done.status or done.stdout.startswith(b"^"):
+            return None
+        # Peeled apart, because a suffix would become part of the pattern in `:/text`.
+        peeled = f"{done.stdout.decode().strip()}^{{{kind}}}"
+        done = self.attempt("rev-parse", "--verify", "--quiet", peeled)
+        return None if done.status else done.stdout.decode().strip()
+
+    def resolve(self, rev: str, kind: str = "commit") -> str:
+        if found := self.find(rev, kind):
+            return found
+        raise GraftError(f"unknown revision '{rev}'; check its spelling, or run git fetch")
+
+    def git_path(self, name: str) -> str:
+        return self.line("rev-parse", "--path-format=absolute", "--git-path", name)

@@ -1,0 +1,101 @@
+"""What a command is given: the place it runs in, opened no further than the command needs."""
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from graft.git.repo import Repo
+from graft.model.errors import GraftError
+from graft.model.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from graft.index.index import Index
+    from graft.index.view import View
+
+
+class Context:
+    def __init__(
+        self,
+        cwd: str,
+        rev: str | None = None,
+        scope: str | None = None,
+        refresh: bool = True,
+        face: str = "api",
+        progress: Progress = silent,
+        warn: Callable[[str], None] | None = None,
+        parse_limit: int | None = None,
+    ) -> None:
+        """With a `parse_limit`, a view that needs more blobs parsed raises `NotReady`."""
+        self.cwd, self.rev, self.refresh, self.face = cwd, rev, refresh, face
+        self.progress = progress
+        self.warn: Callable[[str], None] = warn or (lambda message: None)
+        self._scope, self._parse_limit = scope, parse_limit
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if "index" in vars(self):
+            self.index.close()
+
+    @cached_property
+    def repo(self) -> Repo:
+        return Repo(self.cwd)
+
+    @cached_property
+    def index(self) -> "Index":
+        from graft.index.index import Index
+
+        return Index(self.repo, self.progress, self.warn, self._parse_limit)
+
+    @cached_property
+    def view(self) -> "View":
+        """The revision that was asked for, or else the work tree as it is now."""
+        if self.rev is not None:
+            return self.index.revision(self.rev)
+        return self.index.work_tree(self.refresh)
+
+    @cached_property
+    def scope(self) -> str:
+        """The file or folder that `--in` names, from the root. Empty for everything."""
+        if self._scope is None:
+            return ""
+        path = self.path(self._scope)
+        if path and not self._exists(path):
+            raise GraftError(f"--in {self._scope}: no such file or folder; graft map lists them")
+        return path
+
+    def in_scope(self, path: str) -> bool:
+        scope = self.scope
+        return not scope or path == scope or path.startswith(scope + "/")
+
+    def path(self, argument: str) -> str:
+        """A path argument, from the root. Answers print such paths, so they work anywhere too."""
+        if "\0" in argument:
+            raise GraftError("a path cannot hold a NUL character")
+        base = self.repo.root if self.repo.bare else os.path.realpath(self.cwd)
+        given = os.path.normpath(os.path.join(base, argument))
+        path = self._from_root(given)
+        if path is None:
+            path = self._from_root(os.path.realpath(given))
+        if path is None:
+            raise GraftError(f"{argument} is outside the repository at {self.repo.root}")
+        if path and base != self.repo.root and not self._exists(path):
+            rooted = self._from_root(os.path.join(self.repo.root, argument))
+            if rooted and self._exists(rooted):
+                return rooted
+        return path
+
+    def _from_root(self, absolute: str) -> str | None:
+        path = os.path.relpath(absolute, self.repo.root).replace(os.sep, "/")
+        if path == ".." or path.startswith("../"):
+            return None
+        return "" if path == "." else path
+
+    def _exists(self, path: str) -> bool:
+        if self.rev is None and os.path.lexists(os.path.join(self.repo.root, path)):
+            return True
+        if self.rev is not None:
+            return self.repo.attempt("cat-file", "-e", f"{self.view.tree}:{path}").status == 0
+        return path in self.view.files or bool(self.view.under(path))

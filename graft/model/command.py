@@ -1,0 +1,63 @@
+"""How a command describes itself. The CLI, the MCP schemas and the manual derive from this."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+Options = Mapping[str, Any]
+
+
+class Param(NamedTuple):
+    """One argument of a command's `run`."""
+
+    name: str
+    type: type
+    """`str`, `int`, `float`, `bool` (a flag), or `list` (of strings: repeated, or all the rest)."""
+    help: str
+    default: Any = None
+    positional: bool = False
+    required: bool = False
+    flags: tuple[str, ...] = ()
+    """Spellings on the command line, when they are not just `--name`."""
+    choices: tuple[str, ...] = ()
+    metavar: str = ""
+    minimum: int | None = None
+    stdin: bool = False
+    """On the command line, `-` stands for the text of standard input."""
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return self.flags or ("--" + self.name.replace("_", "-"),)
+
+    @property
+    def placeholder(self) -> str:
+        return self.metavar or "|".join(self.choices) or self.name.upper()
+
+
+JSON = Param("json", bool, "Print the result as JSON.", False)
+VIEW_PARAMS = (
+    Param("scope", str, "Only results under this path.", flags=("--in",), metavar="PATH"),
+    Param("rev", str, "Answer for this commit, without a checkout."),
+    Param("no_refresh", bool, "Answer from the stored view, even if files have changed.", False),
+)
+
+
+class Command(NamedTuple):
+    """A command's module ends with `COMMAND = Command(...)`, and has a line in `graft.commands`."""
+
+    run: Callable[..., Any]
+    """`run(context, **params)` returns plain data, which `--json` prints."""
+    render: Callable[[Any, Options], str] | None
+    """The result as uncoloured text. None for a command that does its own output."""
+    params: tuple[Param, ...] = ()
+    description: str = ""
+    """What help says after the registry's one-line summary."""
+    examples: tuple[str, ...] = ()
+    status: Callable[[Any, Options], int] | None = None
+    """The exit status for a result, when it may be other than 0."""
+    query: bool = False
+    """It reads a view, and so takes `--in`, `--rev` and `--no-refresh` through its context."""
+
+    @property
+    def all_params(self) -> tuple[Param, ...]:
+        shared = VIEW_PARAMS if self.query else ()
+        return (*self.params, *shared, *((JSON,) if self.render else ()))

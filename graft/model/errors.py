@@ -1,0 +1,32 @@
+"""The ways in which graft declines to answer."""
+
+from collections.abc import Sequence
+
+
+class GraftError(Exception):
+    """graft could not answer. The message names the cause and the next step."""
+
+    status = 2
+
+
+class NotFound(GraftError):
+    """No symbol or file has that name."""
+
+    status = 1
+
+    def __init__(self, message: str, suggestions: Sequence[str] = ()) -> None:
+        hint = "".join(f"\n  {name}" for name in suggestions)
+        super().__init__(f"{message}; did you mean:{hint}" if hint else message)
+        self.suggestions = list(suggestions)
+
+
+class NotARepository(GraftError):
+    """The folder is in no git repository."""
+
+
+class NotReady(GraftError):
+    """A fresh answer needs more parsing than the caller agreed to wait for."""
+
+
+class DamagedCache(GraftError):
+    """The store holds bytes that graft did not write. Discarding it mends this."""

@@ -1,0 +1,199 @@
+"""The vocabulary into which every language turns one blob.
+
+Facts know nothing of paths or of other files. They have three sections, stored apart so that a
+query decodes only what it reads: the outline, the links and the search terms.
+"""
+
+from typing import Any, NamedTuple
+
+# --- Expressions -------------------------------------------------------------------------------
+# What a piece of code stands for, as far as one file can tell. An expression is a tuple that
+# starts with one of these operators. Below, `e` is an index into the blob's table of expressions.
+# A type annotation is written as a value of that type, so `x: Cart` binds x to INSTANCE(Cart).
+
+Expr = tuple[Any, ...]
+
+UNKNOWN = 0
+"""(): could be anything. It is also expression number 0."""
+FOREIGN = 1
+"""(name, *e): a value of a built-in type, with type arguments. Number 1 is the nameless one."""
+DEF = 2
+"""(symbol): a definition in this blob."""
+NAME = 3
+"""(name, symbol): a name that is not local, as seen from inside that symbol."""
+MODULE = 4
+"""(specifier): what an import names, for the language's rules to find."""
+MEMBER = 5
+"""(e, name): an attribute, field, method or export."""
+CALL = 6
+"""(e callee, e ARGS): the result of a call."""
+ARGS = 7
+"""(positional count, has a splat, keyword names, *e): the values are optional."""
+INSTANCE = 8
+"""(e type, *e type arguments): a value of a type."""
+TYPEVAR = 9
+"""(name, e bound): a value of a type parameter."""
+UNION = 10
+"""(*e): any of these."""
+FUNCTION = 11
+"""(e result, *e parameters): a lambda, or a value of a function type."""
+ARGUMENT = 12
+"""(e callee, e ARGS, position or keyword): a value of the type that a callee expects there."""
+PARAMETER = 13
+"""(e function, position): what a function receives there."""
+PART = 14
+"""(e, selector): one of the selectors below, or a position in a tuple."""
+SUPER = 15
+"""(symbol): an instance of that class, whose members are looked up in its bases alone."""
+ALIAS = 16
+"""(e): the same as an expression that was not known yet when this one was needed."""
+
+EACH, ITEM, AWAIT, ENTER, TYPE = "<each>", "<item>", "<await>", "<enter>", "<type>"
+"""Selectors: by iteration, by subscript, once awaited, as a managed resource, and its class."""
+
+SELF = "Self"
+"""The type parameter that stands for a method's receiver."""
+
+# --- Symbols -----------------------------------------------------------------------------------
+
+FILE = -1
+"""The owner of what is outside every symbol."""
+EXPORTS = -2
+"""The owner of the bindings that other files see, in a language with explicit exports."""
+
+TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
+CALLABLE_KINDS = frozenset({"function", "method", "constructor", "macro"})
+VALUE_KINDS = frozenset({"variable", "constant"})
+CONTAINER_KINDS = frozenset({"module", "namespace", "object"})
+"""Their members are reached through their name. A namespace is no part of a member's name."""
+EXTENSION = "extension"
+"""A hidden symbol that adds its children and bases to the type that is its `value`."""
+KINDS = TYPE_KINDS | CALLABLE_KINDS | VALUE_KINDS | CONTAINER_KINDS | {EXTENSION, "route"}
+
+HIDDEN = 1
+"""Serves resolution only: an extension, an anonymous class, an overload signature."""
+PRIVATE = 2
+"""Other files cannot name it."""
+STATIC = 4
+ABSTRACT = 8
+"""Has no body: an interface's method, or with HIDDEN a prototype."""
+PROPERTY = 16
+"""Reading it calls it."""
+WRAPPED = 32
+"""A decorator or macro may have changed its signature or its members."""
+TEST = 64
+"""A test runner calls it."""
+PARTIAL = 128
+"""Types of this qualified name in this namespace, in any file, are one type."""
+TAKES_SELF = 256
+"""Its first parameter is the receiver."""
+ASYNC = 512
+"""Its `value` is what awaiting its result gives."""
+LOCAL = 1024
+"""Its name was bound in a local scope, or not at all; no lookup by name finds it."""
+
+OPTIONAL, VARIADIC, KEYWORDS, KEYWORD_ONLY, POSITIONAL_ONLY = 1, 2, 4, 8, 16
+Parameter = tuple[str, int, int]
+"""A name, the flags above, and the expression for its declared type."""
+
+
+class Symbol(NamedTuple):
+    name: str
+    """Qualified by its owners: `Cart.total`."""
+    short: str
+    """The name that code uses for it."""
+    kind: str
+    line: int
+    """The line of its name. Lines count from 1."""
+    start_line: int
+    end_line: int
+    start: int
+    """Byte offsets into the normalised text. They include decorators."""
+    end: int
+    parent: int
+    flags: int
+    signature: tuple[int, int]
+    doc: tuple[int, int]
+    params: tuple[Parameter, ...] | None
+    """None when they are not known, so that any call fits."""
+    value: int
+    """The expression for what a function returns, a variable holds or a type alias means."""
+    type_params: tuple[str, ...]
+    namespace: str
+    """The declared package or namespace, joined with dots."""
+
+
+# --- Links -------------------------------------------------------------------------------------
+
+Binding = tuple[int, str, int]
+"""An owner, a name and an expression: an import, an export or a field."""
+STAR = "*"
+"""A binding's name when every member of the expression comes into scope."""
+BASE = "<base>"
+"""A binding's name when the expression is an instance of a supertype. Order matters."""
+WHOLE = "<whole>"
+"""An export's name when the module itself is that value."""
+
+CALLS, REFERENCES, IMPORTS, EXTENDS, IMPLEMENTS, OVERRIDES = range(6)
+EDGE_KINDS = ("calls", "references", "imports", "extends", "implements", "overrides")
+
+
+class Ref(NamedTuple):
+    """A use of a name."""
+
+    line: int
+    owner: int
+    kind: int
+    expr: int
+    args: int
+    """An ARGS expression, or 0 when the arguments are not known."""
+
+
+class Links(NamedTuple):
+    exprs: list[Expr]
+    bindings: list[Binding]
+    refs: list[int]
+    """The fields of every `Ref`, one after another: a tuple each would double the load time."""
+
+
+class Facts(NamedTuple):
+    language: str
+    """Empty for a blob that turned out not to be source."""
+    symbols: list[Symbol]
+    links: Links
+    terms: Any
+    """The search terms of each symbol; `graft.extract.terms` owns their form."""
+    failure: str = ""
+    """Why the blob was skipped, if it was."""
+    has_errors: bool = False
+    """The parser had to recover, so some definitions may be missing."""
+
+
+# --- Index keys --------------------------------------------------------------------------------
+# Besides search terms, the store maps these prefixed names to the blobs that hold them.
+
+USES, DEFINES, ALIASES, SUBTYPES, EXTENSIONS, NAMESPACES = "u:", "d:", "a:", "x:", "e:", "n:"
+
+
+def module_key(specifier: str) -> str:
+    """The name under which uses of a whole module, or of its default export, are indexed."""
+    return "@" + specifier.rstrip("/").rpartition("/")[2].partition(".")[0]
+
+
+def spelled(exprs: list[Expr], symbols: list[Symbol], index: int, depth: int = 0) -> list[str]:
+    """The names by which an expression refers to a definition; none if it computes a value."""
+    expr = exprs[index]
+    op = expr[0]
+    if op == NAME:
+        return [expr[1]]
+    if op == MEMBER:
+        owner = exprs[expr[1]]
+        is_default = expr[2] == "default" and owner[0] == MODULE
+        return [module_key(owner[1]) if is_default else expr[2]]
+    if op == DEF:
+        return [symbols[expr[1]].short]
+    if op == MODULE:
+        return [module_key(expr[1])]
+    if op in (UNION, ALIAS) and depth < 4:
+        return [name for part in expr[1:] for name in spelled(exprs, symbols, part, depth + 1)]
+    return []

@@ -1,0 +1,10 @@
+"""How long work tells a face how far it has come."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, int, int], None]
+"""Called with a label, the amount done and the total. `done >= total` ends the display."""
+
+
+def silent(label: str, done: int, total: int) -> None:
+    """Show no progress."""

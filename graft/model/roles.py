@@ -1,0 +1,45 @@
+"""What a file is for, judged by the naming conventions that ecosystems share."""
+
+import re
+from functools import lru_cache
+
+PRODUCTION, TEST, EXAMPLE, VENDORED, GENERATED = (
+    "production",
+    "test",
+    "example",
+    "vendored",
+    "generated",
+)
+
+_FOLDERS = {
+    VENDORED: {"vendor", "vendored", "_vendor", "third_party", "third-party", "node_modules"},
+    TEST: {"tests", "__tests__", "__mocks__", "testdata", "e2e", "spec", "specs", "js_tests"},
+    EXAMPLE: {"example", "examples", "doc", "docs", "benchmarks", "benches", "samples", "demos"},
+}
+_TEST_FILE = (
+    r"^(tests?|conftest)\.|^test[_-]|[._-](tests?|spec)\.\w+$|[a-z0-9](Tests?|Spec|IT)\.\w+$"
+)
+_GENERATED_FILE = r"\.min\.js$|\.pb\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$|[._](generated|gen|g)\.\w+$"
+
+
+@lru_cache(maxsize=4096)
+def _folder_role(folder: str) -> str:
+    parts = folder.lower().split("/")
+    for role, names in _FOLDERS.items():
+        # Below src/main the folders spell a package name, such as com/example.
+        if not names.isdisjoint(parts[: parts.index("main")] if "main" in parts else parts):
+            return role
+    if "test" in parts or parts[0] == "testing" or any(p.endswith(".tests") for p in parts):
+        return TEST
+    return PRODUCTION
+
+
+def role_of(path: str) -> str:
+    """The role that a path's name suggests. `View.role` also honours `.gitattributes`."""
+    folder, _, name = path.rpartition("/")
+    role = _folder_role(folder)
+    if role in (VENDORED, TEST):
+        return role
+    if re.search(_TEST_FILE, name):
+        return TEST
+    return GENERATED if re.search(_GENERATED_FILE, name) else role

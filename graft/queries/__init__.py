@@ -1,0 +1,1 @@
+"""One module for each query: its parameters, its result, `run` and its text."""

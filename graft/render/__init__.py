@@ -1,0 +1,1 @@
+"""Turning results into text that fits a budget."""

@@ -1,0 +1,29 @@
+"""Small pieces that every rendering shares."""
+
+import re
+
+LINE_WIDTH = 160
+"""Source lines are cut here, so that a minified file cannot flood an answer."""
+
+# C0 and C1 controls but tab and newline, bidirectional overrides, and undecodable bytes.
+_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey instead of showing."""
+    if text.replace("\n", "").replace("\t", "").isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
+
+
+def clip(text: str, width: int = LINE_WIDTH) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def omitted(number: int, noun: str, advice: str) -> str:
+    """The line that ends a list which was cut."""
+    return f"… {count(number, 'more ' + noun)}; {advice}"

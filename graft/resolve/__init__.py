@@ -1,0 +1,1 @@
+"""Facts and paths to edges."""

@@ -1,0 +1,1 @@
+"""The SQLite file that holds facts, their index and the stored views."""
