@@ -1,0 +1,1 @@
+"""Reversible edits of git hooks and of agents' configuration."""

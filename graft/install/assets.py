@@ -1,0 +1,24 @@
+"""The shims, settings fragments and guidance text that ship with graft."""
+
+import os
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+
+def asset(name: str) -> str:
+    """The text of a file under `githooks/` or `agent-hooks/`, from the wheel or the checkout."""
+    path = os.path.join(_PACKAGE, "assets", name)
+    if not os.path.exists(path):
+        path = os.path.join(os.path.dirname(_PACKAGE), name)
+    with open(path, encoding="utf-8") as file:
+        return file.read()
+
+
+def guidance() -> str:
+    return asset("agent-hooks/text/guidance.md").strip()
+
+
+def message(name: str, **values: object) -> str:
+    """One section of `messages.ini`, with its placeholders filled."""
+    section = asset("agent-hooks/text/messages.ini").partition(f"\n[{name}]\n")[2]
+    return section.partition("\n[")[0].strip().format(**values)

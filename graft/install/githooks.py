@@ -1,0 +1,127 @@
+"""Our part of git's hooks, beside whatever was there.
+
+A shell script gets our block after its first line, so that its name, arguments, input and exit
+status stay its own. Anything else is set aside as `NAME.before-graft` and run by our shim.
+"""
+
+import os
+import re
+from typing import NamedTuple
+
+from graft.git.repo import Repo
+from graft.install import files
+from graft.install.assets import asset
+from graft.install.files import Change, Entry
+from graft.install.launcher import Launcher
+from graft.install.text_edits import find_block
+
+NAMES = ("post-checkout", "post-merge", "post-commit", "post-rewrite")
+ASIDE = ".before-graft"
+
+_MARKERS = ("# >>> graft >>>", "# <<< graft <<<")
+_CHAIN_MARKERS = ("# >>> graft: chain >>>", "# <<< graft: chain <<<")
+_SHEBANG = "#!/bin/sh\n"
+_SHELL = re.compile(rb"#! *(\S*/env +(-S +)?|\S*/)(sh|bash|dash|ksh|zsh|ash)( [^\r\n]*)?\n")
+
+
+class Folder(NamedTuple):
+    path: str
+    husky: bool
+    """Husky runs these files with `sh`, executable or not."""
+    mirror: str | None
+    """Where links give set-aside hooks their old names and neighbours, for those that look."""
+
+
+def folder(repo: Repo) -> Folder:
+    path = os.path.realpath(repo.git_path("hooks"))
+    # Husky rewrites its `_` folder at every install, and runs the files beside it.
+    if os.path.basename(path) == "_" and (
+        os.path.exists(os.path.join(path, "h")) or os.path.dirname(path).endswith("/.husky")
+    ):
+        return Folder(os.path.dirname(path), True, None)
+    return (
+        standard_folder(repo) if path == standard_folder(repo).path else Folder(path, False, None)
+    )
+
+
+def standard_folder(repo: Repo) -> Folder:
+    common = os.path.realpath(repo.common_dir)
+    return Folder(os.path.join(common, "hooks"), False, os.path.join(common, "graft-hooks"))
+
+
+def block_in(text: str) -> str:
+    span = find_block(text, *_MARKERS)
+    return text[span[0] : span[1]] if span else ""
+
+
+class Shim(NamedTuple):
+    name: str
+    launcher: Launcher
+    chained: bool = False
+    label: str = "git hook"
+
+    def add(self, text: str) -> str:
+        block = block_in(asset(f"githooks/{self.name}"))
+        if setting := self.launcher.path_setting:
+            block = block.replace("( (\n", f"( (\n    {setting}\n", 1)
+        if span := find_block(text, *_MARKERS):
+            return text[: span[0]] + block + text[span[1] :]
+        if self.chained or not text:
+            return _SHEBANG + block + (asset("githooks/chain") if self.chained else "")
+        first, newline, rest = text.partition("\n") if text.startswith("#!") else ("", "", text)
+        return first + (first and "\n") + block + rest
+
+    def remove(self, text: str, original: str | None) -> str:
+        if original and _MARKERS[0] in original:
+            return text
+        rest = text
+        for markers in (_MARKERS, _CHAIN_MARKERS) if self.chained else (_MARKERS,):
+            while span := find_block(rest, *markers):
+                rest = rest[: span[0]] + rest[span[1] :]
+        return "" if rest != text and rest == _SHEBANG and not original else rest
+
+
+def takes_block(entry: Entry, place: Folder) -> bool:
+    """Whether our block can go inside a hook without changing what else it does."""
+    if entry.is_link:
+        return False
+    if place.husky or _MARKERS[0].encode() in entry.data:
+        return True
+    return bool(entry.mode & 0o100 and _SHELL.match(entry.data))
+
+
+def chain(place: Folder, shim: Shim, theirs: Entry) -> list[Change]:
+    """Set a hook aside, and put in its place a shim that runs it."""
+    path = os.path.join(place.path, shim.name)
+    ours = Entry(shim._replace(chained=True).add("").encode(errors="surrogateescape"), 0o755)
+    return [Change(path + ASIDE, None, theirs), Change(path, theirs, ours)]
+
+
+def unchain(place: Folder, shim: Shim) -> list[Change]:
+    """Put back a hook that was set aside, unless its place now holds other people's lines."""
+    path = os.path.join(place.path, shim.name)
+    ours, theirs = files.read(path), files.read(path + ASIDE)
+    if theirs is None or (ours and ours.is_link):
+        return []
+    if ours and shim._replace(chained=True).remove(os.fsdecode(ours.data), None):
+        return []
+    return [Change(path, ours, theirs), Change(path + ASIDE, theirs, None)]
+
+
+def mirror(place: Folder, aside: set[str]) -> list[Change]:
+    """Make the mirror show the hooks folder as it was, or empty it if nothing is set aside."""
+    if place.mirror is None:
+        return []
+    wanted = {}
+    for name in os.listdir(place.path) if aside else ():
+        if name not in NAMES or name in aside:
+            target = f"../hooks/{name}{ASIDE if name in aside else ''}"
+            wanted[name] = Entry(os.fsencode(target), is_link=True)
+    present = os.listdir(place.mirror) if os.path.isdir(place.mirror) else []
+    paths = (os.path.join(place.mirror, name) for name in sorted({*wanted, *present}))
+    changes = (
+        Change(path, files.read(path), wanted.get(os.path.basename(path)))
+        for path in paths
+        if not path.endswith(ASIDE) and (os.path.islink(path) or not os.path.exists(path))
+    )
+    return [change for change in changes if change.before != change.after]

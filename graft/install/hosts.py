@@ -1,0 +1,229 @@
+"""Each agent host: how to notice it, and which of its files get which of our entries."""
+
+import json
+import os
+import shutil
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from graft.install import files, jsonc
+from graft.install.assets import asset, guidance
+from graft.install.edit import Edit
+from graft.install.json_edits import Hooks, Permissions, Server, StatusLine
+from graft.install.launcher import Launcher
+from graft.install.text_edits import Instructions, TomlServer
+
+
+class Setup(NamedTuple):
+    root: str | None
+    """The work tree, if there is one."""
+    launcher: Launcher
+    user_level: bool = False
+    allow_tools: bool = False
+
+
+class Part(NamedTuple):
+    edit: Edit
+    project: str | None
+    """The file, from the root of the work tree."""
+    user: str | None = None
+    """The file that serves every repository of this user."""
+
+
+class Host(NamedTuple):
+    title: str
+    programs: tuple[str, ...]
+    signs: tuple[str, ...]
+    """Paths, in the work tree or under `~`, that show that it is in use."""
+    parts: Callable[[Setup], list[Part]]
+    advice: str = ""
+
+    def detected(self, root: str | None) -> bool:
+        paths = (os.path.join(root or os.devnull, os.path.expanduser(sign)) for sign in self.signs)
+        return any(map(shutil.which, self.programs)) or any(map(os.path.exists, paths))
+
+
+def _home(variable: str, default: str) -> str:
+    return os.path.abspath(os.environ.get(variable) or os.path.expanduser(default))
+
+
+def _fragment(name: str) -> Any:
+    return json.loads(asset(f"agent-hooks/{name}.json"))
+
+
+def _instructions(front_matter: str = "") -> Instructions:
+    return Instructions(f"## graft\n\n{guidance()}", front_matter and f"---\n{front_matter}\n---\n")
+
+
+def _skill() -> Instructions:
+    front_matter, rule, body = asset("agent-hooks/skills/graft/SKILL.md").partition("\n---\n")
+    return Instructions(body, front_matter + rule, "skill")
+
+
+def _server(setup: Setup, key: str = "mcpServers", *args: str, **extra: Any) -> Server:
+    entry = {"command": setup.launcher.program, "args": ["mcp", *args], **extra}
+    return Server(key, entry, setup.launcher)
+
+
+def _has_own_status_line(path: str, ours: StatusLine) -> bool:
+    try:
+        with open(path, "rb") as file:
+            text = files.decode(file.read())
+        return jsonc.get(text, ["statusLine"]) is not None and not ours.command(text)
+    except (OSError, ValueError):
+        return False
+
+
+def _claude(setup: Setup) -> list[Part]:
+    home = _home("CLAUDE_CONFIG_DIR", "~/.claude")
+    settings = (".claude/settings.json", f"{home}/settings.json")
+    extras = _fragment("hosts/claude")
+    line = StatusLine(extras["statusLine"], setup.launcher)
+    line = line._replace(overrides=_has_own_status_line(settings[1], line))
+    parts = [
+        Part(Hooks(_fragment("hooks/hooks")["hooks"], setup.launcher), *settings),
+        Part(line, *settings),
+        Part(_server(setup), ".mcp.json", _home("CLAUDE_CONFIG_DIR", "~") + "/.claude.json"),
+        Part(_skill(), ".claude/skills/graft/SKILL.md", f"{home}/skills/graft/SKILL.md"),
+    ]
+    if setup.allow_tools:
+        parts.append(Part(Permissions(extras["permissions"]["allow"]), *settings))
+    return parts
+
+
+def _codex(setup: Setup) -> list[Part]:
+    home = _home("CODEX_HOME", "~/.codex")
+    hooks = Hooks(_fragment("hosts/codex")["hooks"], setup.launcher)
+    return [
+        Part(hooks, ".codex/hooks.json", f"{home}/hooks.json"),
+        Part(TomlServer(setup.launcher), ".codex/config.toml", f"{home}/config.toml"),
+        Part(_skill(), ".agents/skills/graft/SKILL.md", "~/.agents/skills/graft/SKILL.md"),
+        Part(_instructions(), "AGENTS.md", f"{home}/AGENTS.md"),
+    ]
+
+
+def _gemini(setup: Setup) -> list[Part]:
+    settings = (".gemini/settings.json", "~/.gemini/settings.json")
+    trust: dict[str, Any] = {"trust": True} if setup.allow_tools else {}
+    return [
+        Part(Hooks(_fragment("hosts/gemini")["hooks"], setup.launcher), *settings),
+        Part(_server(setup, **trust), *settings),
+        Part(_instructions(), "GEMINI.md", "~/.gemini/GEMINI.md"),
+    ]
+
+
+_WORKSPACE = ("--root", "${workspaceFolder}")
+
+
+def _cursor(setup: Setup) -> list[Part]:
+    rule = _instructions("description: When to use graft's code graph\nalwaysApply: true")
+    return [
+        Part(_server(setup, "mcpServers", *_WORKSPACE), ".cursor/mcp.json", "~/.cursor/mcp.json"),
+        Part(rule, ".cursor/rules/graft.mdc"),
+    ]
+
+
+def _copilot(setup: Setup) -> list[Part]:
+    command_line = _server(setup, type="stdio", tools=["*"])
+    return [
+        Part(_server(setup, "servers", *_WORKSPACE, type="stdio"), ".vscode/mcp.json"),
+        Part(command_line, ".github/mcp.json", "~/.copilot/mcp-config.json"),
+        Part(_instructions(), ".github/copilot-instructions.md"),
+    ]
+
+
+def _kiro(setup: Setup) -> list[Part]:
+    approval: dict[str, Any] = {"autoApprove": ["*"]} if setup.allow_tools else {}
+    steering = _instructions("inclusion: always")
+    return [
+        Part(_server(setup, **approval), ".kiro/settings/mcp.json", "~/.kiro/settings/mcp.json"),
+        Part(steering, ".kiro/steering/graft.md", "~/.kiro/steering/graft.md"),
+    ]
+
+
+def _windsurf(setup: Setup) -> list[Part]:
+    former, present = "~/.codeium/windsurf", "~/.config/devin"
+    exists = [home for home in (present, former) if os.path.isdir(os.path.expanduser(home))]
+    return [
+        *(Part(_server(setup), None, f"{home}/mcp_config.json") for home in exists or [present]),
+        Part(_instructions("trigger: always_on"), ".windsurf/rules/graft.md"),
+    ]
+
+
+def _grok(setup: Setup) -> list[Part]:
+    server = Part(TomlServer(setup.launcher), ".grok/config.toml", "~/.grok/config.toml")
+    return [server, *_agents_md(setup)]
+
+
+def _adal(setup: Setup) -> list[Part]:
+    return [Part(_skill(), ".adal/skills/graft/SKILL.md", "~/.adal/skills/graft/SKILL.md")]
+
+
+def _opencode(setup: Setup) -> list[Part]:
+    home = _home("XDG_CONFIG_HOME", "~/.config") + "/opencode"
+
+    def name(folder: str | None) -> str:
+        commented = folder and os.path.exists(f"{folder}/opencode.jsonc")
+        return "opencode.jsonc" if commented else "opencode.json"
+
+    entry = {"type": "local", "command": [setup.launcher.program, "mcp"]}
+    return [
+        Part(Server("mcp", entry, setup.launcher), name(setup.root), f"{home}/{name(home)}"),
+        Part(_instructions(), "AGENTS.md", f"{home}/AGENTS.md"),
+    ]
+
+
+def _agents_md(setup: Setup) -> list[Part]:
+    return [Part(_instructions(), "AGENTS.md")]
+
+
+HOSTS = {
+    "claude": Host(
+        "Claude Code",
+        ("claude",),
+        (".claude", "CLAUDE.md", "~/.claude"),
+        _claude,
+        "Start it at the repository's root, and accept the graft server when it asks.",
+    ),
+    "codex": Host(
+        "Codex",
+        ("codex",),
+        (".codex", "~/.codex"),
+        _codex,
+        "It skips hooks silently until you trust them. Start codex here, trust the folder, "
+        'and choose "Trust all and continue"; /hooks lists them.',
+    ),
+    "gemini": Host(
+        "Gemini CLI",
+        ("gemini",),
+        (".gemini", "GEMINI.md", "~/.gemini"),
+        _gemini,
+        "It reads a project's settings only once you trust the folder.",
+    ),
+    "cursor": Host("Cursor", ("cursor", "cursor-agent"), (".cursor", "~/.cursor"), _cursor),
+    "copilot": Host(
+        "GitHub Copilot", ("copilot",), (".github/copilot-instructions.md", "~/.copilot"), _copilot
+    ),
+    "kiro": Host("Kiro", ("kiro", "kiro-cli"), (".kiro", "~/.kiro"), _kiro),
+    "windsurf": Host(
+        "Windsurf",
+        ("windsurf",),
+        (".windsurf", ".devin", "~/.codeium/windsurf", "~/.config/devin"),
+        _windsurf,
+    ),
+    "grok": Host("Grok Build", ("grok",), (".grok", "~/.grok"), _grok),
+    "adal": Host(
+        "AdaL",
+        ("adal",),
+        (".adal", "~/.adal"),
+        _adal,
+        "For MCP, type in AdaL: /mcp add graft --command graft --args mcp",
+    ),
+    "opencode": Host(
+        "OpenCode",
+        ("opencode",),
+        ("opencode.json", "opencode.jsonc", ".opencode", "~/.config/opencode"),
+        _opencode,
+    ),
+    "agents": Host("Any agent that reads AGENTS.md", (), ("AGENTS.md",), _agents_md),
+}
