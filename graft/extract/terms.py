@@ -1,0 +1,100 @@
+"""A blob's search terms, in a form that string methods can search without decoding it.
+
+The form is `(vocabulary, weights, stream, ends)`:
+
+- `vocabulary`: the distinct terms, joined by spaces.
+- `weights`: a byte for each term: twice its count, plus one if it is part of a symbol's name.
+- `stream`: the blob's text with one character for each term, `chr(its place in the vocabulary)`.
+  Order is kept, so a phrase is a substring.
+- `ends`: where each owner's stretch of the stream ends. The first stretch is the text outside
+  every symbol; symbol `n` has stretch `n + 1`, which leaves out the text of its children.
+"""
+
+from collections import Counter
+from itertools import chain, pairwise
+from typing import Any
+
+from graft.extract.words import BLANK_PUNCTUATION, terms_in, terms_of_word
+from graft.model.facts import FILE, HIDDEN, Symbol
+
+VERSION = 1
+
+Terms = tuple[str, bytes, str, list[int]]
+
+_LARGEST_VOCABULARY = 20_000
+"""Only data files have more; they keep their most frequent terms."""
+_HIGHEST_COUNT = 127
+
+
+def search_terms(text: bytes, symbols: list[Symbol]) -> Terms:
+    stretches = [
+        list(chain.from_iterable(map(terms_of_word, b" ".join(pieces).split())))
+        for pieces in _own_text(text.translate(BLANK_PUNCTUATION), symbols)
+    ]
+    counts = Counter(chain.from_iterable(stretches))
+    vocabulary = sorted(counts, key=counts.__getitem__, reverse=True)[:_LARGEST_VOCABULARY]
+    codes = dict(zip(vocabulary, map(chr, range(len(vocabulary))), strict=True))
+    if len(counts) > len(codes):
+        stretches = [[term for term in stretch if term in codes] for stretch in stretches]
+    named = set(terms_in(" ".join({s.short for s in symbols if not s.flags & HIDDEN})))
+    weights = bytes(
+        [
+            (2 * n if (n := counts[term]) < _HIGHEST_COUNT else 2 * _HIGHEST_COUNT)
+            + (term in named)
+            for term in vocabulary
+        ]
+    )
+    stream = "".join(map(codes.__getitem__, chain.from_iterable(stretches)))
+    end = 0
+    return " ".join(vocabulary), weights, stream, [end := end + len(s) for s in stretches]
+
+
+def _own_text(text: bytes, symbols: list[Symbol]) -> list[list[bytes]]:
+    """Deal the text out to the innermost visible symbol around it. A doc comment goes with it."""
+    spans = sorted(
+        (min(s.start, s.doc[0]) if s.doc[1] > s.doc[0] else s.start, -s.end, index)
+        for index, s in enumerate(symbols)
+        if not s.flags & HIDDEN
+    )
+    pieces: list[list[bytes]] = [[] for _ in range(len(symbols) + 1)]
+    around, at = [(len(text) + 1, FILE)], 0
+    for start, negated_end, index in [*spans, (len(text), 0, FILE)]:
+        while len(around) > 1 and around[-1][0] <= start:
+            end, owner = around.pop()
+            if end > at:
+                pieces[owner + 1].append(text[at:end])
+                at = end
+        if start > at:
+            pieces[around[-1][1] + 1].append(text[at:start])
+            at = start
+        around.append((-negated_end, index))
+    return pieces
+
+
+def postings(terms: Terms | None) -> dict[str, int]:
+    """Each term of the blob, with its weight."""
+    return dict(zip(terms[0].split(), terms[1], strict=True)) if terms else {}
+
+
+def length(terms: Terms | None) -> int:
+    return len(terms[2]) if terms else 0
+
+
+def valid(terms: Any, symbol_count: int) -> bool:
+    """Whether terms that came from elsewhere have the form that search relies on."""
+    if not isinstance(terms, tuple | list) or list(map(type, terms)) != [str, bytes, str, list]:
+        return False
+    vocabulary, weights, stream, ends = terms
+    words = vocabulary.split()
+    return (
+        " ".join(words) == vocabulary
+        and ":" not in vocabulary
+        and "\0" not in vocabulary
+        and len(set(words)) == len(words) == len(weights) <= _LARGEST_VOCABULARY
+        and min(weights, default=2) >= 2
+        and (not stream or ord(max(stream)) < len(words))
+        and len(ends) == symbol_count + 1
+        and all(type(end) is int for end in ends)
+        and all(a <= b for a, b in pairwise([0, *ends]))
+        and ends[-1] == len(stream)
+    )
