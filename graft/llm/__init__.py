@@ -1,0 +1,1 @@
+"""Model-written text: asking for it (`providers`), keeping it (`paid`), reading it (`written`)."""

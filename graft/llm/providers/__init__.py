@@ -1,0 +1,1 @@
+"""Getting one valid answer from a model. Only `graft build --deep` imports this."""
