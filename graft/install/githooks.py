@@ -17,6 +17,8 @@ from graft.install.text_edits import find_block
 
 NAMES = ("post-checkout", "post-merge", "post-commit", "post-rewrite")
 ASIDE = ".before-graft"
+QUEUED = "graft-queued"
+"""The shims leave this file in the git folder while a refresh waits for its turn."""
 
 _MARKERS = ("# >>> graft >>>", "# <<< graft <<<")
 _CHAIN_MARKERS = ("# >>> graft: chain >>>", "# <<< graft: chain <<<")
@@ -61,14 +63,21 @@ class Shim(NamedTuple):
     label: str = "git hook"
 
     def add(self, text: str) -> str:
-        block = block_in(asset(f"githooks/{self.name}"))
-        if setting := self.launcher.path_setting:
-            block = block.replace("( (\n", f"( (\n    {setting}\n", 1)
+        block = plain = block_in(asset(f"githooks/{self.name}"))
+        if self.launcher.folder:
+            block = plain.replace("( (\n", f"( (\n    {self.launcher.path_setting}\n", 1)
         if span := find_block(text, *_MARKERS):
+            # A committed hook that a teammate wired stays, if it finds graft here too.
+            present = text[span[0] : span[1]]
+            setting = re.search(r"(?m)^    (PATH=.*)\n", present)
+            shell = f"{setting[1]} graft" if setting else "graft"
+            is_current = present.replace(setting[0] if setting else "", "") == plain
+            if is_current and self.launcher.keeps_shell(shell):
+                return text
             return text[: span[0]] + block + text[span[1] :]
         if self.chained or not text:
             return _SHEBANG + block + (asset("githooks/chain") if self.chained else "")
-        first, newline, rest = text.partition("\n") if text.startswith("#!") else ("", "", text)
+        first, _, rest = text.partition("\n") if text.startswith("#!") else ("", "", text)
         return first + (first and "\n") + block + rest
 
     def remove(self, text: str, original: str | None) -> str:

@@ -18,7 +18,6 @@ class Setup(NamedTuple):
     root: str | None
     """The work tree, if there is one."""
     launcher: Launcher
-    user_level: bool = False
     allow_tools: bool = False
 
 

@@ -19,19 +19,20 @@ class Record:
 
     def __init__(self, path: str, base: str) -> None:
         self._path, self._base = path, base
-        self._stored = files.read(path)
+        self._stored = files.read(path) if os.path.isfile(path) else None
         self.exists = self._stored is not None
         self._files: dict[str, Any] = {}
         self._folders: list[str] = []
-        self.settings: dict[str, Any] = {}
-        """Git settings: the `value` that we gave each, and what it was `before`."""
+        self.settings: list[dict[str, Any]] = []
+        """Git settings: each `key`, the `value` that we gave it, and its values `before`."""
         if self._stored:
             self._load(self._stored.data)
 
     @classmethod
     def of_work_tree(cls, repo: Repo) -> "Record":
         # Outside the cache folder, which people may delete.
-        return cls(os.path.join(repo.git_dir, "graft-installed.json"), repo.root)
+        path = os.path.join(repo.git_dir, "graft-installed.json")
+        return cls(os.path.realpath(path), os.path.realpath(repo.root))
 
     @classmethod
     def of_user(cls) -> "Record":
@@ -55,6 +56,10 @@ class Record:
         encoded = None if original is None else base64.b64encode(original).decode()
         self._files[self._key(path)] = {"original": encoded, "written": _digest(written)}
         self._note_folders(path)
+
+    @property
+    def paths(self) -> list[str]:
+        return [os.path.normpath(os.path.join(self._base, name)) for name in self._files]
 
     @property
     def folders(self) -> list[str]:
@@ -89,7 +94,11 @@ class Record:
                 name: {"original": entry["original"], "written": entry["written"]}
                 for name, entry in stored["files"].items()
             }
-            self._folders, self.settings = list(stored["folders"]), dict(stored["settings"])
+            self._folders = list(stored["folders"])
+            self.settings = [
+                {name: entry[name] for name in ("key", "value", "before")}
+                for entry in stored["settings"]
+            ]
         except (ValueError, LookupError, TypeError, AttributeError):
             # Our entries can still be told by their form.
             self.exists, self._files = False, {}

@@ -1,0 +1,150 @@
+"""graft init"""
+
+import shutil
+import sys
+from typing import Any
+
+from graft.git.repo import Repo
+from graft.index.context import Context
+from graft.install import picker
+from graft.install.hosts import HOSTS
+from graft.install.launcher import installed_program, is_temporary
+from graft.install.summary import describe
+from graft.install.wiring import Request, Wiring
+from graft.model.command import Command, Options, Param
+from graft.model.errors import GraftError, NotARepository
+from graft.render.text import count
+
+
+def repository(context: Context, optional: bool) -> Repo | None:
+    try:
+        return context.repo
+    except NotARepository:
+        if optional:
+            return None
+        raise
+
+
+def run(context: Context, agents: str | None, **flags: bool) -> dict[str, Any]:
+    repo = repository(context, optional=flags["user_level"] or flags["list_agents"])
+    hosts = picker.survey(repo.root if repo and not repo.bare else None, flags["user_level"])
+    result: dict[str, Any] = {"agents": [], "files": [], "notes": [], "dry_run": flags["dry_run"]}
+    if flags["list_agents"]:
+        return {**result, "hosts": hosts}
+    chosen = [row["name"] for row in hosts if row["detected"]]
+    if agents is not None:
+        chosen = picker.parse(agents)
+    elif not (flags["yes"] or flags["dry_run"]):
+        if not (context.face == "cli" and sys.stdin.isatty() and sys.stderr.isatty()):
+            given = [p.spellings[0] for p in COMMAND.params if flags.get(p.name)]
+            line = " ".join(["graft init --agents", ",".join(chosen) or "none", *given])
+            note = f"Nothing was written, since there is no terminal to ask on. Run:\n  {line}"
+            return {**result, "notes": [note]}
+        chosen = picker.ask(hosts)
+    if repo and repo.bare and chosen and not flags["user_level"]:
+        raise GraftError("a bare repository has no work tree for agents' files; add --global")
+
+    wiring = Wiring(repo)
+    request = Request(
+        chosen,
+        mcp=not flags["no_mcp"],
+        hooks=not flags["no_hooks"],
+        git_hooks=not flags["no_git_hooks"],
+        allow_tools=flags["allow_tools"],
+        portable=flags["portable"],
+        user_level=flags["user_level"],
+        settings=_settings(repo, flags["strict"], flags["share"]),
+    )
+    wiring.install(request, flags["dry_run"])
+    result.update(agents=chosen, files=wiring.plan.rows, notes=wiring.plan.notes)
+    if repo and not (repo.bare or flags["no_build"] or flags["dry_run"]):
+        result["notes"].append(_build(context))
+    result["notes"] += _advice(request)
+    return result
+
+
+def _settings(repo: Repo | None, strict: bool, share: bool) -> list[tuple[str, str]]:
+    wanted = [("graft.steering", "strict")] if strict else []
+    if share:
+        from graft.share.automatic import settings
+
+        if repo is None:
+            raise GraftError("--share needs a repository; run it inside one")
+        wanted += settings(repo)
+    return wanted
+
+
+def _build(context: Context) -> str:
+    from graft.index import snapshot
+
+    try:
+        snapshot.exact(context.view)
+    except GraftError as error:
+        return f"The wiring is in place, but the build failed: {error}"
+    return f"The graph holds {count(len(context.view.files), 'file')}."
+
+
+def _advice(request: Request) -> list[str]:
+    hosts = [HOSTS[name] for name in request.agents]
+    notes = [f"{host.title}: {host.advice}" for host in hosts if host.advice]
+    program, on_path = installed_program(), shutil.which("graft")
+    if not program and not (on_path and not is_temporary(on_path)):
+        notes.append(
+            "This copy of graft is temporary, so the wiring calls graft by name and does nothing "
+            "until you install it, with pipx install or uv tool install."
+        )
+    elif hosts and not on_path:
+        notes.append(f"Put {program} on PATH, so that agents can run graft's commands.")
+    if program and hosts and not (request.portable or request.user_level):
+        notes.append("To commit these files without your path to graft, add --portable.")
+    return [*notes, "graft doctor checks the wiring, and graft uninstall removes it."]
+
+
+def render(result: dict[str, Any], options: Options) -> str:
+    return "\n".join(picker.table(result["hosts"]) if "hosts" in result else describe(result))
+
+
+DRY_RUN = Param("dry_run", bool, "Say what would change, and change nothing.", False)
+
+COMMAND = Command(
+    run,
+    render,
+    (
+        Param(
+            "agents",
+            str,
+            f"The agents to wire, with commas: {', '.join(HOSTS)}; or all, or none.",
+            metavar="LIST",
+        ),
+        Param(
+            "yes", bool, "Wire the detected agents without asking.", False, flags=("--yes", "-y")
+        ),
+        DRY_RUN,
+        Param("list_agents", bool, "List the agents and their files, and write nothing.", False),
+        Param("no_mcp", bool, "Do not register the MCP server.", False),
+        Param("no_hooks", bool, "Do not wire agents' hooks or the status line.", False),
+        Param("no_git_hooks", bool, "Do not install git hooks.", False),
+        Param("no_build", bool, "Do not build the graph now.", False),
+        Param("allow_tools", bool, "Let agents run graft's queries without asking.", False),
+        Param("strict", bool, "Refuse an agent's first whole read of each large file.", False),
+        Param("portable", bool, "Put no path of yours in files that may be committed.", False),
+        Param("share", bool, "Make git fetch bring the facts that teammates published.", False),
+        Param(
+            "user_level",
+            bool,
+            "Wire agents for all of your repositories, in your home folder.",
+            False,
+            flags=("--global",),
+        ),
+    ),
+    description=(
+        "On a terminal it asks which agents to wire. Elsewhere it writes nothing without --agents "
+        "or --yes. Your own entries, comments and formatting are kept, and running it again "
+        "changes nothing."
+    ),
+    examples=(
+        "graft init",
+        "graft init --agents claude,codex --portable",
+        "graft init --agents none --share",
+    ),
+)

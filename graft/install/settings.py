@@ -1,0 +1,67 @@
+"""The git settings that `init` makes: in the repository, or for the user outside of one."""
+
+import os
+from collections.abc import Sequence
+
+from graft.git.process import Output, fields, run_git
+from graft.git.repo import Repo
+from graft.install.plan import Plan
+from graft.install.record import Record
+from graft.model.errors import GraftError
+
+Step = tuple[str, ...]
+"""The arguments of one `git config`."""
+
+
+def plan(
+    repo: Repo | None, wanted: Sequence[tuple[str, str]], record: Record, report: Plan
+) -> list[Step]:
+    """One of graft's own keys has one value; any other, such as a refspec, gains one more."""
+    steps: list[Step] = []
+    for key, value in wanted:
+        present = _values(repo, key)
+        single = key.startswith("graft.")
+        if value in (present[-1:] if single else present):
+            _report(report, "unchanged", key, value)
+            continue
+        record.settings.append({"key": key, "value": value, "before": present if single else []})
+        steps.append((_scope(repo), "--replace-all" if single else "--add", key, value))
+        _report(report, "update", key, value)
+    return steps
+
+
+def undo(repo: Repo | None, record: Record, report: Plan) -> list[Step]:
+    """A setting that the user has changed since is theirs, and stays."""
+    steps: list[Step] = []
+    latest = {(entry["key"], entry["value"]): entry["before"] for entry in record.settings}
+    for (key, value), before in latest.items():
+        if value not in _values(repo, key):
+            continue
+        if before:
+            steps.append((_scope(repo), "--replace-all", key, before[-1]))
+        else:
+            steps.append((_scope(repo), "--fixed-value", "--unset-all", key, value))
+        _report(report, "update", key, value)
+    return steps
+
+
+def apply(repo: Repo | None, steps: Sequence[Step]) -> None:
+    for step in steps:
+        if (done := _config(repo, *step)).status:
+            raise GraftError(f"git config {' '.join(step)} failed: {done.complaint}")
+
+
+def _report(report: Plan, action: str, key: str, value: str) -> None:
+    report.rows.append({"path": "git config", "action": action, "parts": [f"{key} = {value}"]})
+
+
+def _values(repo: Repo | None, key: str) -> list[str]:
+    return fields(_config(repo, _scope(repo), "-z", "--get-all", key).stdout)
+
+
+def _scope(repo: Repo | None) -> str:
+    return "--local" if repo else "--global"
+
+
+def _config(repo: Repo | None, *args: str) -> Output:
+    return repo.attempt("config", *args) if repo else run_git(os.sep, ["config", *args])
