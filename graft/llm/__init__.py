@@ -1,1 +1,14 @@
-"""Model-written text: asking for it (`providers`), keeping it (`paid`), reading it (`written`)."""
+"""Model-written text: asking for it (`providers`), keeping it (`paid`), reading it (`texts`)."""
+
+import os
+
+from graft.git.repo import Repo
+
+
+def folder(repo: Repo) -> str:
+    """Where paid text and people's notes live: beside the cache, which anyone may delete."""
+    return os.path.join(repo.common_dir, "graft-deep")
+
+
+def store_path(repo: Repo) -> str:
+    return os.path.join(folder(repo), "texts.sqlite")

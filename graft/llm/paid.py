@@ -1,0 +1,182 @@
+"""The store of paid text. Rows are only ever added, and nothing here deletes the file."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Self
+
+from graft.llm.records import CONCEPT, FILE_TEXT, FORMAT, SYMBOL_TEXT, Record, decode
+from graft.model.errors import GraftError
+
+# `places` says where each summary has applied, which finds the stale text of a changed file.
+_SCHEMA = (
+    "CREATE TABLE records (number INTEGER PRIMARY KEY, id TEXT UNIQUE, kind, key, created, data)",
+    "CREATE INDEX by_key ON records (kind, key, created)",
+    "CREATE TABLE places (path, name, key, seen, PRIMARY KEY (path, name, key)) WITHOUT ROWID",
+    "CREATE INDEX by_text ON places (key)",
+    "CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode61')",
+    f"PRAGMA user_version = {FORMAT}",
+)
+_READ_SECONDS, _WRITE_SECONDS = 0.25, 60
+Place = tuple[str, str, str]
+"""A path, a symbol's name (empty for the file itself) and the key of the text."""
+
+
+class Unreadable(GraftError):
+    """The store cannot be used as it is. It has been left alone."""
+
+
+class Paid:
+    """It has a rollback journal, not a WAL, so that a reader needs no right to write."""
+
+    def __init__(self, path: str, write: bool = False) -> None:
+        self.path = path
+        if write:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+        try:
+            self._db = sqlite3.connect(
+                path if write or os.path.exists(path) else ":memory:",
+                timeout=_WRITE_SECONDS if write else _READ_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+        except sqlite3.Error as error:
+            raise self._unreadable(error) from None
+        try:
+            self._prepare(write)
+        except Unreadable:
+            self.close()
+            raise
+
+    def _prepare(self, write: bool) -> None:
+        if write:
+            self._run("BEGIN IMMEDIATE")
+        version = self._run("PRAGMA user_version")[0][0]
+        if version > FORMAT:
+            raise Unreadable(f"{self.path} was written by a newer graft; upgrade graft to use it")
+        if not version:
+            if not write:
+                self._db.close()
+                self._db = sqlite3.connect(":memory:", check_same_thread=False)
+            for statement in _SCHEMA:
+                self._run(statement)
+        if write:
+            self._run("COMMIT")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+    def _run(self, statement: str, *values: Any) -> list[Any]:
+        try:
+            return self._db.execute(statement, values).fetchall()
+        except sqlite3.Error as error:
+            raise self._unreadable(error) from None
+
+    def _unreadable(self, error: Exception) -> Unreadable:
+        if isinstance(error, sqlite3.OperationalError):
+            advice = "check the disk's space and permissions, and try again"
+        else:
+            advice = "restore it, or move it away and run graft pull"
+        return Unreadable(f"cannot use the model-written text in {self.path} ({error}); {advice}")
+
+    def _records(self, condition: str, *values: Any) -> list[Record]:
+        rows = self._run(f"SELECT data FROM records WHERE {condition}", *values)
+        try:
+            return [decode(data) for (data,) in rows]
+        except (ValueError, KeyError, TypeError) as error:
+            raise self._unreadable(error) from None
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever a record is added."""
+        return str(self._run("SELECT max(number), id FROM records")[0][1])
+
+    def get(self, kind: str, key: str) -> Record | None:
+        found = self._records("kind = ? AND key = ? ORDER BY created DESC LIMIT 1", kind, key)
+        return found[0] if found else None
+
+    def all(self, kind: str) -> list[Record]:
+        """Oldest first."""
+        return self._records("kind = ? ORDER BY created, id", kind)
+
+    def keys(self, kind: str) -> set[str]:
+        return {key for (key,) in self._run("SELECT key FROM records WHERE kind = ?", kind)}
+
+    def ids(self) -> set[str]:
+        return {name for (name,) in self._run("SELECT id FROM records")}
+
+    def having(self, ids: Iterable[str]) -> Iterator[Record]:
+        for name in ids:
+            yield from self._records("id = ?", name)
+
+    def placed(self, path: str) -> dict[str, str]:
+        """For each name in a file, the key of the text that applied there last."""
+        rows = self._run("SELECT name, key FROM places WHERE path = ? ORDER BY seen", _raw(path))
+        return {_text(name): key for name, key in rows}
+
+    def described_paths(self) -> set[str]:
+        return {_text(path) for (path,) in self._run("SELECT path FROM places WHERE name = x''")}
+
+    def matching(self, words: Sequence[str], limit: int) -> list[tuple[str, str, float]]:
+        """The kind, key and BM25 score of the texts that hold any of these words, best first."""
+        query = " OR ".join('"' + word.replace('"', '""') + '"' for word in words)
+        return self._run(
+            "SELECT kind, key, score FROM records JOIN (SELECT rowid AS hit, -rank AS score"
+            " FROM words WHERE words MATCH ? ORDER BY rank LIMIT ?) ON number = hit"
+            " ORDER BY score DESC, key",
+            *(query, limit),
+        )
+
+    def places(self, key: str) -> list[tuple[str, str]]:
+        rows = self._run("SELECT path, name FROM places WHERE key = ? LIMIT 20", key)
+        return [(_text(path), _text(name)) for path, name in rows]
+
+    def add(self, records: Iterable[Record], places: Iterable[Place] = ()) -> int:
+        """Save all of these or none, and count the records that are new."""
+        added = 0
+        self._run("BEGIN IMMEDIATE")
+        try:
+            for record in records:
+                added += self._insert(record)
+            for place in places:
+                self._place(place, time.time())
+            self._run("COMMIT")
+        finally:
+            if self._db.in_transaction:
+                self._db.rollback()
+        return added
+
+    def _insert(self, record: Record) -> bool:
+        # A teammate's wrong clock must not outrank what is written here later.
+        created = min(record.created, time.time())
+        self._run(
+            "INSERT OR IGNORE INTO records (id, kind, key, created, data) VALUES (?, ?, ?, ?, ?)",
+            *(record.id, record.kind, record.key, created, record.encode()),
+        )
+        changes, number = self._run("SELECT changes(), last_insert_rowid()")[0]
+        if changes and record.kind in (FILE_TEXT, SYMBOL_TEXT, CONCEPT):
+            text = f"{record.body.get('title', '')} {record.body['summary']}"
+            self._run("INSERT INTO words (rowid, text) VALUES (?, ?)", number, text)
+            if record.kind != CONCEPT:
+                self._place((*record.place, record.key), created)
+        return bool(changes)
+
+    def _place(self, place: Place, seen: float) -> None:
+        path, name, key = place
+        self._run("REPLACE INTO places VALUES (?, ?, ?, ?)", _raw(path), _raw(name), key, seen)
+
+
+def _raw(text: str) -> bytes:
+    """Paths that are not UTF-8 hold surrogates, which SQLite's text cannot."""
+    return text.encode(errors="surrogatepass")
+
+
+def _text(raw: bytes) -> str:
+    return raw.decode(errors="surrogatepass")

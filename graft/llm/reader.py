@@ -1,0 +1,144 @@
+"""Finding the text that applies to one view, and telling current text from stale."""
+
+import json
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from graft.llm import store_path
+from graft.llm.concepts import Concept, choose, named
+from graft.llm.content import describable, find_crux, span, symbol_key
+from graft.llm.paid import Paid, Unreadable
+from graft.llm.records import CONCEPT, FILE_TEXT, SYMBOL_TEXT, Record
+from graft.model.facts import FILE
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+Written = dict[str, Any]
+"""`summary`, `model` and `stale`. A current symbol may have `crux`, with `line` and `text`."""
+_MOST_WORDS, _MOST_MATCHES = 32, 200
+
+
+def open_reader(view: "View") -> "Reader | None":
+    try:
+        return Reader(view, Paid(store_path(view.index.repo)))
+    except Unreadable as error:
+        view.index.warn(f"warning: {error}")
+        return None
+
+
+class Reader:
+    def __init__(self, view: "View", paid: Paid) -> None:
+        self._view, self.paid = view, paid
+        self._placed: dict[str, dict[str, str]] = {}
+
+    def oid(self, path: str) -> str:
+        return self._view.oid(path) if path in self._view.files else ""
+
+    def about(self, path: str, index: int = FILE) -> Written | None:
+        """The text for a file or for one of its symbols."""
+        if path not in self._view.files:
+            return None
+        if index == FILE:
+            kind, name, key = FILE_TEXT, "", self._view.oid(path)
+        else:
+            source, outline = self._view.source(path), self._view.outline(path)
+            kind, name, key = SYMBOL_TEXT, outline[index].name, symbol_key(source, outline, index)
+        current = self.paid.get(kind, key)
+        record = current or self._earlier(kind, path, name, index)
+        if not record:
+            return None
+        written = {"summary": record.body["summary"], "model": record.author, "stale": not current}
+        if current and (crux := self.crux(path, index, record.body.get("crux", ""))):
+            written["crux"] = crux
+        return written
+
+    def _earlier(self, kind: str, path: str, name: str, index: int) -> Record | None:
+        if path not in self._placed:
+            self._placed[path] = self.paid.placed(path)
+        key = self._placed[path].get(name)
+        if key and name:
+            source, outline = self._view.source(path), self._view.outline(path)
+            overloads = (n for n, other in enumerate(outline) if other.name == name and n != index)
+            if any(symbol_key(source, outline, n) == key for n in overloads):
+                return None
+        return self.paid.get(kind, key) if key else None
+
+    def crux(self, path: str, index: int, quoted: str) -> dict[str, Any] | None:
+        """A stored crux as the real source has it now, if it still does."""
+        if not quoted:
+            return None
+        source = self._view.source(path)
+        start, end = 0, len(source)
+        if index != FILE:
+            start, end = span(source, self._view.outline(path)[index])
+        found = find_crux(quoted, source[start:end].decode(errors="replace"))
+        if not found:
+            return None
+        return {"line": source.count(b"\n", 0, start) + found[0] + 1, "text": found[1]}
+
+    @cached_property
+    def concepts(self) -> list[Concept]:
+        """Largest first."""
+        if remembered := self._recall("concepts"):
+            chosen = list(self.paid.having(remembered))
+        else:
+            chosen = choose(self.paid.all(CONCEPT), self.oid)
+            self._remember("concepts", [record.id for record in chosen])
+        return named(chosen, self.oid)
+
+    @cached_property
+    def concept_of(self) -> dict[str, Concept]:
+        return {path: concept for concept in self.concepts[::-1] for path in concept.members}
+
+    def brief(self, concept: Concept) -> Written:
+        return {
+            "name": concept.name,
+            "title": concept.title,
+            "summary": concept.record.body["summary"],
+            "model": concept.record.author,
+            "stale": bool(concept.changed),
+            "files": len(concept.members),
+        }
+
+    def coverage(self) -> dict[str, int]:
+        """How many files deserve a summary, and have a current or a stale one; concepts too."""
+        counts: dict[str, int] | None = self._recall("coverage")
+        if not counts:
+            files, described = describable(self._view), self.paid.keys(FILE_TEXT)
+            lacking = {path for path, oid in files.items() if oid not in described}
+            counts = {
+                "files": len(files),
+                "enriched": len(files) - len(lacking),
+                "stale": len(lacking & self.paid.described_paths()),
+                "concepts": len(self.concepts),
+                "stale_concepts": sum(bool(concept.changed) for concept in self.concepts),
+            }
+            self._remember("coverage", counts)
+        return counts
+
+    def matching(self, words: list[str]) -> list[tuple[str, str, float]]:
+        """The path, symbol name (empty for a file) and score of summaries that hold such words.
+
+        Places are those of any view: `about` tells whether the text there is current.
+        """
+        words = list(dict.fromkeys(re.findall(r"[^\W_]+", " ".join(words))))[:_MOST_WORDS]
+        found: dict[tuple[str, str], float] = {}
+        for kind, key, score in self.paid.matching(words, _MOST_MATCHES) if words else ():
+            for place in self.paid.places(key) if kind != CONCEPT else ():
+                if place[0] in self._view.files:
+                    found.setdefault(place, score)
+        return [(path, name, score) for (path, name), score in found.items()]
+
+    def _recall(self, what: str) -> Any:
+        data = self._view.index.cached("texts", what)
+        state, value = json.loads(data) if data else ("", None)
+        return value if state == self._state else None
+
+    def _remember(self, what: str, value: Any) -> None:
+        self._view.index.remember("texts", what, json.dumps([self._state, value]).encode())
+
+    @cached_property
+    def _state(self) -> str:
+        return f"{self._view.fingerprint} {self.paid.stamp}"
