@@ -1,1 +1,111 @@
-"""One folder for each language."""
+"""Which files are source, and in which language. A language's code is imported only when used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from graft.languages.rules import Rules
+    from graft.languages.walker import Walker
+
+
+class Dialect(NamedTuple):
+    """One way to read a blob. Its folder holds `walk.py` with `WALKER`, `rules.py` with `RULES`."""
+
+    language: str
+    folder: str
+    grammar: str
+    version: int
+    """Raise it whenever the same bytes would give other facts."""
+    extensions: str
+    interpreters: str = ""
+    """The programs that a shebang line names, without their version."""
+
+
+SCRIPT = "script"
+"""The dialect of a file without an extension, until its first line has been read."""
+
+DIALECTS = {
+    "python": Dialect("python", "python", "python", 1, ".py .pyi .pyw", "python pypy uv"),
+    "javascript": Dialect(
+        "javascript", "ecmascript", "javascript", 1, ".js .jsx .mjs .cjs", "node nodejs bun"
+    ),
+    "typescript": Dialect(
+        "typescript", "ecmascript", "typescript", 1, ".ts .mts .cts", "deno tsx ts-node"
+    ),
+    "tsx": Dialect("typescript", "ecmascript", "tsx", 1, ".tsx"),
+    # Languages with packages or namespaces.
+    # Systems and scripting languages.
+}
+EXTENSIONS = {end: name for name, dialect in DIALECTS.items() for end in dialect.extensions.split()}
+
+_MANIFESTS = frozenset(
+    {
+        "Cargo.toml",
+        "DESCRIPTION",
+        "Package.swift",
+        "build.gradle",
+        "build.gradle.kts",
+        "composer.json",
+        "go.mod",
+        "go.work",
+        "mix.exs",
+        "package.json",
+        "pom.xml",
+        "pubspec.yaml",
+        "pyproject.toml",
+        "setup.cfg",
+    }
+)
+
+
+def dialect_of(path: str) -> str:
+    """The dialect that a file's name calls for. Empty if it is not source."""
+    name = path[path.rfind("/") + 1 :]
+    dot = name.rfind(".")
+    if dot < 0:
+        return "" if name.isupper() else SCRIPT
+    return EXTENSIONS.get(name[dot:], "")
+
+
+def dialect_of_script(text: bytes) -> str:
+    """The dialect that a shebang line calls for. Empty without one."""
+    if not text.startswith(b"#!"):
+        return ""
+    for word in text[2:200].partition(b"\n")[0].decode(errors="replace").split():
+        program = word.rpartition("/")[2].rstrip("0123456789.")
+        for name, dialect in DIALECTS.items():
+            if program in dialect.interpreters.split():
+                return name
+    return ""
+
+
+def version(dialect: str) -> int:
+    if dialect == SCRIPT:
+        return sum(each.version for each in DIALECTS.values() if each.interpreters)
+    return DIALECTS[dialect].version
+
+
+def is_manifest(path: str) -> bool:
+    """Whether a file can change how imports resolve, or declares a package."""
+    name = path[path.rfind("/") + 1 :]
+    if name.endswith(".json") and ("tsconfig" in path or "typescript-config" in path):
+        return True
+    return name in _MANIFESTS or name == "jsconfig.json" or name.endswith(".csproj")
+
+
+def package_name(path: str, text: bytes | str) -> str | None:
+    """The name of the package that a manifest declares, if it declares one."""
+    from graft.languages.manifests import declared_package
+
+    return declared_package(path, text if isinstance(text, str) else text.decode(errors="replace"))
+
+
+def walker_of(dialect: str) -> "type[Walker]":
+    walker: type[Walker] = import_module(f"{__name__}.{DIALECTS[dialect].folder}.walk").WALKER
+    return walker
+
+
+def rules_of(language: str) -> "type[Rules]":
+    folder = next(each.folder for each in DIALECTS.values() if each.language == language)
+    rules: type[Rules] = import_module(f"{__name__}.{folder}.rules").RULES
+    return rules

@@ -34,7 +34,7 @@ INSTANCE = 8
 TYPEVAR = 9
 """(name, e bound): a value of a type parameter."""
 UNION = 10
-"""(*e): any of these."""
+"""(*e): any of these. Number 2 is the empty one, which is what null stands for."""
 FUNCTION = 11
 """(e result, *e parameters): a lambda, or a value of a function type."""
 ARGUMENT = 12
@@ -47,6 +47,9 @@ SUPER = 15
 """(symbol): an instance of that class, whose members are looked up in its bases alone."""
 ALIAS = 16
 """(e): the same as an expression that was not known yet when this one was needed."""
+
+OPAQUE, NOTHING = 1, 2
+"""The numbers of the nameless built-in value and of null, the same in every blob."""
 
 EACH, ITEM, AWAIT, ENTER, TYPE = "<each>", "<item>", "<await>", "<enter>", "<type>"
 """Selectors: by iteration, by subscript, once awaited, as a managed resource, and its class."""
@@ -173,11 +176,32 @@ class Facts(NamedTuple):
 # Besides search terms, the store maps these prefixed names to the blobs that hold them.
 
 USES, DEFINES, ALIASES, SUBTYPES, EXTENSIONS, NAMESPACES = "u:", "d:", "a:", "x:", "e:", "n:"
+TOP_LEVEL = "t:"
 
 
 def module_key(specifier: str) -> str:
     """The name under which uses of a whole module, or of its default export, are indexed."""
     return "@" + specifier.rstrip("/").rpartition("/")[2].partition(".")[0]
+
+
+def operands(expr: Expr) -> Expr:
+    """The expressions that one is made of."""
+    op = expr[0]
+    if op in (MEMBER, PARAMETER, PART):
+        return expr[1:2]
+    if op in (CALL, INSTANCE, UNION, FUNCTION, ALIAS):
+        return expr[1:]
+    if op in (FOREIGN, TYPEVAR):
+        return expr[2:]
+    if op == ARGS:
+        return expr[4:]
+    return expr[1:3] if op == ARGUMENT else ()
+
+
+def type_named(exprs: list[Expr], index: int) -> int:
+    """The expression that names the type of an INSTANCE. Any other stands for itself."""
+    named: int = exprs[index][1] if exprs[index][0] == INSTANCE else index
+    return named
 
 
 def spelled(exprs: list[Expr], symbols: list[Symbol], index: int, depth: int = 0) -> list[str]:

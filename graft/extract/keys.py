@@ -1,0 +1,36 @@
+"""The names under which the store finds a blob when edges are resolved lazily."""
+
+from graft.model import facts as f
+from graft.model.facts import Facts, spelled
+
+
+def index_keys(facts: Facts) -> set[str]:
+    symbols, (exprs, bindings, refs) = facts.symbols, facts.links
+    keys = {f.USES + name for used in set(refs[3::5]) for name in spelled(exprs, symbols, used)}
+
+    def add(prefix: str, expr: int, unless: str = "") -> None:
+        keys.update(prefix + name for name in spelled(exprs, symbols, expr) if name != unless)
+
+    for _, name, value in bindings:
+        if name == f.BASE:
+            add(f.SUBTYPES, f.type_named(exprs, value))
+        elif name != f.STAR:
+            # A default export is imported by its file's name, so passing one on renames it.
+            add(f.ALIASES, value, unless="" if name == "default" else name)
+    for symbol in symbols:
+        if symbol.kind == f.EXTENSION:
+            add(f.EXTENSIONS, f.type_named(exprs, symbol.value))
+            continue
+        if symbol.kind in f.VALUE_KINDS:
+            add(f.ALIASES, symbol.value, unless=symbol.short)
+        elif symbol.kind == "type":
+            add(f.ALIASES, f.type_named(exprs, symbol.value), unless=symbol.short)
+        if not symbol.flags & f.HIDDEN:
+            keys.add(f.DEFINES + symbol.short)
+        if symbol.parent == f.FILE and not symbol.flags & (f.PRIVATE | f.LOCAL):
+            keys.add(f.TOP_LEVEL + symbol.short)
+    for namespace in {symbol.namespace for symbol in symbols}:
+        while namespace:
+            keys.add(f.NAMESPACES + namespace)
+            namespace = namespace.rpartition(".")[0]
+    return keys

@@ -1,0 +1,58 @@
+"""Parsing with a deadline."""
+
+import os
+import time
+from functools import cache
+from importlib import import_module, machinery, util
+
+from tree_sitter import Language, Parser, Tree
+
+from graft.languages import DIALECTS, SCRIPT, dialect_of_script, walker_of
+
+PARSE_SECONDS = 20
+"""Of this thread's CPU time, so that a busy machine gives the same facts as an idle one."""
+_CHUNK = 1 << 16
+_CALLS_PER_CLOCK_READING = 256
+_OWN_PACKAGES = {"csharp": "tree_sitter_c_sharp"}
+
+
+class TooSlow(Exception):
+    """The parser reached its deadline."""
+
+
+@cache
+def grammar(name: str) -> Language:
+    """Load a bundled grammar without the pack's own module, which takes long to import."""
+    if name in _OWN_PACKAGES:
+        return Language(import_module(_OWN_PACKAGES[name]).language())
+    pack = util.find_spec("tree_sitter_language_pack")
+    folders = pack.submodule_search_locations if pack else None
+    spec = machinery.PathFinder.find_spec(
+        name, [os.path.join(f, "bindings") for f in folders or ()]
+    )
+    if spec is None:
+        raise ImportError(f"tree-sitter-language-pack has no grammar for {name}")
+    return Language(util.module_from_spec(spec).language())
+
+
+def parse(dialect: str, text: bytes) -> Tree:
+    """The tree from which a dialect's facts are taken. The text must be normalised."""
+    if dialect == SCRIPT:
+        dialect = dialect_of_script(text)
+    return parse_with(*walker_of(dialect).prepare(text, DIALECTS[dialect].grammar))
+
+
+def parse_with(text: bytes, name: str) -> Tree:
+    deadline, calls = time.thread_time() + PARSE_SECONDS, 0
+
+    def overdue(offset: int, has_error: bool) -> bool:
+        nonlocal calls
+        calls += 1
+        return calls % _CALLS_PER_CLOCK_READING == 0 and time.thread_time() > deadline
+
+    try:
+        return Parser(grammar(name)).parse(
+            lambda offset, point: text[offset : offset + _CHUNK], progress_callback=overdue
+        )
+    except ValueError:
+        raise TooSlow from None

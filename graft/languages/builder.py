@@ -1,0 +1,302 @@
+"""Collecting one blob's facts: expressions, local scopes, symbols, bindings and uses."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, Self
+
+from graft.model import facts as f
+from graft.model.facts import FILE, NOTHING, OPAQUE, Expr, Links, Parameter, Symbol
+
+_WIDEST_UNION = 8
+_PENDING = -1
+_UNUSED: Expr = (f.UNKNOWN,)
+
+
+class Scope(dict[str, int]):
+    """Local names and what they stand for. `with builder.scope():` opens one."""
+
+    __slots__ = ("_stack", "declared")
+
+    def __init__(self, stack: list["Scope"]) -> None:
+        self._stack = stack
+        self.declared: set[str] = set()
+
+    def __enter__(self) -> Self:
+        self._stack.append(self)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stack.pop()
+
+
+class Draft:
+    """A symbol that is still being described. Inside `with`, it owns what is found."""
+
+    __slots__ = (*Symbol._fields, "index", "results", "_builder", "_outer")
+    name: str
+    short: str
+    kind: str
+    line: int
+    start_line: int
+    end_line: int
+    start: int
+    end: int
+    flags: int
+    signature: tuple[int, int]
+
+    def __init__(self, builder: "Builder") -> None:
+        self._builder, self._outer = builder, FILE
+        self.index, self.parent = len(builder.symbols), builder.owner
+        self.namespace = builder.namespace
+        self.doc = (0, 0)
+        self.params: Sequence[Parameter] | None = None
+        self.value = 0
+        self.type_params: Sequence[str] = ()
+        self.results: list[int] = []
+        """What its return statements give. They stand in for a `value` that is not declared."""
+
+    def __enter__(self) -> Self:
+        builder = self._builder
+        self._outer, builder.owner = builder.owner, self.index
+        builder.scopes.append(Scope(builder.scopes))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._builder.owner = self._outer
+        self._builder.scopes.pop()
+
+
+class Builder:
+    contextual: ClassVar[bool] = True
+    """A name that is not local may belong to a symbol around it, not only to the file."""
+    typed_arguments: ClassVar[bool] = False
+    """Keep the values of every call's arguments, because they choose among overloads."""
+
+    def __init__(self) -> None:
+        self.exprs: list[Expr] = [_UNUSED, (f.FOREIGN, ""), (f.UNION,)]
+        self.symbols: list[Draft] = []
+        self.scopes: list[Scope] = []
+        self.owner = FILE
+        self.namespace = ""
+        """The declared package or namespace that new symbols belong to, joined with dots."""
+        self._numbers = {expr: number for number, expr in enumerate(self.exprs)}
+        self._bindings: dict[f.Binding, None] = {}
+        self._refs: dict[tuple[int, int, int, int, int], None] = {}
+        self._imported: set[int] = set()
+        self._forwards: set[int] = set()
+
+    # --- Expressions ---
+
+    def expr(self, *expr: Any) -> int:
+        number = self._numbers.get(expr)
+        if number is None:
+            number = self._numbers[expr] = len(self.exprs)
+            self.exprs.append(expr)
+        return number
+
+    def member(self, receiver: int, name: str) -> int:
+        return self.expr(f.MEMBER, receiver, name)
+
+    def instance(self, named: int, *arguments: int) -> int:
+        return self.expr(f.INSTANCE, named, *arguments) if named else 0
+
+    def foreign(self, name: str, *arguments: int) -> int:
+        return self.expr(f.FOREIGN, name, *arguments)
+
+    def part(self, whole: int, selector: str | int) -> int:
+        return self.expr(f.PART, whole, selector) if whole else 0
+
+    def definition(self, symbol: Draft) -> int:
+        return self.expr(f.DEF, symbol.index)
+
+    def this(self, named: int, *arguments: int) -> int:
+        """The receiver of a method of the type that `named` names."""
+        return self.expr(f.TYPEVAR, f.SELF, self.instance(named, *arguments))
+
+    def union(self, values: Iterable[int]) -> int:
+        parts: dict[int, None] = {}
+        for value in values:
+            expr = self.exprs[value]
+            if expr[0] == f.UNION:
+                parts.update(dict.fromkeys(expr[1:]))
+            else:
+                parts[value] = None
+        if len(parts) == 1:
+            return next(iter(parts))
+        return self.expr(f.UNION, *parts) if len(parts) <= _WIDEST_UNION else 0
+
+    def args(self, values: Sequence[int], splat: bool = False, keywords: Sequence[str] = ()) -> int:
+        """The values are the positional ones, then one for each keyword."""
+        count = len(values) - len(keywords)
+        if not self.typed_arguments and (not values or max(values) <= NOTHING):
+            values = ()
+        return self.expr(f.ARGS, count, splat, tuple(keywords), *values)
+
+    # --- Local names ---
+
+    def scope(self) -> Scope:
+        return Scope(self.scopes)
+
+    def local(self, name: str) -> int | None:
+        for scope in reversed(self.scopes):
+            if name in scope:
+                value = scope[name]
+                if value == _PENDING:
+                    value = scope[name] = len(self.exprs)
+                    self.exprs.append((f.ALIAS, 0))
+                    self._forwards.add(value)
+                return value
+        return None
+
+    def outer(self, name: str) -> int:
+        """A name, passing over the locals."""
+        return self.expr(f.NAME, name, self.owner if self.contextual else FILE)
+
+    def name(self, name: str) -> int:
+        value = self.local(name)
+        return self.outer(name) if value is None else value
+
+    def hoist(self, name: str) -> None:
+        """Announce a local that code may use before its `let`."""
+        self.scopes[-1].setdefault(name, _PENDING)
+
+    def let(self, name: str, value: int, declared: bool = False) -> None:
+        """Bind a name in the innermost scope. `assign` leaves a declared type as it is."""
+        if not self.scopes:
+            self.bind(name, value)
+            return
+        scope = self.scopes[-1]
+        earlier = scope.get(name, _PENDING)
+        if earlier in self._forwards and self.exprs[earlier] == (f.ALIAS, 0):
+            self.exprs[earlier] = (f.ALIAS, value)
+        scope[name] = value
+        if declared:
+            scope.declared.add(name)
+
+    def assign(self, name: str, value: int) -> bool:
+        """Add to what an existing local may hold. False if there is no such local."""
+        for scope in reversed(self.scopes):
+            if name in scope:
+                if name not in scope.declared and scope[name] != _PENDING:
+                    scope[name] = self.union((scope[name], value))
+                return True
+        return False
+
+    # --- Bindings and uses ---
+
+    def bind(self, name: str, value: int, owner: int | None = None) -> None:
+        """Record a field, an import, an export or a base, by default of the current owner."""
+        self._bindings[self.owner if owner is None else owner, name, value] = None
+
+    def imports(self, line: int, value: int, name: str = "", local: bool = False) -> None:
+        """Record an import, and the name (or STAR) that it binds here or in the local scope."""
+        self.use(f.IMPORTS, value, line)
+        if local and name and name != f.STAR:
+            self._imported.add(value)
+            self.let(name, value)
+        elif name:
+            self.bind(name, value, self.owner if self.contextual else FILE)
+
+    def use(self, kind: int, named: int, line: int, args: int = 0) -> None:
+        if named > NOTHING:
+            self._refs[line, self.owner, kind, named, args] = None
+
+    def read(self, name: str, line: int) -> int:
+        """A bare name that is used as a value or a type."""
+        value = self.local(name)
+        if value is None:
+            value = self.outer(name)
+        elif not (
+            self.exprs[value][0] == f.DEF or value in self._imported or value in self._forwards
+        ):
+            return value
+        self._refs[line, self.owner, f.REFERENCES, value, 0] = None
+        return value
+
+    def read_member(self, receiver: int, name: str, line: int) -> int:
+        value = self.expr(f.MEMBER, receiver, name)
+        if receiver != OPAQUE:
+            self._refs[line, self.owner, f.REFERENCES, value, 0] = None
+        return value
+
+    def call(self, callee: int, args: int, line: int) -> int:
+        """Record a call, or a construction, and give its result."""
+        if callee <= NOTHING:
+            return 0
+        shape = args
+        if not self.typed_arguments and len(self.exprs[args]) > 4:
+            shape = self.expr(*self.exprs[args][:4])
+        self._refs[line, self.owner, f.CALLS, callee, shape] = None
+        return self.expr(f.CALL, callee, args)
+
+    def base(self, instance: int, line: int, kind: int = f.EXTENDS) -> None:
+        """Give the current type or extension a supertype, in lookup order."""
+        self.bind(f.BASE, instance)
+        named = f.type_named(self.exprs, instance)
+        self._refs.pop((line, self.owner, f.REFERENCES, named, 0), None)
+        self.use(kind, named, line)
+
+    def returns(self, value: int) -> None:
+        if self.owner != FILE:
+            self.symbols[self.owner].results.append(value)
+
+    # --- Symbols ---
+
+    def draft(self, short: str, kind: str, flags: int) -> Draft:
+        """A new child of the current owner. The caller says where it is."""
+        symbol = Draft(self)
+        symbol.name, symbol.short, symbol.kind, symbol.flags = short, short, kind, flags
+        for outer in self.around():
+            if outer.kind == f.EXTENSION or not (
+                outer.flags & f.HIDDEN or outer.kind in ("namespace", "route")
+            ):
+                symbol.name = f"{outer.name}.{short}" if outer.name else short
+                break
+        self.symbols.append(symbol)
+        return symbol
+
+    def around(self) -> Iterable[Draft]:
+        """The current owner and those around it, innermost first."""
+        index = self.owner
+        while index != FILE:
+            yield self.symbols[index]
+            index = self.symbols[index].parent
+
+    def finish(self) -> tuple[list[Symbol], Links]:
+        symbols = [
+            Symbol(
+                s.name, s.short, s.kind, s.line, s.start_line, s.end_line, s.start, s.end,
+                s.parent, s.flags, s.signature, s.doc,
+                None if s.params is None else tuple(s.params),
+                s.value or (self.union(s.results) if s.results else 0),
+                tuple(s.type_params), s.namespace,
+            )
+            for s in self.symbols
+        ]  # fmt: skip
+        refs = [field for ref in sorted(self._refs) if self._names(ref) for field in ref]
+        roots = [*refs[3::5], *refs[4::5], *(binding[2] for binding in self._bindings)]
+        for symbol in symbols:
+            roots.append(symbol.value)
+            roots += [param[2] for param in symbol.params or ()]
+        return symbols, Links(self._reachable(roots), list(self._bindings), refs)
+
+    def _names(self, ref: tuple[int, int, int, int, int]) -> bool:
+        """Whether a use spells a name, rather than reading a local that holds a computed value."""
+        expr = self.exprs[ref[3]]
+        if expr[0] == f.ALIAS and ref[2] == f.REFERENCES:
+            return self.exprs[expr[1]][0] == f.DEF or expr[1] in self._imported
+        return expr[0] in _NAMING
+
+    def _reachable(self, roots: list[int]) -> list[Expr]:
+        """The table with what nothing needs blanked out, which keeps every number as it is."""
+        exprs = self.exprs
+        kept = [*exprs[:3], *[_UNUSED] * (len(exprs) - 3)]
+        pending = list(set(roots))
+        while pending:
+            number = pending.pop()
+            if kept[number] is _UNUSED and number:
+                kept[number] = exprs[number]
+                pending += f.operands(exprs[number])
+        return kept
+
+
+_NAMING = frozenset({f.NAME, f.MEMBER, f.DEF, f.MODULE, f.UNION, f.ALIAS})

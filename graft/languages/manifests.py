@@ -1,0 +1,65 @@
+"""Reading the files that declare packages. A manifest that cannot be read declares nothing."""
+
+import json
+import re
+from typing import Any
+
+_STRING_OR_NOISE = r'(?s)("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/'
+_STRING_OR_LAST_COMMA = r'(?s)("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])'
+_NAME_PATTERNS = {
+    "go.mod": r'(?m)^module\s+"?([^\s"]+)',
+    "DESCRIPTION": r"(?m)^Package:\s*(\S+)",
+    "pubspec.yaml": r"""(?m)^name:\s*['"]?(\w+)""",
+    "setup.cfg": r"(?ms)^\[metadata\][^\[]*?^name\s*=\s*(\S+)",
+    "mix.exs": r"\bapp:\s*:(\w+)",
+    "Package.swift": r'Package\(\s*name:\s*"([^"]+)"',
+    "pom.xml": r"(?s)(?:<parent>.*?</parent>.*?)?<artifactId>\s*([^<\s]+)",
+}
+
+
+def read_json(text: str) -> dict[str, Any]:
+    """A JSON object that may have comments and trailing commas."""
+    for lenient in (False, True):
+        if lenient:
+            for pattern in (_STRING_OR_NOISE, _STRING_OR_LAST_COMMA):
+                text = re.sub(pattern, lambda match: match[1] or "", text)
+        try:
+            data = json.loads(text)
+        except (ValueError, RecursionError):
+            continue
+        return data if isinstance(data, dict) else {}
+    return {}
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+
+
+def dig(data: Any, *keys: str, kind: type = str) -> Any:
+    """The value under some keys if it is of that type, or else the type's empty value."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data if isinstance(data, kind) else kind()
+
+
+def declared_package(path: str, text: str) -> str | None:
+    folder, _, name = path.rpartition("/")
+    found: str = ""
+    if name in ("package.json", "composer.json"):
+        found = dig(read_json(text), "name")
+    elif name in ("pyproject.toml", "Cargo.toml"):
+        data = read_toml(text)
+        tables = (("project",), ("package",), ("tool", "poetry"))
+        found = next(filter(None, (dig(data, *table, "name") for table in tables)), "")
+    elif name.startswith("build.gradle"):
+        found = folder.rpartition("/")[2]
+    elif name.endswith(".csproj"):
+        found = name.removesuffix(".csproj")
+    elif name in _NAME_PATTERNS and (match := re.search(_NAME_PATTERNS[name], text)):
+        found = match[1]
+    return found or None

@@ -1,0 +1,208 @@
+"""Python's imports and control flow. A local holds what the paths that reach a line gave it."""
+
+from tree_sitter import Node
+
+from graft.languages.python.expressions import Expressions
+from graft.languages.walker import line_of
+from graft.model import facts as f
+
+_LEAVING = frozenset(
+    {"return_statement", "raise_statement", "continue_statement", "break_statement"}
+)
+
+
+class Flow(Expressions):
+    # --- Imports. A specifier is written as a path: `a/b`, `./a`, `../a`. ---
+
+    def on_import_statement(self, node: Node) -> int:
+        for part in self.parts(node):
+            dotted = self.spell(part.child_by_field_name("name") or part).replace(" ", "")
+            module = self.expr(f.MODULE, dotted.replace(".", "/"))
+            name = self.spell_field(part, "alias")
+            if not name and "." in dotted:
+                self.use(f.IMPORTS, module, line_of(part))
+                name = dotted.partition(".")[0]
+                self.let(name, self.expr(f.MODULE, name))
+            else:
+                self.imports(line_of(part), module, name or dotted, local=bool(self.scopes))
+        return 0
+
+    def on_import_from_statement(self, node: Node) -> int:
+        spelling = self.spell_field(node, "module_name").replace(" ", "")
+        dotted = spelling.lstrip(".")
+        dots = len(spelling) - len(dotted)
+        prefix = "./" if dots == 1 else "../" * (dots - 1)
+        module = self.expr(f.MODULE, prefix + dotted.replace(".", "/"))
+        names = node.children_by_field_name("name")
+        if not names:
+            self.imports(line_of(node), module, f.STAR)
+        for part in names:
+            name = self.spell(part.child_by_field_name("name") or part)
+            alias = self.spell_field(part, "alias") or name
+            self.imports(line_of(part), self.member(module, name), alias, local=bool(self.scopes))
+        return 0
+
+    def on_future_import_statement(self, node: Node) -> int:
+        return 0
+
+    on_nonlocal_statement = on_global_statement = on_future_import_statement
+
+    # --- Branches ---
+
+    def _state(self) -> dict[str, int]:
+        return dict(self.scopes[-1]) if self.scopes else {}
+
+    def _resume(self, *states: dict[str, int]) -> None:
+        """Go on from where any of these paths ended."""
+        if not self.scopes or not states:
+            return
+        scope = self.scopes[-1]
+        scope.clear()
+        scope.update(states[0])
+        for state in states[1:]:
+            for name, value in state.items():
+                held = scope.setdefault(name, value)
+                if held != value:
+                    scope[name] = self.union((held, value))
+
+    def _narrow(self, test: Node | None, holds: bool) -> None:
+        if self.scopes:
+            self.scopes[-1].update(self.narrowing(test, holds))
+
+    def _branch(self, block: Node | None, ends: list[dict[str, int]]) -> None:
+        """Visit a block, and note where it ends unless it leaves."""
+        if block is not None:
+            self.children(block)
+            count = block.named_child_count
+            last = block.named_child(count - 1) if count else None
+            if last is not None and last.type in _LEAVING:
+                return
+        ends.append(self._state())
+
+    def on_if_statement(self, node: Node) -> int:
+        ends: list[dict[str, int]] = []
+        for clause in (node, *node.children_by_field_name("alternative")):
+            test = clause.child_by_field_name("condition")
+            if test is None:
+                self._branch(clause.child_by_field_name("body"), ends)
+                break
+            self.visit(test)
+            before = self._state()
+            self._narrow(test, True)
+            self._branch(clause.child_by_field_name("consequence"), ends)
+            self._resume(before)
+            self._narrow(test, False)
+        else:
+            ends.append(self._state())
+        self._resume(*ends)
+        return 0
+
+    def on_assert_statement(self, node: Node) -> int:
+        self.children(node)
+        self._narrow(node.named_child(0) if node.named_child_count else None, True)
+        return 0
+
+    def on_for_statement(self, node: Node) -> int:
+        each = self.part(self.field(node, "right"), f.EACH)
+        test = node.child_by_field_name("condition")
+        self.visit(test)
+        before = self._state()
+        self._narrow(test, True)
+        self.unpack(node.child_by_field_name("left"), each)
+        self.field(node, "body")
+        self._resume(before, self._state())
+        return self.field(node, "alternative")
+
+    on_while_statement = on_for_statement
+
+    def on_try_statement(self, node: Node) -> int:
+        before = self._state()
+        ends: list[dict[str, int]] = []
+        self.field(node, "body")
+        finished, last = self._state(), None
+        otherwise = None
+        for clause in self.parts(node)[1:]:
+            if clause.type == "else_clause":
+                otherwise = clause.child_by_field_name("body")
+            elif clause.type == "finally_clause":
+                last = clause
+            else:
+                self._resume(before, finished)
+                self._handler(clause, ends)
+        self._resume(finished)
+        self._branch(otherwise, ends)
+        self._resume(*ends)
+        return self.visit(last)
+
+    def _handler(self, clause: Node, ends: list[dict[str, int]]) -> None:
+        *heading, block = self.parts(clause) or [clause]
+        if heading and heading[0].type == "as_pattern":
+            heading = self.parts(heading[0])
+        if heading:
+            caught = self.instances(heading[0])
+            if len(heading) > 1:
+                self.unpack(heading[-1], caught)
+        self._branch(block, ends)
+
+    def on_with_item(self, node: Node) -> int:
+        value = node.child_by_field_name("value")
+        if value is None or value.type != "as_pattern":
+            return self.visit(value)
+        parts = self.parts(value)
+        self.unpack(parts[-1], self.part(self.visit(parts[0]), f.ENTER))
+        return 0
+
+    def on_match_statement(self, node: Node) -> int:
+        subject = node.child_by_field_name("subject")
+        value, before = self.visit(subject), self._state()
+        ends = [before]
+        for case in self.parts(node.child_by_field_name("body")):
+            self._resume(before)
+            for pattern in self.parts(case):
+                if pattern.type == "case_pattern":
+                    matched = self._pattern(pattern, value)
+                    if matched and self.scopes and subject and subject.type == "identifier":
+                        self.scopes[-1][self.spell(subject)] = matched
+            self.field(case, "guard")
+            self._branch(case.child_by_field_name("consequence"), ends)
+        self._resume(*ends)
+        return 0
+
+    def _pattern(self, node: Node, value: int) -> int:
+        """Bind a pattern's captures, and give the type that it tests for."""
+        kind, parts = node.type, self.parts(node)
+        if kind == "identifier" or (kind == "dotted_name" and len(parts) == 1):
+            self.let(self.spell(node), value)
+        elif kind == "dotted_name":
+            self._dotted(parts)
+        elif kind == "class_pattern":
+            instance = self.instance(self._dotted(self.parts(parts[0])))
+            for part in parts[1:]:
+                self._pattern(part, 0)
+            return instance
+        elif kind == "as_pattern":
+            matched = self._pattern(parts[0], value)
+            self.let(self.spell(parts[-1]), matched or value)
+            return matched
+        elif kind in ("case_pattern", "union_pattern") and parts:
+            return self.union([self._pattern(part, value) for part in parts])
+        elif kind != "string":
+            for part in parts[kind == "keyword_pattern" :]:
+                self._pattern(part, 0)
+        return 0
+
+    def _dotted(self, names: list[Node]) -> int:
+        value = self.visit(names[0]) if names else 0
+        for name in names[1:]:
+            value = self.read_member(value, self.spell(name), line_of(name))
+        return value
+
+    def on_return_statement(self, node: Node) -> int:
+        self.returns(self.last(node) if node.named_child_count else f.NOTHING)
+        return 0
+
+    def on_yield(self, node: Node) -> int:
+        value = self.last(node)
+        delegates = node.child_count > 1 and node.children[1].type == "from"
+        self.returns(self.foreign("Iterator", self.part(value, f.EACH) if delegates else value))
+        return 0

@@ -1,0 +1,329 @@
+"""Python's definitions: functions, classes, variables and fields."""
+
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from graft.languages.builder import Draft
+from graft.languages.python.annotations import TYPE_FORMS
+from graft.languages.python.flow import Flow
+from graft.languages.walker import line_of
+from graft.model import facts as f
+from graft.model.facts import FILE, Parameter
+
+_DECORATOR_FLAGS = {
+    "staticmethod": f.STATIC,
+    "classmethod": f.STATIC,
+    "abstractmethod": f.ABSTRACT,
+    "overload": f.HIDDEN,
+    **dict.fromkeys(("property", "cached_property", "classproperty", "setter"), f.PROPERTY),
+    **dict.fromkeys(("getter", "deleter", "abstractproperty", "hybrid_property"), f.PROPERTY),
+    # These are known to keep the parameters as they are.
+    **dict.fromkeys(("override", "final", "cache", "lru_cache", "total_ordering"), 0),
+    **dict.fromkeys(("contextmanager", "asynccontextmanager", "runtime_checkable"), 0),
+}
+_VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "websocket"})
+_MARKER_BASES = frozenset({"object", "Generic", "Protocol", "ABC"})
+_IMPLICIT_CLASS_METHODS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
+
+
+class Python(Flow):
+    def walk(self, root: Node) -> None:
+        self._postponed: list[Callable[[], None]] | None = None
+        self._fields: dict[tuple[int, str], list[int]] = {}
+        self._declared_fields: dict[tuple[int, str], int] = {}
+        self._variables: set[tuple[int, str]] = set()
+        self._public: list[str] | None = None
+        self.children(root)
+        for (owner, name), values in self._fields.items():
+            self.bind(name, self._declared_fields.get((owner, name)) or self.union(values), owner)
+        if self._public is not None and self.text.count(b"__all__") == 1:
+            for name in self._public:
+                self.bind(name, self.outer(name), f.EXPORTS)
+
+    def _in_class(self) -> bool:
+        return self.owner != FILE and self.symbols[self.owner].kind == "class"
+
+    # --- Functions and classes ---
+
+    def on_decorated_definition(self, node: Node) -> int:
+        definition = node.child_by_field_name("definition")
+        if definition is None:
+            return self.children(node)
+        decorators = [
+            parts[0] for child in node.named_children
+            if child.type == "decorator" and (parts := self.parts(child))
+        ]  # fmt: skip
+        read = self._class if definition.type == "class_definition" else self._function
+        read(definition, node, decorators)
+        return 0
+
+    def on_function_definition(self, node: Node) -> int:
+        self._function(node, node, [])
+        return 0
+
+    def on_class_definition(self, node: Node) -> int:
+        self._class(node, node, [])
+        return 0
+
+    def _open(self, node: Node, outer: Node, kind: str, decorators: list[Node]) -> Draft:
+        body = node.child_by_field_name("body")
+        nested = self.owner != FILE and not self._in_class()
+        symbol = self.define(node, node.child_by_field_name("name"), kind, 0, body, outer)
+        colon = next((child for child in reversed(node.children) if child.type == ":"), None)
+        if colon:
+            symbol.signature = (node.start_byte, colon.start_byte)
+        first = next(iter(self.parts(body)), None)
+        if first is not None and first.type == "expression_statement":
+            first = first.named_child(0)
+        if first is not None and first.type == "string":
+            symbol.doc = (first.start_byte, first.end_byte)
+        symbol.flags |= f.LOCAL if nested else 0
+        for decorator in decorators:
+            symbol.flags |= _DECORATOR_FLAGS.get(self._decorator_name(decorator), f.WRAPPED)
+            with symbol:
+                self.visit(decorator)
+            self._route(decorator, symbol)
+        if self.scopes and not symbol.flags & f.PROPERTY:
+            self.let(symbol.short, self.definition(symbol))
+        elif self.scopes:
+            self.let(symbol.short, f.OPAQUE)
+        return symbol
+
+    def _decorator_name(self, decorator: Node) -> str:
+        return self.spell(decorator.child_by_field_name("function") or decorator).rpartition(".")[2]
+
+    def _route(self, decorator: Node, handler: Draft) -> None:
+        verb = self._decorator_name(decorator)
+        if verb not in _VERBS and verb not in ("route", "api_route"):
+            return
+        parts = self.parts(decorator.child_by_field_name("arguments"))
+        path = self.string(self.keyword(parts, "path") or (parts[0] if parts else None))
+        if path is None or path[:1] not in ("/", ""):
+            return
+        for method in [verb] if verb in _VERBS else self.methods(parts) or ["GET"]:
+            with self.route(decorator, method, path or "/"):
+                self.use(f.REFERENCES, self.definition(handler), line_of(decorator))
+
+    def _type_parameters(self, node: Node, symbol: Draft) -> None:
+        names = []
+        for param in self.parts(node.child_by_field_name("type_parameters")):
+            name = self.spell(param).partition(":")[0].partition("=")[0].strip(" *")
+            inner = self.parts(next(iter(self.parts(param)), None))
+            bound = self.annotation(inner[1]) if len(inner) > 1 else 0
+            self.let(name, self.expr(f.TYPEVAR, name, bound))
+            names.append(name)
+        symbol.type_params = names
+
+    def _function(self, node: Node, outer: Node, decorators: list[Node]) -> None:
+        is_method = self._in_class()
+        symbol = self._open(node, outer, "method" if is_method else "function", decorators)
+        names = [self._decorator_name(decorator) for decorator in decorators]
+        receiver = 0
+        if is_method and "staticmethod" not in names:
+            symbol.flags |= f.TAKES_SELF
+            receiver = self.receiver()
+            if symbol.short in _IMPLICIT_CLASS_METHODS or "classproperty" in names:
+                symbol.flags |= f.STATIC
+            if symbol.flags & f.STATIC:
+                receiver = self.foreign("type", receiver)
+            if symbol.short == "__init__":
+                symbol.kind = "constructor"
+        if symbol.short.startswith("test") and not symbol.flags & f.LOCAL:
+            symbol.flags |= f.TEST
+        with symbol:
+            self._type_parameters(node, symbol)
+            self._parameters(node, symbol, receiver)
+            symbol.value = self.annotation(node.child_by_field_name("returns"))
+            scope = self.scopes[-1]
+        # A class's own names are not visible in its methods, but its type parameters are.
+        scopes = [*self.scopes, scope]
+        if is_method:
+            hidden, scopes[-2] = scopes[-2], self.scope()
+            scopes[-2].update({name: hidden[name] for name in self.symbols[self.owner].type_params})
+
+        def read_body() -> None:
+            saved = self.scopes[:], self.owner, self._postponed
+            self.scopes[:], self.owner = scopes, symbol.index
+            postponed: list[Callable[[], None]] = []
+            self._postponed = postponed
+            self.field(node, "body")
+            for inner in postponed:
+                inner()
+            self.scopes[:], self.owner, self._postponed = saved
+            self._result(node, symbol, names)
+
+        # A nested function sees its parent's locals as they are at the end.
+        if self._postponed is None:
+            read_body()
+        else:
+            self._postponed.append(read_body)
+
+    def _result(self, node: Node, symbol: Draft, decorators: list[str]) -> None:
+        yields = any(self.exprs[value][:2] == (f.FOREIGN, "Iterator") for value in symbol.results)
+        if self.text.startswith(b"async", node.start_byte) and not yields:
+            symbol.flags |= f.ASYNC
+        if any(name.endswith("contextmanager") for name in decorators):
+            managed = self.part(symbol.value or self.union(symbol.results), f.EACH)
+            symbol.value = self.foreign("ContextManager", managed)
+
+    def _parameters(self, node: Node, symbol: Draft, receiver: int) -> None:
+        params: list[Parameter] = []
+        values: dict[str, int] = {}
+        mode = 0
+        for param in self.parts(node.child_by_field_name("parameters")):
+            kind = param.type
+            if kind == "positional_separator":
+                params = [(name, flags | f.POSITIONAL_ONLY, held) for name, flags, held in params]
+                continue
+            if kind == "keyword_separator":
+                mode = f.KEYWORD_ONLY
+                continue
+            flags, declared, target = mode, 0, param
+            if kind != "identifier":
+                declared = self.annotation(param.child_by_field_name("type"))
+                if default := param.child_by_field_name("value"):
+                    self.visit(default)
+                    flags |= f.OPTIONAL
+                if not kind.endswith("splat_pattern"):
+                    target = next(iter(self.parts(param)), param)
+            spelling, value = self.spell(target), declared
+            if spelling.startswith("**"):
+                flags, value = f.KEYWORDS, self.foreign("dict", f.OPAQUE, declared)
+            elif spelling.startswith("*"):
+                flags, value, mode = f.VARIADIC, self.foreign("list", declared), f.KEYWORD_ONLY
+            elif not params and receiver:
+                value = receiver
+                self._name_receiver(symbol, declared)
+            name = spelling.lstrip("* ")
+            params.append((name, flags, declared))
+            values[name] = value
+        symbol.params = params
+        for name, value in values.items():
+            self.let(name, value)
+
+    def _name_receiver(self, symbol: Draft, declared: int) -> None:
+        """`def copy(self: T) -> T` is an older spelling of `Self`."""
+        if self.exprs[declared][:2] == (f.FOREIGN, "type"):
+            declared = self.exprs[declared][2]
+        named = self.exprs[f.type_named(self.exprs, declared)]
+        if named[0] == f.NAME and (FILE, named[1]) in self._variables:
+            self.let(named[1], self.receiver())
+
+    def _class(self, node: Node, outer: Node, decorators: list[Node]) -> None:
+        bases = self.parts(node.child_by_field_name("superclasses"))
+        shadowed = self.scopes[-1].get(self.spell_field(node, "name")) if self.scopes else None
+        symbol = self._open(node, outer, "class", decorators)
+        with symbol:
+            self._type_parameters(node, symbol)
+            with self.scope() as heading:
+                if shadowed is not None:
+                    heading[symbol.short] = shadowed
+                for base in bases:
+                    self._base(base, symbol)
+            for name in symbol.type_params:
+                self.scopes[-1].setdefault(name, self.outer(name))
+            self.field(node, "body")
+
+    def _base(self, base: Node, symbol: Draft) -> None:
+        if base.type == "keyword_argument":
+            self.field(base, "value")
+            symbol.flags |= 0 if self.spell(base).endswith("ABCMeta") else f.WRAPPED
+            return
+        head, *arguments = self.parts(base) if base.type == "subscript" else [base]
+        is_marker = self.spell(head).rpartition(".")[2] in _MARKER_BASES
+        names = [self.spell(argument) for argument in arguments]
+        if variables := [name for name in names if is_marker or (FILE, name) in self._variables]:
+            known = () if is_marker else symbol.type_params
+            symbol.type_params = list(dict.fromkeys((*known, *variables)))
+        if not is_marker:
+            self.base(self.annotation(base), line_of(base))
+
+    # --- Variables and fields ---
+
+    def on_assignment(self, node: Node) -> int:
+        target, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        annotation = node.child_by_field_name("type")
+        if target is None:
+            return self.children(node)
+        kind = target.type
+        if kind == "identifier" and (self.owner == FILE or self._in_class()):
+            return self._variable(node, target, annotation, right)
+        declared = self.annotation(annotation)
+        value = self.expecting(declared, right)
+        if declared and kind == "identifier":
+            self.let(self.spell(target), declared, declared=True)
+        elif declared and kind == "attribute":
+            self.store_field(self.on_attribute(target), declared, declared=True)
+        else:
+            self.unpack(target, value)
+        return value
+
+    def _variable(
+        self, node: Node, target: Node, annotation: Node | None, right: Node | None
+    ) -> int:
+        name = self.spell(target)
+        key = (self.owner, name)
+        if key == (FILE, "__all__") and right is not None and right.type in ("list", "tuple"):
+            listed = [self.string(part) for part in self.parts(right)]
+            self._public = [name for name in listed if name] if all(listed) else None
+        is_lambda = right is not None and right.type == "lambda"
+        is_symbol = self.owner == FILE or name.isupper() or is_lambda
+        if not is_symbol or key in self._variables or name.startswith("__"):
+            declared = self.annotation(annotation)
+            value = self.visit(right)
+            if declared:
+                self._declared_fields[key] = declared
+            self.store(name, declared or value)
+            return value
+        self._variables.add(key)
+        symbol = self.define(node, target, "constant" if name.isupper() else "variable")
+        with symbol:
+            if self._is_type(annotation, right):
+                symbol.kind, symbol.value = "type", self.annotation(right)
+            else:
+                declared = self.annotation(annotation)
+                value = self.expecting(declared, right)
+                symbol.value = declared or value
+        if is_lambda:
+            symbol.kind = "method" if self._in_class() else "function"
+            symbol.value = self.exprs[value][1]
+        if self.scopes:
+            self.let(name, self.definition(symbol))
+        return symbol.value
+
+    def _is_type(self, annotation: Node | None, right: Node | None) -> bool:
+        if annotation is not None or right is None:
+            return self.spell(annotation).endswith("TypeAlias")
+        head = self.spell_field(right, "value") if right.type == "subscript" else ""
+        return head.rpartition(".")[2] in TYPE_FORMS
+
+    def on_type_alias_statement(self, node: Node) -> int:
+        name = self.spell_field(node, "left").partition("[")[0]
+        with self.define(node, name, "type") as symbol:
+            symbol.value = self.annotation(node.child_by_field_name("right"))
+        return 0
+
+    def store(self, name: str, value: int) -> None:
+        if self._in_class() and len(self.scopes) == sum(1 for _ in self.around()):
+            self._fields.setdefault((self.owner, name), []).append(value)
+            # Reading the name again in the class body is no use of what it holds.
+            self.scopes[-1][name] = self.member(self.definition(self.symbols[self.owner]), name)
+        else:
+            super().store(name, value)
+
+    def store_field(self, member: int, value: int, declared: bool) -> None:
+        if self.exprs[member][0] != f.MEMBER:
+            return
+        _, receiver, name = self.exprs[member]
+        held = self.exprs[receiver]
+        if held[:2] == (f.FOREIGN, "type"):
+            held = self.exprs[held[2]]
+        if held[:2] == (f.TYPEVAR, f.SELF):
+            key = (self.exprs[self.exprs[held[2]][1]][1], name)
+            self._fields.setdefault(key, []).append(value)
+            if declared:
+                self._declared_fields[key] = value
+
+
+WALKER = Python

@@ -1,0 +1,145 @@
+"""What the resolver asks of a language: how an import finds a file, and which names are visible."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar, NamedTuple, Protocol
+
+from graft.model.facts import Links, Symbol, module_key
+
+
+class Files(Protocol):
+    """The part of a view that resolution reads."""
+
+    @property
+    def files(self) -> Mapping[str, int]: ...
+    @property
+    def manifests(self) -> Sequence[str]: ...
+    def read(self, path: str) -> bytes | None: ...
+    def source(self, path: str) -> bytes: ...
+    def language(self, path: str) -> str: ...
+    def under(self, folder: str) -> Sequence[str]: ...
+    def outline(self, path: str) -> list[Symbol]: ...
+    def links(self, path: str) -> Links: ...
+    def has_errors(self, path: str) -> bool: ...
+    def failure(self, path: str) -> str: ...
+    def having(self, key: str) -> Sequence[str]: ...
+
+
+class Module(NamedTuple):
+    """The files whose top-level names an import brings."""
+
+    paths: tuple[str, ...]
+    folder: str | None = None
+    """Where its submodules are, for `Rules.submodule` alone to read."""
+
+
+GONE = Module(())
+"""What an import finds when it surely names a file of the repository, and there is none."""
+
+Library = Mapping[str, tuple[str, Mapping[str, str]]]
+"""Generic types from outside the repository, through which the repository's own types pass.
+
+    {"list set": ("T", {"<each> pop": "T", "copy": "Self", "first": "=T",
+                        "map": "((T) -> R) -> list[R]"}),
+     "": ("", {"sorted": "(list[T]) -> list[T]"})}
+
+Keys are names, several to a key; the entry "" holds free functions, by dotted or bare name. Next
+come the type's parameters, single capitals. A member is a result, a whole signature, or with `=`
+a field. Selectors are members too, `<call>` makes the type callable, and `<deref>` names the
+type that has the members which the entry lacks. `tuple[A, B]` is built in.
+"""
+
+
+class Rules:
+    """One instance serves one language in one view."""
+
+    family: ClassVar[str] = ""
+    """Languages of one family see each other's namespaces and types. Empty: the language alone."""
+    namespaces: ClassVar[bool] = False
+    """Top-level names are visible across files, by `namespace` and `visible`."""
+    explicit_exports: ClassVar[bool] = False
+    """Other files see the EXPORTS bindings. If not, those only limit what a star import brings."""
+    implicit_self: ClassVar[bool] = False
+    """A bare name may mean a member of the type around it."""
+    separate_calls: ClassVar[bool] = False
+    """A field and a method may share a name."""
+    overloading: ClassVar[bool] = False
+    """Methods of one name differ by their parameters, across supertypes too."""
+    extensions: ClassVar[bool] = False
+    """EXTENSION symbols and PARTIAL types occur."""
+    structural: ClassVar[bool] = False
+    """A type implements every interface whose methods it has."""
+    inherits_constructors: ClassVar[bool] = True
+    checks_arguments: bool = True
+    """Too many or too few arguments are an error."""
+    foreign_results: ClassVar[bool] = False
+    """What outside code returns is never one of the repository's own types."""
+    builtins: ClassVar[frozenset[str]] = frozenset()
+    """Names, and members of every object, that need no definition."""
+    catch_all: ClassVar[tuple[str, ...]] = ()
+    """A type or module that defines one of these may have any member."""
+    protocols: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """The methods behind a selector, `<call>`, `<deref>` or an iterator's `<next>`."""
+    library: ClassVar[Library] = {}
+
+    def __init__(self, view: Files, language: str) -> None:
+        self.view, self.language = view, language
+
+    def find_module(self, path: str, specifier: str) -> Module | None:
+        """What a file imports. None if it is outside the repository, or a namespace's name."""
+        return None
+
+    def submodule(self, module: Module, name: str) -> Module | None:
+        return None
+
+    def import_keys(self, path: str) -> Iterable[str]:
+        """Every `spelled` name that an import of this whole file can have. Extra ones only cost."""
+        key = module_key(path)
+        return (key, key[1:])
+
+    def namespace(self, path: str, declared: str) -> str:
+        """The namespace that holds the top-level symbols which a file declares in `declared`."""
+        return declared
+
+    def visible(self, path: str, declared: str) -> Sequence[str]:
+        """The namespaces whose names need no import there, innermost first."""
+        return (self.namespace(path, declared),)
+
+    def reaches(self, path: str, other: str) -> bool:
+        """False if the paths alone rule out a shared namespace, or one extending the other."""
+        return True
+
+    def text(self, path: str) -> str:
+        """A manifest's text, or nothing."""
+        return (self.view.read(path) or b"").decode(errors="replace")
+
+
+def folder_of(path: str) -> str:
+    return path[: max(path.rfind("/"), 0)]
+
+
+def join(folder: str, relative: str) -> str:
+    """A normalised path from the root. It starts with `..` if it leaves the repository."""
+    parts = folder.split("/") if folder else []
+    for part in relative.split("/"):
+        if part == ".." and parts and parts[-1] != "..":
+            parts.pop()
+        elif part not in ("", "."):
+            parts.append(part)
+    return "/".join(parts)
+
+
+def ancestors(path: str) -> Iterable[str]:
+    """The folders around a path, nearest first, ending with the root."""
+    while path:
+        path = folder_of(path)
+        yield path
+
+
+def closeness(path: str, other: str) -> int:
+    """How many leading folders two paths share."""
+    shared = 0
+    for ours, theirs in zip(path.split("/")[:-1], other.split("/")[:-1], strict=False):
+        if ours != theirs:
+            break
+        shared += 1
+    return shared

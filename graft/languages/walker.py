@@ -1,0 +1,221 @@
+"""Walking a syntax tree. A language subclasses `Walker` with one `on_<node type>` per construct.
+
+A handler records what its node defines and uses, and returns the expression for its value, or 0.
+A node without a handler has its children visited, and has no known value.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
+
+from tree_sitter import Language, Node
+
+from graft.languages.builder import Builder, Draft
+from graft.model import facts as f
+
+Handler = Callable[[Any, Node], int]
+
+_LONGEST_NAME = 200
+_tables: dict[tuple[type, str], dict[int, Handler]] = {}
+
+
+class Walker(Builder):
+    literals: ClassVar[dict[str, str]] = {}
+    """Node types that hold no code, and the built-in type of each. "null" means no value."""
+    transparent: ClassVar[frozenset[str]] = frozenset()
+    """Node types whose value is that of their last child, such as parentheses."""
+    blocks: ClassVar[frozenset[str]] = frozenset()
+    """Node types that only open a local scope."""
+    lambdas: ClassVar[frozenset[str]] = frozenset()
+    """Node types whose parameters take their types from `expected`."""
+    comments: ClassVar[frozenset[str]] = frozenset({"comment"})
+
+    def __init__(self, text: bytes, dialect: str, grammar: str, language: Language) -> None:
+        super().__init__()
+        self.text, self.dialect = text, dialect
+        self.expected = 0
+        """While a lambda is visited as an argument, the function type that its callee expects."""
+        self._ascii = text.decode() if text.isascii() else None
+        key = (type(self), grammar)
+        if key not in _tables:
+            _tables[key] = self._table(language)
+        self._handlers = _tables[key]
+
+    @classmethod
+    def prepare(cls, text: bytes, grammar: str) -> tuple[bytes, str]:
+        """The text to parse, with every offset and line unchanged, and the grammar to use."""
+        return text, grammar
+
+    def walk(self, root: Node) -> None:
+        self.children(root)
+
+    # --- Dispatch ---
+
+    @classmethod
+    def _table(cls, language: Language) -> dict[int, Handler]:
+        table: dict[int, Handler] = {}
+        for number in range(language.node_kind_count):
+            kind = language.node_kind_for_id(number) or ""
+            if not language.node_kind_is_named(number):
+                continue
+            if handler := getattr(cls, "on_" + kind, None):
+                table[number] = handler
+            elif kind in cls.literals:
+                table[number] = _literal(cls.literals[kind])
+            elif kind in cls.transparent:
+                table[number] = cls.last
+            elif kind in cls.blocks:
+                table[number] = cls.block
+        return table
+
+    def visit(self, node: Node | None) -> int:
+        if node is None:
+            return 0
+        handler = self._handlers.get(node.kind_id)
+        return handler(self, node) if handler else self.children(node)
+
+    def field(self, node: Node, name: str) -> int:
+        return self.visit(node.child_by_field_name(name))
+
+    def children(self, node: Node) -> int:
+        handlers = self._handlers
+        for child in node.named_children:
+            handler = handlers.get(child.kind_id)
+            if handler:
+                handler(self, child)
+            else:
+                self.children(child)
+        return 0
+
+    def last(self, node: Node) -> int:
+        value = 0
+        for child in self.parts(node):
+            value = self.visit(child)
+        return value
+
+    def block(self, node: Node) -> int:
+        with self.scope():
+            return self.children(node)
+
+    # --- Reading nodes ---
+
+    def spell(self, node: Node | None) -> str:
+        if node is None:
+            return ""
+        if self._ascii is not None:
+            return self._ascii[node.start_byte : node.end_byte]
+        return self.text[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def spell_field(self, node: Node, name: str) -> str:
+        return self.spell(node.child_by_field_name(name))
+
+    def parts(self, node: Node | None) -> list[Node]:
+        """The named children that are not comments."""
+        if node is None:
+            return []
+        return [child for child in node.named_children if not child.is_extra or child.is_error]
+
+    def comments_before(self, node: Node) -> tuple[int, int]:
+        """The run of whole-line comments that ends right above a node."""
+        start = end = 0
+        row, previous = node.start_point[0], node.prev_sibling
+        while previous and previous.type in self.comments and previous.end_point[0] >= row - 1:
+            row, column = previous.start_point
+            if self.text[previous.start_byte - column : previous.start_byte].strip():
+                break
+            start, end = previous.start_byte, end or previous.end_byte
+            previous = previous.prev_sibling
+        return start, end
+
+    # --- Recording ---
+
+    def define(
+        self,
+        node: Node,
+        name: Node | str | None,
+        kind: str,
+        flags: int = 0,
+        body: Node | None = None,
+        outer: Node | None = None,
+    ) -> Draft:
+        """A symbol whose signature runs up to `body`. `outer` adds decorators or an `export`."""
+        short = name if isinstance(name, str) else self.spell(name)
+        symbol = self.draft(short[:_LONGEST_NAME], kind, flags if short else flags | f.HIDDEN)
+        whole = outer or node
+        symbol.start, symbol.end = whole.start_byte, max(whole.end_byte, node.end_byte)
+        symbol.start_line = line_of(whole)
+        symbol.end_line = max(last_line_of(whole), last_line_of(node))
+        symbol.line = line_of(name if isinstance(name, Node) else node)
+        symbol.signature = (node.start_byte, body.start_byte if body else node.end_byte)
+        if not symbol.flags & f.HIDDEN:
+            symbol.doc = self.comments_before(whole)
+        return symbol
+
+    def extension(self, node: Node, name: str, named: int) -> Draft:
+        """A place that adds members to the type that `named` names; they are called `name.*`."""
+        symbol = self.define(node, name, f.EXTENSION, f.HIDDEN | f.LOCAL)
+        symbol.value = named
+        return symbol
+
+    def route(self, node: Node, method: str, path: str) -> Draft:
+        """An HTTP route. Visit or `use` its handler inside it."""
+        symbol = self.define(node, f"{method.upper()} {path}", "route", f.LOCAL)
+        symbol.name = symbol.short
+        return symbol
+
+    def arguments(
+        self, callee: int, nodes: Sequence[Node], splat: bool = False, keywords: Sequence[str] = ()
+    ) -> int:
+        """Visit a call's arguments, lambdas last. The last nodes are the keywords' values."""
+        lambdas, values, late = self.lambdas, [], []
+        for position, node in enumerate(nodes):
+            if node.type in lambdas:
+                late.append(position)
+                values.append(0)
+            else:
+                values.append(self.visit(node))
+        for position in late:
+            first_keyword = len(nodes) - len(keywords)
+            slot = position if position < first_keyword else keywords[position - first_keyword]
+            known = self.args(values, splat, keywords)
+            expected = self.expr(f.ARGUMENT, callee, known, slot) if callee else 0
+            values[position] = self.expecting(expected, nodes[position])
+        return self.args(values, splat, keywords)
+
+    def expecting(self, expected: int, node: Node | None) -> int:
+        """Visit a node whose type is declared elsewhere, so that a lambda can take it."""
+        self.expected = expected if node is not None and node.type in self.lambdas else 0
+        value = self.visit(node)
+        self.expected = 0
+        return value
+
+    def received(self, expected: int, position: int) -> int:
+        """What a lambda of the expected type receives. Read `self.expected` before its body."""
+        return self.expr(f.PARAMETER, expected, position) if expected else 0
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def last_line_of(node: Node) -> int:
+    row, column = node.end_point
+    return row + 1 if column or node.start_byte == node.end_byte else row
+
+
+def child_of(node: Node | None, *types: str) -> Node | None:
+    """The first child, named or not, of one of these types."""
+    if node is None:
+        return None
+    return next((child for child in node.children if child.type in types), None)
+
+
+def _literal(name: str) -> Handler:
+    if name == "null":
+        return lambda walker, node: f.NOTHING
+    if not name:
+        return lambda walker, node: f.OPAQUE
+
+    def typed(walker: Walker, node: Node) -> int:
+        return walker.expr(f.FOREIGN, name)
+
+    return typed
