@@ -17,8 +17,9 @@ def run(context: Context, yes: bool, dry_run: bool, user_level: bool) -> dict[st
     plan = wiring.plan
     if not plan.rows and not plan.notes:
         plan.notes.append("Nothing of graft's is wired here.")
-    if repo and os.path.isdir(repo.graft_dir):
-        plan.notes.append(f"The cache, with any summaries, stays in {plan.shown(repo.graft_dir)}.")
+    for suffix, what in (("", "The cache stays"), ("-deep", "Summaries and notes stay")):
+        if repo and os.path.isdir(repo.graft_dir + suffix):
+            plan.notes.append(f"{what} in {plan.shown(repo.graft_dir + suffix)}.")
     return {"files": plan.rows, "notes": plan.notes, "dry_run": dry_run}
 
 

@@ -89,7 +89,8 @@ def _without(
     """A file without our entries, or None if it is all ours, and the labels of those entries."""
     known = record.knows(path)
     original = record.original(path) if known else None
-    text, labels = files.decode(data), []
+    text = files.decode(data)
+    labels: list[str] = []
     for edit in reversed(edits):
         rest = edit.remove(text, files.decode(original or b"") if known else None)
         if rest != text and edit.label not in labels:

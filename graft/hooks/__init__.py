@@ -1,0 +1,1 @@
+"""The face that agent hosts call on their own events."""

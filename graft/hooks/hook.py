@@ -1,0 +1,138 @@
+"""graft hook: whatever happens, it ends soon, with status 0 and at most one well-formed reply."""
+
+import _thread
+import json
+import os
+import sys
+import time
+from importlib import import_module
+
+from graft.hooks import events
+from graft.hooks.events import Event
+from graft.hooks.turn import Reply, Turn
+from graft.index.context import Context
+from graft.install import faults
+from graft.model.command import Command, Param
+from graft.model.errors import DamagedCache, GraftError, NotReady
+
+_DEADLINE_SECONDS = 4.0
+"""The wiring gives a hook ten, after which some hosts show the user a failure."""
+_HANDLERS = {
+    events.START: "start",
+    events.PROMPT: "prompt",
+    events.BEFORE_TOOL: "steer",
+    events.AFTER_TOOL: "steer",
+    events.STOP: "refresh",
+}
+
+
+def run(context: Context, refresh: bool) -> None:
+    if refresh:
+        from graft.hooks.refresh import for_git
+
+        return for_git(context)
+    if sys.stdin is None or sys.stdin.isatty():
+        print("graft hook reads an agent's payload on stdin; see graft init", file=sys.stderr)
+        return None
+    turns: list[Turn] = []
+    floor = _thread.allocate_lock()
+    _thread.start_new_thread(_watch, (floor, turns, context.cwd))
+    turns.append(Turn(Event(sys.stdin.buffer.read(), context.cwd)))
+    output = respond(turns[0], floor)
+    try:
+        os.write(1, output.encode())
+    except OSError:
+        pass
+    return None
+
+
+def respond(turn: Turn, floor: "_thread.LockType | None" = None) -> str:
+    """What to print. Taking the `floor` keeps the deadline from ending us in mid-reply."""
+    event = turn.event
+    reply: Reply | None = None
+    try:
+        try:
+            reply = _reply(turn)
+        except DamagedCache:
+            turn.context.index.discard()
+            raise
+        finally:
+            if floor:
+                floor.acquire()
+            turn.finish(delivered=reply is not None)
+        if text := reply.get("additionalContext"):
+            from graft.savings.ledger import record_context
+
+            record_context(turn.context.repo, event.name, text)
+    except (NotReady, DamagedCache) as error:
+        _excuse(turn, faults.WAITING, str(error))
+    except Exception as error:
+        _excuse(turn, faults.ERROR, _describe(error))
+    if not reply:
+        return ""
+    if event.is_gemini and "permissionDecision" in reply:
+        return json.dumps({"decision": "deny", "reason": reply["permissionDecisionReason"]})
+    return json.dumps({"hookSpecificOutput": {"hookEventName": event.name, **reply}})
+
+
+def _reply(turn: Turn) -> Reply:
+    event = turn.event
+    if not event.kind:
+        _excuse(turn, faults.UNFAMILIAR, f"a payload with the fields {sorted(event.payload)}")
+    if event.kind not in _HANDLERS:
+        return {}
+    is_edit = event.kind == events.AFTER_TOOL and event.tool in (events.EDIT, events.PATCH)
+    handler = import_module("graft.hooks." + ("edit" if is_edit else _HANDLERS[event.kind]))
+    reply: Reply = handler.reply(turn)
+    return reply
+
+
+def _watch(floor: "_thread.LockType", turns: list[Turn], cwd: str) -> None:
+    """A thread rather than an alarm, which could not interrupt SQLite or a parser."""
+    time.sleep(_DEADLINE_SECONDS)
+    if floor.acquire(blocking=False):
+        _thread.start_new_thread(_leave_after, (1.0,))
+        cause = f"no answer within {_DEADLINE_SECONDS:g} seconds"
+        _excuse(turns[0] if turns else Turn(Event(b"", cwd)), faults.WAITING, cause)
+        _leave_after(0)
+
+
+def _leave_after(seconds: float) -> None:
+    time.sleep(seconds)
+    os._exit(0)
+
+
+def _excuse(turn: Turn, kind: str, cause: str) -> None:
+    """Log why we are silent. Outside a repository there is nowhere to, and no need."""
+    try:
+        # Its own context: the turn's may be in use by the thread that ran out of time.
+        repo = vars(turn.context).get("repo") or Context(turn.event.cwd).repo
+        faults.log(repo, kind, turn.event.name, cause)
+        if kind == faults.WAITING:
+            from graft.index.background import refresh_later
+
+            refresh_later(repo)
+    except (GraftError, OSError):
+        pass
+
+
+def _describe(error: Exception) -> str:
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    if isinstance(error, GraftError) or trace is None:
+        return str(error)
+    place = f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}"
+    return f"{type(error).__name__} at {place}: {error}"
+
+
+COMMAND = Command(
+    run,
+    None,
+    (Param("refresh", bool, "Refresh the cache instead, as git's hooks do.", False),),
+    description=(
+        "graft init wires this into Claude Code, Codex and Gemini CLI. It always exits 0, and "
+        "graft doctor shows why it stayed silent."
+    ),
+    examples=("""echo '{"hook_event_name": "SessionStart", "session_id": "a"}' | graft hook""",),
+)

@@ -1,0 +1,73 @@
+"""What a hook's handler is given, and what it can give back."""
+
+import os
+import re
+from functools import cached_property
+from typing import Any
+
+from graft.hooks.events import Event
+from graft.hooks.memory import Memory
+from graft.index.context import Context
+from graft.install.assets import message
+from graft.model.errors import GraftError
+from graft.render.text import printable
+
+Reply = dict[str, Any]
+"""The fields of `hookSpecificOutput`. Empty for silence."""
+
+PARSE_LIMIT = 200
+"""A hook waits for this many files to be parsed. More are left to a background refresh."""
+_LARGEST_DATA = 7000
+"""In bytes. Hosts mutilate anything above 10,000."""
+_TAG = "repository-data"
+_FORGED_TAG = rf"(?i)<(?=\s*/?\s*({_TAG}|hook_context|system|untrusted_context))"
+
+
+class Turn:
+    def __init__(self, event: Event) -> None:
+        self.event = event
+        self.context = Context(event.cwd, face="hook", parse_limit=PARSE_LIMIT)
+
+    @cached_property
+    def memory(self) -> Memory:
+        session, agent = self.event.text("session_id"), self.event.text("agent_id")
+        return Memory(self.context.repo.graft_dir, session, agent)
+
+    @property
+    def is_wanted(self) -> bool:
+        repo = self.context.repo
+        return not repo.bare and repo.enabled("hooks", True)
+
+    def path(self, name: str) -> str | None:
+        """A file that the agent named, from the root. None if it is not in this work tree."""
+        root = self.context.repo.root
+        try:
+            absolute = os.path.realpath(os.path.join(self.event.cwd, name))
+            return self.context.path(absolute) if absolute != root else None
+        except (GraftError, ValueError):
+            return None
+
+    def finish(self, delivered: bool) -> None:
+        """What was not delivered was not told."""
+        if "memory" in vars(self):
+            try:
+                if delivered:
+                    self.memory.save()
+            finally:
+                self.memory.close()
+        self.context.__exit__()
+
+
+def framed(lead: str, data: str) -> str:
+    """Our own words, then the repository's, which cannot close their frame or open another."""
+    data = printable(data)
+    if "<" in data:
+        data = re.sub(_FORGED_TAG, "&lt;", data)
+    if len(encoded := data.encode()) > _LARGEST_DATA:
+        data = encoded[:_LARGEST_DATA].decode(errors="ignore").rpartition("\n")[0]
+        data += "\n… the rest is left out"
+    return f"{lead}\n{message('data')}\n<{_TAG}>\n{data}\n</{_TAG}>"
+
+
+def say(lead: str, data: str) -> Reply:
+    return {"additionalContext": framed(lead, data)} if data else {}
