@@ -1,0 +1,137 @@
+"""Our part of git's hooks refreshes the cache, and everything else about them stays as it was."""
+
+import os
+import shutil
+import sys
+
+import pytest
+from support.repos import caller, eventually
+
+from graft.install.githooks import NAMES
+
+REPORT = 'echo "$(basename "$0") $1 $(cat)" >>../ran\nexit 3\n'
+PYTHON = f"""#!{sys.executable}
+import os, sys
+from neighbour import STATUS
+print(os.path.basename(sys.argv[0]), sys.argv[1], input(), file=open("../ran", "a"))
+sys.exit(STATUS)
+"""
+
+
+def init(repo, **flags):
+    return repo.ask("init", agents="none", no_build=True, **flags)
+
+
+def executable(repo, name, text):
+    repo.write({name: text})
+    (repo.root / name).chmod(0o755)
+
+
+@pytest.fixture
+def calls(shop, monkeypatch):
+    """Wires a stand-in for graft, which counts its calls and never takes its turn."""
+    executable(shop, "../bin/graft", f'#!/bin/sh\necho "$@" >>{shop.root.parent}/calls\n')
+    monkeypatch.setattr(sys, "argv", [str(shop.root.parent / "bin/graft")])
+    log = shop.root.parent / "calls"
+    return lambda: log.read_text().splitlines() if log.exists() else []
+
+
+def rewrite(repo):
+    repo.write({"../input": "old new\n"})
+    command = "exec $(git rev-parse --git-path hooks)/post-rewrite amend <../input"
+    return repo.run("sh", "-c", command)
+
+
+@pytest.mark.parametrize("kind", ["sh", "bash -eu", "python", "link"])
+def test_the_hook_that_was_there_keeps_its_name_arguments_input_and_status(shop, calls, kind):
+    hook = shop.root / ".git/hooks/post-rewrite"
+    shop.write({".git/hooks/neighbour.py": "STATUS = 3\n"})
+    if kind == "link":
+        executable(shop, "tools/hook", "#!/bin/sh\n" + REPORT)
+        hook.symlink_to("../../tools/hook")
+    else:
+        executable(shop, hook, PYTHON if kind == "python" else f"#!/bin/{kind}\n{REPORT}")
+    before, tree = (hook.read_bytes(), hook.lstat().st_mode), shop.files()
+    init(shop)
+    assert {row["action"] for row in init(shop)["files"]} == {"unchanged"}
+    assert rewrite(shop).returncode == 3
+    assert (shop.root.parent / "ran").read_text() == "post-rewrite amend old new\n"
+    assert eventually(calls) and shop.files() == tree
+    shop.ask("uninstall")
+    assert (hook.read_bytes(), hook.lstat().st_mode) == before
+    assert not list((shop.root / ".git").rglob("*graft*"))
+
+
+def test_a_disabled_hook_stays_disabled(shop, calls):
+    shop.write({".git/hooks/post-rewrite": "#!/bin/sh\n" + REPORT})
+    init(shop)
+    assert rewrite(shop).returncode == 0
+    assert not (shop.root.parent / "ran").exists()
+
+
+def test_a_long_rebase_starts_one_refresh(shop, calls):
+    shop.git("switch", "-qc", "topic")
+    for number in range(15):
+        shop.commit({f"{number}.txt": ""})
+    init(shop)
+    shop.git("rebase", "-q", "--force-rebase", "main")
+    assert eventually(calls)
+    assert calls() == ["hook --refresh"]
+
+
+def test_git_works_unchanged_once_graft_is_gone(shop, calls):
+    init(shop)
+    shutil.rmtree(shop.root.parent / "bin")
+    git = shutil.which("git")
+    shop.env = {**shop.env, "PATH": "/none"}
+    for step in (["switch", "-qc", "topic"], ["commit", "-q", "--amend", "-m", "again"]):
+        done = shop.run(git, *step)
+        assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_husky_keeps_its_generated_folder(shop, calls):
+    runner = '#!/bin/sh\nexec sh -e "$(dirname "$0")/../$(basename "$0")" "$@"\n'
+    executable(shop, ".husky/_/post-rewrite", runner)
+    shop.write({".husky/_/h": "", ".husky/post-rewrite": REPORT})
+    shop.git("config", "core.hooksPath", ".husky/_")
+    before = shop.files()
+    init(shop)
+    changed = {name for name, data in shop.files().items() if before.get(name) != data}
+    assert changed == {f".husky/{name}" for name in NAMES}
+    assert rewrite(shop).returncode == 3 and eventually(calls)
+    shop.ask("uninstall")
+    assert shop.files() == before
+
+
+def test_a_hooks_folder_for_all_repositories_needs_global(shop):
+    shared = shop.at("../home/hooks").root
+    shop.git("config", "--global", "core.hooksPath", str(shared))
+    assert "--global" in init(shop)["notes"][0] and not os.listdir(shared)
+    init(shop, user_level=True)
+    assert sorted(os.listdir(shared)) == sorted(NAMES)
+    shop.ask("uninstall", user_level=True)
+    assert not os.listdir(shared)
+
+
+def test_hooks_come_out_from_any_worktree_and_after_hooks_path_changed(shop, calls):
+    init(shop)
+    shop.git("config", "core.hooksPath", str(shop.root / "hooks"))
+    shop.git("-c", "core.hooksPath=/none", "worktree", "add", "-q", "../other")
+    shop.at("../other").ask("uninstall")
+    assert not set(NAMES) & set(os.listdir(shop.root / ".git/hooks"))
+
+
+def test_commits_switches_merges_and_new_worktrees_are_refreshed(shop):
+    shop.ask("init", agents="none")
+
+    def is_fresh(repo=shop):
+        return repo.run("graft", "check").returncode == 0
+
+    shop.git("switch", "-qc", "topic")
+    shop.commit({"shop/quote.py": caller("quote")})
+    assert eventually(is_fresh)
+    for step in (["switch", "main"], ["merge", "topic"]):
+        shop.git(*step)
+        assert eventually(is_fresh), step
+    shop.git("worktree", "add", "-q", "../other")
+    assert eventually(lambda: is_fresh(shop.at("../other")))
