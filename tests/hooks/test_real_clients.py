@@ -1,0 +1,59 @@
+"""After `graft init`, graft's words reach the model through the real clients."""
+
+import json
+
+import pytest
+from support import clients
+from support.repos import QUESTION
+
+from graft.install import assets
+
+LARGE = "".join(f"def step_{n}():\n    return 'body {n}'\n\n\n" for n in range(200))
+
+
+def wired(shop, client, *flags):
+    if reason := clients.why_not(client):
+        pytest.skip(reason)
+    shop.ok("graft", "init", "--agents", client, "--allow-tools", *flags)
+
+
+@pytest.mark.parametrize("client", clients.CLIENTS)
+def test_the_map_the_source_the_breakage_and_a_tool_result_arrive(shop, client):
+    shop.commit({"shop/steps.py": LARGE})
+    wired(shop, client, "--strict")
+    requests = clients.converse(
+        client,
+        shop,
+        QUESTION,
+        ("shell", ["grep -c send_receipt shop/mail.py"]),
+        ("read", ["shop/steps.py"]),
+        ("edit", ["shop/tax.py", "tax_rate(country)", "tax_rate(country, year)"]),
+        ("mcp", ["graft", "graft_trace_calls", '{"symbol": "checkout", "direction": "out"}']),
+    )
+    first, last = requests[0], requests[-1]
+    assert assets.message("map") in first and "0.2 if country" in first
+    assert "tests/test_mail.py:5" in last and "tests/test_mail.py:5" not in first
+    assert "held back this read" in last and "body 150" not in last
+    assert "shop/cart.py:5" in last.partition(assets.message("edit"))[2]
+    call = json.dumps('cart_total(items, "FR")')[1:-1]
+    assert last.replace("\\\\", "").count(call) > requests[-2].replace("\\\\", "").count(call)
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+def test_a_routed_command_needs_a_permission_of_its_own(shop, allowed):
+    wired(shop, "claude")
+    shop.git("config", "graft.route-commands", "true")
+    rules = {"permissions": {"allow": ["Bash(graft run -- pytest *)"] if allowed else []}}
+    shop.write({".claude/settings.local.json": json.dumps(rules)})
+    shop.write({"test_trace.py": "open('ran', 'w')\n\n\ndef test_it(): ...\n"})
+    clients.converse("claude", shop, "go on", ("shell", ["pytest test_trace.py"]))
+    assert (shop.root / "ran").exists() == allowed
+
+
+def test_the_folder_of_agent_hooks_is_a_valid_plugin(shop, pytestconfig):
+    if reason := clients.why_not("claude"):
+        pytest.skip(reason)
+    for manifest in ("plugin.json", "marketplace.json"):
+        path = pytestconfig.rootpath / "agent-hooks/.claude-plugin" / manifest
+        output = shop.ok(*clients.OFFLINE, clients.program("claude"), "plugin", "validate", path)
+        assert "Validation passed" in output and "warning" not in output
