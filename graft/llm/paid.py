@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self
 
 from graft.llm.records import CONCEPT, FILE_TEXT, FORMAT, SYMBOL_TEXT, Record, decode
@@ -32,6 +32,8 @@ class Paid:
 
     def __init__(self, path: str, write: bool = False) -> None:
         self.path = path
+        self.failed = False
+        self._warn: Callable[[str], None] | None = None
         if write:
             os.makedirs(os.path.dirname(path), exist_ok=True)
         try:
@@ -73,11 +75,23 @@ class Paid:
     def close(self) -> None:
         self._db.close()
 
+    def tolerate(self, warn: Callable[[str], None]) -> None:
+        """From now on a fault is one warning and no rows, so that a query still answers."""
+        self._warn = warn
+
+    def _fail(self, error: Exception) -> list[Any]:
+        if not self._warn:
+            raise self._unreadable(error) from None
+        if not self.failed:
+            self._warn(f"warning: {self._unreadable(error)}")
+        self.failed = True
+        return []
+
     def _run(self, statement: str, *values: Any) -> list[Any]:
         try:
-            return self._db.execute(statement, values).fetchall()
+            return [] if self.failed else self._db.execute(statement, values).fetchall()
         except sqlite3.Error as error:
-            raise self._unreadable(error) from None
+            return self._fail(error)
 
     def _unreadable(self, error: Exception) -> Unreadable:
         if isinstance(error, sqlite3.OperationalError):
@@ -91,12 +105,12 @@ class Paid:
         try:
             return [decode(data) for (data,) in rows]
         except (ValueError, KeyError, TypeError) as error:
-            raise self._unreadable(error) from None
+            return self._fail(error)
 
     @property
     def stamp(self) -> str:
         """Changes whenever a record is added."""
-        return str(self._run("SELECT max(number), id FROM records")[0][1])
+        return str(self._run("SELECT number, id FROM records ORDER BY number DESC LIMIT 1"))
 
     def get(self, kind: str, key: str) -> Record | None:
         found = self._records("kind = ? AND key = ? ORDER BY created DESC LIMIT 1", kind, key)

@@ -31,6 +31,7 @@ def open_reader(view: "View") -> "Reader | None":
 class Reader:
     def __init__(self, view: "View", paid: Paid) -> None:
         self._view, self.paid = view, paid
+        paid.tolerate(view.index.warn)
         self._placed: dict[str, dict[str, str]] = {}
 
     def oid(self, path: str) -> str:
@@ -137,7 +138,8 @@ class Reader:
         return value if state == self._state else None
 
     def _remember(self, what: str, value: Any) -> None:
-        self._view.index.remember("texts", what, json.dumps([self._state, value]).encode())
+        if not self.paid.failed:
+            self._view.index.remember("texts", what, json.dumps([self._state, value]).encode())
 
     @cached_property
     def _state(self) -> str:

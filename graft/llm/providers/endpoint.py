@@ -89,7 +89,7 @@ class Endpoint:
         except httpx.TimeoutException:
             raise Failure(
                 f"{settings.destination} timed out; raise GRAFT_DEEP_TIMEOUT "
-                f"(now {settings.timeout:g} s) or lower --jobs",
+                f"(now {settings.timeout:g} s) or lower --concurrency",
                 Remedy.WAIT,
             ) from None
         except httpx.RequestError as error:

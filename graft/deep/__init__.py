@@ -1,0 +1,1 @@
+"""`graft build --deep`: deciding what to ask a model, asking it, and keeping the answers."""

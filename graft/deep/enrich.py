@@ -1,0 +1,160 @@
+"""One deep build: plan, ask, save, and account for it."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from itertools import chain
+from typing import Any
+
+from graft.deep.concepts import Concepts
+from graft.deep.groups import Groups
+from graft.deep.jobs import Job, Runner
+from graft.deep.run import complaint
+from graft.deep.summaries import Budget, Order, Summaries
+from graft.index.context import Context
+from graft.llm import store_path
+from graft.llm.content import describable
+from graft.llm.notebook import Notebook
+from graft.llm.paid import Paid
+from graft.llm.providers.client import connect
+from graft.llm.providers.settings import Flags, Settings, number
+from graft.llm.reader import Reader
+from graft.llm.records import CONCEPT, FILE_TEXT, SYMBOL_TEXT
+from graft.model.command import Options
+from graft.model.errors import GraftError
+from graft.model.roles import PRODUCTION
+
+_CONTEXT, _LEAST_CONTEXT = 16_000, 2_000
+_CONCURRENCY, _MOST_CONCURRENCY = 4, 64
+_SUBJECTS_SHOWN = 20
+
+
+def enrich(context: Context, options: Options) -> dict[str, Any]:
+    repo, view = context.repo, context.view
+    files = describable(view)
+    scope = _scope(context, options, files)
+    settings, unset = None, None
+    try:
+        settings = Settings(repo, Flags(*(options[name] for name in Flags._fields)))
+    except GraftError as error:
+        # Neither an estimate nor a teammate who has pulled everything needs a provider.
+        unset = error
+    if unset and options["rewrite"]:
+        raise unset
+    budget = Budget(int(number(repo, "deep.context", _CONTEXT, _LEAST_CONTEXT)))
+    with Paid(store_path(repo)) as paid:
+        order = Order(paid, settings.author if settings else "", budget, options["rewrite"])
+        groups = Groups(view, files, set(scope), Reader(view, paid).concepts)
+        groups.settle(options["regroup"])
+        summaries, concepts = Summaries(view, order), Concepts(view, order, groups)
+        plan = _estimate(chain(*map(summaries.jobs, scope), concepts.jobs(estimate=True)))
+    plan |= {"files": summaries.files, "symbols": summaries.symbols}
+    plan["concepts"] = len(concepts.pending)
+    result = _blank(options, plan, settings)
+    if not options["dry_run"] and files:
+        if unset and plan["requests"]:
+            raise unset
+        with Paid(store_path(repo), write=True) as paid:
+            paid.add(concepts.reused, summaries.moved)
+            if settings and plan["requests"]:
+                order = order._replace(paid=paid)
+                result |= _spend(context, options, settings, order, groups, scope, plan["requests"])
+    with Paid(store_path(repo)) as paid:
+        reader = Reader(view, paid)
+        result["coverage"] = reader.coverage()
+        if not options["dry_run"]:
+            Notebook(view, reader).save()
+    if result["failed"]:
+        context.warn(complaint(result))
+    return result
+
+
+def _scope(context: Context, options: Options, files: dict[str, str]) -> list[str]:
+    """The files that may be sent. What matters most comes first, in case the run is cut short."""
+    view, paths = context.view, list(files)
+    if options["scope"] is not None and (top := context.path(options["scope"])):
+        if options["regroup"]:
+            raise GraftError("--regroup divides the whole repository; leave out --in")
+        paths = [path for path in paths if path == top or path.startswith(top + "/")]
+        if not paths:
+            raise GraftError(
+                f"--in {options['scope']}: no source file there, or only vendored and generated "
+                "ones; graft map lists the folders"
+            )
+    return sorted(paths, key=lambda p: (view.role(p) != PRODUCTION, -view.snapshot.file_rank(p), p))
+
+
+def _estimate(jobs: Iterable[Job]) -> dict[str, int]:
+    plan = {"requests": 0, "input_tokens": 0, "output_tokens": 0}
+    for job in jobs:
+        plan["requests"] += 1
+        plan["input_tokens"] += job.question.prompt_tokens
+        plan["output_tokens"] += job.question.answer_tokens
+    return plan
+
+
+def _blank(options: Options, plan: dict[str, int], settings: Settings | None) -> dict[str, Any]:
+    return {
+        "dry_run": options["dry_run"],
+        "model": settings.author if settings else "",
+        "destination": settings.destination if settings else "",
+        "planned": plan,
+        "written": {"files": 0, "symbols": 0, "concepts": 0},
+        "requests": 0,
+        "tokens": {"input": 0, "output": 0, "estimated": False},
+        "dropped": 0,
+        "failed": 0,
+        "failures": [],
+        "stopped": "",
+        "limited": False,
+        "interrupted": False,
+    }
+
+
+def _spend(
+    context: Context,
+    options: Options,
+    settings: Settings,
+    order: Order,
+    groups: Groups,
+    scope: list[str],
+    total: int,
+) -> dict[str, Any]:
+    view = context.view
+    client = connect(settings, context.cwd, options["max_tokens"])
+    threads = options["concurrency"] or number(context.repo, "deep.concurrency", _CONCURRENCY, 1)
+    done, interrupted = 0, False
+
+    def advance(step: int = 1) -> None:
+        nonlocal done
+        done += step
+        context.progress(f"Asking {settings.author}", done, total)
+
+    runner = Runner(client, order.paid, min(int(threads), _MOST_CONCURRENCY))
+    # The runner's threads write through their own connection while this one reads.
+    with closing(runner), Paid(order.paid.path, write=True) as paid:
+        order = order._replace(paid=paid)
+        summaries = Summaries(view, order)
+        try:
+            advance(0)
+            runner.run(chain.from_iterable(map(summaries.jobs, scope)), advance)
+            runner.run(Concepts(view, order, groups).jobs(), advance)
+        except KeyboardInterrupt:
+            interrupted = True
+        finally:
+            advance(total)
+    meter, written = client.meter, runner.written
+    causes = sorted(runner.failures.items(), key=lambda item: (-len(item[1]), item[0]))
+    return {
+        "written": {f"{kind}s": written[kind] for kind in (FILE_TEXT, SYMBOL_TEXT, CONCEPT)},
+        "requests": meter.requests,
+        "tokens": {"input": meter.input, "output": meter.output, "estimated": meter.estimated},
+        "dropped": runner.dropped,
+        "failed": sum(len(subjects) for _, subjects in causes),
+        "failures": [
+            {"cause": cause, "count": len(subjects), "subjects": sorted(subjects)[:_SUBJECTS_SHOWN]}
+            for cause, subjects in causes
+        ],
+        "stopped": runner.stopped,
+        "limited": meter.exhausted,
+        "interrupted": interrupted,
+    }

@@ -1,0 +1,106 @@
+"""The `--deep` part of `graft build`: its flags, its entry and its report. Cheap to import."""
+
+from typing import Any
+
+from graft.index.context import Context
+from graft.model.command import Options, Param
+from graft.model.errors import GraftError
+from graft.render.text import count, omitted
+
+PARAMS = (
+    Param("deep", bool, "Also have a model write summaries and concept notes.", False),
+    Param("dry_run", bool, "With --deep: count requests and tokens, and send nothing.", False),
+    Param("scope", str, "With --deep: send only this path.", flags=("--in",), metavar="PATH"),
+    Param("max_tokens", int, "With --deep: stop before using more.", metavar="N", minimum=1),
+    Param("concurrency", int, "With --deep: requests at once (4).", metavar="N", minimum=1),
+    Param("regroup", bool, "With --deep: divide the files into concepts anew.", False),
+    Param("rewrite", bool, "With --deep: replace what other models wrote.", False),
+    Param("provider", str, "Or GRAFT_PROVIDER.", choices=("openai", "anthropic", "command")),
+    Param("model", str, "The model's name, or GRAFT_MODEL.", metavar="NAME"),
+    Param("base_url", str, "The provider's address, or GRAFT_BASE_URL.", metavar="URL"),
+    Param("api_key", str, "The key. GRAFT_API_KEY keeps it out of ps and history.", metavar="KEY"),
+    Param("command", str, "A program to pipe prompts to, or GRAFT_COMMAND.", metavar="CMD"),
+)
+EXAMPLES = ("graft build --deep --dry-run", "graft build --deep --command 'claude -p' --in src")
+_INTERRUPTED = 130
+_CAUSES_SHOWN = 5
+
+
+def wanted(options: Options) -> bool:
+    """Whether a deep build was asked for. Its other flags alone are a mistake."""
+    if not options["deep"]:
+        for param in PARAMS:
+            if options[param.name] != param.default:
+                raise GraftError(f"{param.spellings[0]} only applies with --deep; add that")
+    return bool(options["deep"])
+
+
+def run(context: Context, options: Options) -> dict[str, Any]:
+    from graft.deep.enrich import enrich
+
+    return enrich(context, options)
+
+
+def status(result: dict[str, Any]) -> int:
+    if result["interrupted"]:
+        return _INTERRUPTED
+    return GraftError.status if result["failed"] else 0
+
+
+def render(result: dict[str, Any]) -> str:
+    plan, used = result["planned"], result["tokens"]
+    if not plan["requests"]:
+        lines = ["deep: nothing new to describe"]
+    elif result["dry_run"]:
+        where = f" to {result['destination']}" if result["destination"] else ""
+        lines = [
+            f"deep: would describe {_amounts(plan)}",
+            f"{count(plan['requests'], 'request')}{where}, about {plan['input_tokens']:,} input "
+            f"and {plan['output_tokens']:,} output tokens; nothing was sent",
+        ]
+    else:
+        lines = [
+            f"deep: {result['model']} described {_amounts(result['written'])}",
+            f"{count(result['requests'], 'request')}, {'about ' * used['estimated']}"
+            f"{used['input']:,} input and {used['output']:,} output tokens",
+        ]
+    if result["dropped"]:
+        lines.append(f"dropped {result['dropped']:,} quotations and names that are not in the code")
+    lines.append(share(result["coverage"]))
+    if result["limited"]:
+        lines.append("--max-tokens allows no more; run again to go on")
+    if result["interrupted"]:
+        lines.append("interrupted; what had arrived is saved, so run again to go on")
+    return "\n".join(lines)
+
+
+def complaint(result: dict[str, Any]) -> str:
+    """The failures of a run, for standard error."""
+    lines = [f"error: {count(result['failed'], 'request')} failed; run again to retry"]
+    for failure in result["failures"][:_CAUSES_SHOWN]:
+        more = f" and {failure['count'] - 1:,} more" * (failure["count"] > 1)
+        lines.append(f"  {failure['subjects'][0]}{more}: {failure['cause']}")
+    if (rest := len(result["failures"]) - _CAUSES_SHOWN) > 0:
+        lines.append("  " + omitted(rest, "cause", "--json lists them"))
+    if result["stopped"]:
+        lines.append(f"stopped early: {result['stopped']}")
+    return "\n".join(lines)
+
+
+def share(coverage: dict[str, int]) -> str:
+    """The line that `build`, `status` and `check` print."""
+    stale = f" ({coverage['stale_concepts']:,} stale)" * bool(coverage["stale_concepts"])
+    return (
+        f"model-written: {coverage['enriched']:,} of {count(coverage['files'], 'file')} "
+        f"({percent(coverage)}%), {coverage['stale']:,} stale; "
+        f"{count(coverage['concepts'], 'concept')}{stale}"
+    )
+
+
+def percent(coverage: dict[str, int]) -> int:
+    return 100 * coverage["enriched"] // max(1, coverage["files"])
+
+
+def _amounts(amounts: dict[str, int]) -> str:
+    files, symbols, concepts = (count(amounts[f"{n}s"], n) for n in ("file", "symbol", "concept"))
+    return f"{files}, {symbols} and {concepts}"

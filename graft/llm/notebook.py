@@ -1,0 +1,153 @@
+"""A view's concepts in full, as data and as Markdown, with the notes that people added."""
+
+import os
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from graft.llm import folder
+from graft.llm.concepts import Concept, members
+from graft.llm.pages import Pages
+from graft.llm.reader import Reader
+from graft.llm.records import CONCEPT, NOTE, Record
+from graft.model.facts import FILE
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+
+def pages_in(home: str) -> Pages:
+    return Pages(os.path.join(home, "concepts"))
+
+
+class Notebook:
+    def __init__(self, view: "View", reader: Reader) -> None:
+        self._view, self._reader = view, reader
+        self.pages = pages_in(folder(view.index.repo))
+        self._names = {concept.group: concept.name for concept in reader.concepts}
+
+    def detail(self, concept: Concept) -> dict[str, Any]:
+        """Whatever the code no longer has is left out."""
+        body, reader = concept.record.body, self._reader
+        crux = None
+        if reader.oid(body["crux_path"]):
+            crux = reader.crux(body["crux_path"], FILE, body["crux"])
+        symbols = [
+            {**named, "line": lines[0]}
+            for named in body["symbols"]
+            if reader.oid(named["path"])
+            and (lines := [s.line for s in self._outline(named) if s.name == named["name"]])
+        ]
+        return reader.brief(concept) | {
+            "crux": crux and {"path": body["crux_path"], **crux},
+            "sources": [
+                {"path": path, "blob": oid, "changed": path in concept.changed}
+                for path, oid in sorted(concept.members.items())
+                if reader.oid(path)
+            ],
+            "symbols": symbols,
+            "links": [
+                {"type": link["type"], "target": self._names[link["group"]]}
+                for link in body["links"]
+                if link["group"] in self._names
+            ],
+            "notes": [note for note in self.notes if note["concept"] == concept.name],
+            "page": self.pages.path(concept.name),
+        }
+
+    def _outline(self, named: dict[str, str]) -> list[Any]:
+        return list(self._view.outline(named["path"]))
+
+    @cached_property
+    def notes(self) -> list[dict[str, str]]:
+        """Each has its `text`, the `concept` that it belongs to now (if any), the name of the one
+        it was `written_on`, and an `author` if it came from a teammate."""
+        found = [(name, "", self.pages.notes(name)) for name in self.pages.names()]
+        mine = {name for name, _, _ in found}, self._view.index.repo.config.get("user.name", "")
+        latest = {record.key: record for record in self._reader.paid.all(NOTE)}
+        for record in latest.values():
+            name = record.body["concept"]
+            if not (record.author == mine[1] and name in mine[0]):
+                found.append((name, record.author, record.body["text"]))
+        return [
+            {"concept": self._heir(name), "written_on": name, "author": author, "text": text}
+            for name, author, text in found
+            if text
+        ]
+
+    def _heir(self, name: str) -> str:
+        """The concept of that name, or else the one that took over most of its files."""
+        if name in self._names.values():
+            return name
+        files = members(self._former[name]).keys() if name in self._former else set()
+        shares = [(-len(files & c.members.keys()), c.name) for c in self._reader.concepts]
+        return min(shares)[1] if shares and min(shares)[0] else ""
+
+    @cached_property
+    def _former(self) -> dict[str, Record]:
+        return {record.body["name"]: record for record in self._reader.paid.all(CONCEPT)}
+
+    def save(self) -> None:
+        """Bring the pages up to date. A page that holds notes is never removed."""
+        if self._reader.paid.failed:
+            return
+        for concept in self._reader.concepts:
+            detail = self.detail(concept)
+            others = [n for n in detail["notes"] if n["author"] or n["written_on"] != concept.name]
+            self.pages.update(concept.name, markdown(detail | {"notes": others}))
+        for name in set(self.pages.names()) - set(self._names.values()):
+            self.pages.retire(name)
+
+
+def markdown(concept: dict[str, Any], most_sources: int | None = None) -> str:
+    state = "Stale: its sources have changed since. " if concept["stale"] else ""
+    parts = [
+        f"# {escaped(concept['title'])}",
+        f"> {state}Model-written by {escaped(concept['model'])}.",
+        "## Summary",
+        escaped(concept["summary"]),
+    ]
+    if crux := concept["crux"]:
+        fence = "`" * max([2, *map(len, re.findall("`+", crux["text"]))]) + "`"
+        parts += ["## Crux", code(f"{crux['path']}:{crux['line']}")]
+        parts.append(_inert(f"{fence}\n{crux['text']}\n{fence}"))
+    rows = [
+        f"- {code(source['path'])} {source['blob'][:12]}{' (changed)' * source['changed']}"
+        for source in concept["sources"]
+    ]
+    if most_sources is not None and len(rows) > most_sources:
+        rows[most_sources:] = [f"- … {len(rows) - most_sources:,} more files; --json lists them"]
+    parts += ["## Sources", "\n".join(rows)]
+    if concept["symbols"]:
+        rows = [f"- {code('{path}:{line} {name}'.format(**s))}" for s in concept["symbols"]]
+        parts += ["## Read first", "\n".join(rows)]
+    if concept["links"]:
+        rows = [f"- {link['type']} [[{link['target']}]]" for link in concept["links"]]
+        parts += ["## Links", "\n".join(rows)]
+    for note in concept["notes"]:
+        heading = "## Notes" + (f" by {escaped(note['author'])}" if note["author"] else "")
+        if note["written_on"] != concept["name"]:
+            heading += f" on the former concept {escaped(note['written_on'])}"
+        text = note["text"]
+        if note["author"]:
+            text = "\n".join(f"> {escaped(line)}".rstrip() for line in text.split("\n"))
+        parts += [heading, _inert(text)]
+    return "\n\n".join(parts) + "\n"
+
+
+def escaped(text: str) -> str:
+    """Text that can start no HTML, link, image or block. Simple code spans stay as they are."""
+    pieces = re.split(r"((?<![`\\])`[^`\n]+`(?!`))", text)
+    pieces[::2] = (re.sub(r"[\\`<\[\]]", r"\\\g<0>", piece) for piece in pieces[::2])
+    return re.sub(r"^[#>~=|-]", r"\\\g<0>", "".join(pieces))
+
+
+def code(text: str) -> str:
+    text = text if text.isprintable() else ascii(text)[1:-1]
+    ticks = "`" * max([0, *map(len, re.findall("`+", text))])
+    return f"{ticks}` {text} `{ticks}" if ticks else f"`{text}`"
+
+
+def _inert(text: str) -> str:
+    """Quoted text cannot pass for the markers of a page."""
+    return re.sub(r"(?m)^(?=<!-- graft:)", " ", text)
