@@ -1,6 +1,7 @@
 """graft hook: whatever happens, it ends soon, with status 0 and at most one well-formed reply."""
 
 import _thread
+import contextlib
 import json
 import os
 import sys
@@ -39,10 +40,8 @@ def run(context: Context, refresh: bool) -> None:
     _thread.start_new_thread(_watch, (floor, turns, context.cwd))
     turns.append(Turn(Event(sys.stdin.buffer.read(), context.cwd)))
     output = respond(turns[0], floor)
-    try:
+    with contextlib.suppress(OSError):
         os.write(1, output.encode())
-    except OSError:
-        pass
     return None
 
 

@@ -105,7 +105,7 @@ class Memory:
 
     @cached_property
     def _file(self) -> BufferedRandom | None:
-        """Locked until closed: a hook that is wired twice runs twice at once, and must speak once."""
+        """Locked until closed: a hook that is wired twice runs twice at once."""
         try:
             self._create()
             os.utime(self._folder)

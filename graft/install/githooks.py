@@ -23,6 +23,7 @@ QUEUED = "graft-queued"
 _MARKERS = ("# >>> graft >>>", "# <<< graft <<<")
 _CHAIN_MARKERS = ("# >>> graft: chain >>>", "# <<< graft: chain <<<")
 _SHEBANG = "#!/bin/sh\n"
+_PATH_LINE = re.compile(r"(?m)^    (PATH=.*)\n")
 _SHELL = re.compile(rb"#! *(\S*/env +(-S +)?|\S*/)(sh|bash|dash|ksh|zsh|ash)( [^\r\n]*)?\n")
 
 
@@ -56,6 +57,12 @@ def block_in(text: str) -> str:
     return text[span[0] : span[1]] if span else ""
 
 
+def command_in(block: str) -> str:
+    """How a block starts graft, written as one shell command."""
+    setting = _PATH_LINE.search(block)
+    return f"{setting[1]} graft" if setting else "graft"
+
+
 class Shim(NamedTuple):
     name: str
     launcher: Launcher
@@ -63,22 +70,26 @@ class Shim(NamedTuple):
     label: str = "git hook"
 
     def add(self, text: str) -> str:
-        block = plain = block_in(asset(f"githooks/{self.name}"))
+        block = self._plain
         if self.launcher.folder:
-            block = plain.replace("( (\n", f"( (\n    {self.launcher.path_setting}\n", 1)
+            block = block.replace("( (\n", f"( (\n    {self.launcher.path_setting}\n", 1)
         if span := find_block(text, *_MARKERS):
-            # A committed hook that a teammate wired stays, if it finds graft here too.
             present = text[span[0] : span[1]]
-            setting = re.search(r"(?m)^    (PATH=.*)\n", present)
-            shell = f"{setting[1]} graft" if setting else "graft"
-            is_current = present.replace(setting[0] if setting else "", "") == plain
-            if is_current and self.launcher.keeps_shell(shell):
+            # A committed hook that a teammate wired stays, if it finds graft here too.
+            if self.is_current(present) and self.launcher.keeps_shell(command_in(present)):
                 return text
             return text[: span[0]] + block + text[span[1] :]
         if self.chained or not text:
             return _SHEBANG + block + (asset("githooks/chain") if self.chained else "")
         first, _, rest = text.partition("\n") if text.startswith("#!") else ("", "", text)
         return first + (first and "\n") + block + rest
+
+    def is_current(self, block: str) -> bool:
+        return _PATH_LINE.sub("", block) == self._plain
+
+    @property
+    def _plain(self) -> str:
+        return block_in(asset(f"githooks/{self.name}"))
 
     def remove(self, text: str, original: str | None) -> str:
         if original and _MARKERS[0] in original:

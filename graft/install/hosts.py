@@ -46,6 +46,10 @@ def _home(variable: str, default: str) -> str:
     return os.path.abspath(os.environ.get(variable) or os.path.expanduser(default))
 
 
+def codex_home() -> str:
+    return _home("CODEX_HOME", "~/.codex")
+
+
 def _fragment(name: str) -> Any:
     return json.loads(asset(f"agent-hooks/{name}.json"))
 
@@ -91,7 +95,7 @@ def _claude(setup: Setup) -> list[Part]:
 
 
 def _codex(setup: Setup) -> list[Part]:
-    home = _home("CODEX_HOME", "~/.codex")
+    home = codex_home()
     hooks = Hooks(_fragment("hosts/codex")["hooks"], setup.launcher)
     return [
         Part(hooks, ".codex/hooks.json", f"{home}/hooks.json"),

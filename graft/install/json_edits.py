@@ -44,14 +44,14 @@ class Hooks(NamedTuple):
             if not present:
                 text = jsonc.append(text, ["hooks", event], {**group, "hooks": [handler]})
             for found in present:
-                if self._is_ours(found) and not self.launcher.keeps_shell(found.command):
+                if self.is_ours(found) and not self.launcher.keeps_shell(found.command):
                     text = jsonc.replace(text, [*found.path, "command"], handler["command"])
         return text
 
     def remove(self, text: str, original: str | None) -> str:
         earlier = {found.event for found in handlers(original or "")}
         for found in reversed(list(handlers(text))):
-            if found.event not in earlier and (original is not None or self._is_ours(found)):
+            if found.event not in earlier and (original is not None or self.is_ours(found)):
                 alone = len(jsonc.get(text, found.path[:-1])) == 1
                 text = _take_out(text, found.path[:3] if alone else found.path, original)
         return text
@@ -60,7 +60,7 @@ class Hooks(NamedTuple):
     def _command(self) -> str:
         return str(next(iter(self.events.values()))[0]["hooks"][0]["command"])
 
-    def _is_ours(self, handler: Handler) -> bool:
+    def is_ours(self, handler: Handler) -> bool:
         return unprefixed(handler.command) == self._command
 
 

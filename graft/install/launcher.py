@@ -12,7 +12,7 @@ from typing import NamedTuple
 _RUNNER_CACHE = re.compile(
     r"/(archive|environments|builds)-v\d+/|/pipx/\.cache/|(?i:caches?)/pipx/"
 )
-_PREFIX = re.compile(r'PATH=(.+):"\$PATH" ')
+_PREFIX = re.compile(r"""PATH=((?:[\w@%+=:,./-]|'[^']*'|"'")+):"\$PATH" """)
 
 
 class Launcher(NamedTuple):
@@ -39,10 +39,9 @@ class Launcher(NamedTuple):
         return program == self.program or _finds_lasting_copy(program, None)
 
     def keeps_shell(self, command: str) -> bool:
-        prefix = _PREFIX.match(command)
         if self.portable:
-            return prefix is None
-        folders = [*(shlex.split(prefix[1]) if prefix else ()), *os.get_exec_path()]
+            return command == unprefixed(command)
+        folders = [*folders_of(command), *os.get_exec_path()]
         return command == self.shell(unprefixed(command)) or _finds_lasting_copy(
             "graft", os.pathsep.join(folders)
         )
@@ -52,6 +51,12 @@ def unprefixed(command: str) -> str:
     """A wired shell command without its setting of PATH."""
     prefix = _PREFIX.match(command)
     return command[prefix.end() :] if prefix else command
+
+
+def folders_of(command: str) -> list[str]:
+    """The folders in which a wired shell command looks for graft before it tries PATH."""
+    prefix = _PREFIX.match(command)
+    return shlex.split(prefix[1]) if prefix else []
 
 
 def installed_program() -> str:

@@ -1,4 +1,4 @@
-"""JSON-RPC, a message to a line. The official SDK starts too slowly for hosts that will not wait."""
+"""JSON-RPC, a message to a line. The official SDK starts too slowly for some hosts."""
 
 import json
 from collections.abc import Callable, Iterable, Mapping

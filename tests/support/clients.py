@@ -212,7 +212,7 @@ CLIENTS = {
 
 def program(client):
     """Only a copy that was installed for these tests; never the developer's own."""
-    folder = os.environ.get("GRAFT_TEST_CLIENTS")
+    folder = os.environ.get("AGENT_CLIENTS")
     return folder and shutil.which(client, path=f"{folder}/node_modules/.bin")
 
 

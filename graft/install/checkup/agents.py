@@ -1,0 +1,178 @@
+"""Checking each host's wiring, in this repository and in the user's home folder."""
+
+import os
+import tomllib
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+from graft.git.repo import Repo
+from graft.install import files, githooks, jsonc
+from graft.install.checkup import OK, PROBLEM, WARNING, Finding, probes
+from graft.install.edit import Edit
+from graft.install.hosts import HOSTS, Setup, codex_home
+from graft.install.json_edits import Hooks, Server, StatusLine, handlers
+from graft.install.launcher import Launcher
+from graft.install.plan import Plan
+from graft.install.record import Record
+from graft.install.text_edits import TomlServer, toml_server
+
+
+class Examiner:
+    def __init__(self, repo: Repo, sample: str) -> None:
+        """`sample` is any source file of the repository, or empty."""
+        self._repo, self._root = repo, os.path.realpath(repo.root)
+        self._shown = Plan(self._root).shown
+        self._hook = cache(lambda program, event: probes.hook(repo, program, event, sample))
+        self._server = cache(partial(probes.server, repo))
+
+    def findings(self) -> list[Finding]:
+        written = {*Record.of_work_tree(self._repo).paths, *Record.of_user().paths}
+        found: dict[tuple[str, str], Finding] = {}
+        for name, path, edit, init in self._places():
+            subject = self._shown(path)
+            try:
+                text = _text(path)
+                results = list(self._examine(name, path, edit, text, init))
+            except ValueError as error:
+                if path not in written and not _mentions_graft(path):
+                    continue
+                results = [Finding(PROBLEM, subject, str(error), f"mend the file, then run {init}")]
+            else:
+                if path in written and "graft" not in text:
+                    results = [Finding(PROBLEM, subject, "graft's entries are gone", init)]
+            for finding in results:
+                found.setdefault((finding.subject, finding.detail), finding)
+        return list(found.values()) or [Finding(WARNING, "agents", "none is wired", "graft init")]
+
+    def _places(self) -> Iterator[tuple[str, str, Edit, str]]:
+        for name, host in HOSTS.items():
+            init = f"graft init --agents {name}"
+            for edit, project, user in host.parts(Setup(self._root, Launcher(""))):
+                if project:
+                    yield name, os.path.realpath(os.path.join(self._root, project)), edit, init
+                if user:
+                    yield name, os.path.realpath(os.path.expanduser(user)), edit, f"{init} --global"
+
+    def _examine(self, host: str, path: str, edit: Edit, text: str, init: str) -> Iterator[Finding]:
+        subject = self._shown(path)
+        if isinstance(edit, Hooks):
+            yield from self._hooks(host, path, edit, text, init)
+        elif isinstance(edit, StatusLine):
+            if command := edit.command(text):
+                yield _tried(subject, edit.label, init, partial(self._status_line, command))
+        elif isinstance(edit, Server | TomlServer):
+            if argv := edit.argv(text) if isinstance(edit, Server) else _toml_argv(text):
+                yield _tried(subject, edit.label, init, partial(self._handshake, argv))
+        elif edit.remove(text, None) != text:
+            if edit.add(text) == text:
+                yield Finding(OK, subject, f"{edit.label}: current")
+            else:
+                yield Finding(WARNING, subject, f"{edit.label}: not this release's text", init)
+
+    def _hooks(self, host: str, path: str, edit: Hooks, text: str, init: str) -> Iterator[Finding]:
+        subject, wired = self._shown(path), list(handlers(text))
+        if not wired:
+            return
+        results = {
+            handler: _tried(
+                subject,
+                f"{handler.event} hook",
+                init if edit.is_ours(handler) else f"delete that entry, then run {init}",
+                partial(self._run_hook, handler.command, handler.event),
+            )
+            for handler in wired
+        }
+        yield from (finding for finding in results.values() if finding.status != OK)
+        if ran := [handler.event for handler, finding in results.items() if finding.status == OK]:
+            yield Finding(OK, subject, f"hooks: ran {', '.join(ran)}")
+        if missing := [event for event in edit.events if all(h.event != event for h in wired)]:
+            yield Finding(WARNING, subject, f"no hook for {', '.join(missing)}", init)
+        if jsonc.get(text, ["disableAllHooks"]) is True:
+            yield Finding(PROBLEM, subject, "disableAllHooks is set", "remove that setting")
+        if host == "codex" and not _codex_trusts(path):
+            fix = 'start codex here, trust the folder, and choose "Trust all and continue"'
+            yield Finding(WARNING, subject, "Codex skips these hooks until you trust them", fix)
+
+    def _run_hook(self, command: str, event: str) -> str:
+        self._hook(probes.locate_in_shell(command), event)
+        return "ran"
+
+    def _status_line(self, command: str) -> str:
+        probes.status_line(self._repo, probes.locate_in_shell(command))
+        return "ran"
+
+    def _handshake(self, argv: list[str]) -> str:
+        tools = self._server(probes.locate(argv[0]), tuple(argv[1:]))
+        return f"answered the handshake and a call; {tools} tools"
+
+
+def git_hooks(repo: Repo) -> Iterator[Finding]:
+    place, init = githooks.folder(repo), "graft init --agents none"
+    subject = Plan(os.path.realpath(repo.root)).shown(place.path)
+    written = [p for p in Record.of_work_tree(repo).paths if os.path.basename(p) in githooks.NAMES]
+    blocks = {}
+    for name in githooks.NAMES:
+        try:
+            blocks[name] = githooks.block_in(_text(os.path.join(place.path, name)))
+        except ValueError:
+            blocks[name] = ""
+    if not any(blocks.values()):
+        detail = "no git hooks, so the first query after a switch is slower"
+        yield Finding(PROBLEM if written else WARNING, subject, detail, init)
+        return
+    good = []
+    for name, block in blocks.items():
+        path = os.path.join(place.path, name)
+        if not block:
+            yield Finding(PROBLEM, subject, f"{name} does not call graft", init)
+        elif not (place.husky or os.access(path, os.X_OK)):
+            yield Finding(PROBLEM, subject, f"{name} is not executable", f"chmod +x {path}")
+        else:
+            locate = partial(probes.locate_in_shell, githooks.command_in(block))
+            if (finding := _tried(subject, name, init, locate)).status != OK:
+                yield finding
+            elif githooks.Shim(name, Launcher("")).is_current(block):
+                good.append(name)
+            else:
+                yield Finding(WARNING, subject, f"{name} is not this release's", init)
+    if good:
+        yield Finding(OK, subject, f"git hooks: {', '.join(good)}")
+
+
+def _tried(subject: str, label: str, fix: str, probe: Callable[[], str]) -> Finding:
+    try:
+        return Finding(OK, subject, f"{label}: {probe()}")
+    except probes.Failure as failure:
+        return Finding(PROBLEM, subject, f"{label}: {failure}", fix)
+    except probes.Foreign as program:
+        detail = f"{label}: not run, since {program} is neither this graft nor the one on PATH"
+        return Finding(WARNING, subject, detail, f"if you trust it, run {program} doctor")
+
+
+def _bytes(path: str) -> bytes:
+    entry = files.read(os.path.realpath(path)) if os.path.isfile(path) else None
+    return entry.data if entry else b""
+
+
+def _text(path: str) -> str:
+    return files.decode(_bytes(path))
+
+
+def _mentions_graft(path: str) -> bool:
+    return b"graft" in _bytes(path)
+
+
+def _toml_argv(text: str) -> list[str]:
+    server = toml_server(text) or {}
+    command, args = str(server.get("command")), server.get("args")
+    is_ours = os.path.basename(command) == "graft" and isinstance(args, list) and "mcp" in args[:1]
+    return [command, *map(str, args or ())] if is_ours else []
+
+
+def _codex_trusts(hooks_file: str) -> bool:
+    """Codex keeps each approval under a key that starts with the hooks' file."""
+    try:
+        state = tomllib.loads(_text(f"{codex_home()}/config.toml"))["hooks"]["state"]
+        return any(os.path.realpath(key.rsplit(":", 3)[0]) == hooks_file for key in state)
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return False

@@ -1,0 +1,135 @@
+"""Running wired commands as a host would.
+
+Wiring can arrive with a clone, so it only ever chooses among the user's own copies of graft.
+"""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from graft.git.repo import Repo
+from graft.install import faults
+from graft.install.launcher import folders_of, installed_program, is_temporary, unprefixed
+
+_PATIENCE_SECONDS = 30
+
+
+class Failure(Exception):
+    """Its message is what went wrong."""
+
+
+class Foreign(Exception):
+    """The wiring starts a program that the user has not shown to be theirs."""
+
+
+def locate(program: str, folders: Sequence[str] = ()) -> str:
+    """The user's own copy of graft that a wired name leads to."""
+    found = shutil.which(program, path=os.pathsep.join([*folders, *os.get_exec_path()]))
+    if found is None:
+        raise Failure(f"{program} is not found")
+    if is_temporary(found):
+        raise Failure(f"{found} is a temporary copy")
+    for own in (installed_program(), shutil.which("graft")):
+        if own and os.path.samefile(own, found):
+            return own
+    raise Foreign(found)
+
+
+def locate_in_shell(command: str) -> str:
+    try:
+        words = shlex.split(unprefixed(command))
+    except ValueError as error:
+        raise Failure(f"the shell cannot read it: {error}") from None
+    program = next((word for word in words if re.search(r"(^|/)graft$", word)), "graft")
+    return locate(os.path.expanduser(os.path.expandvars(program)), folders_of(command))
+
+
+def hook(repo: Repo, program: str, event: str, sample: str) -> None:
+    """Send an event of each kind that does real work, and see that nothing is logged as an error."""
+    started = time.time()
+    file = os.path.join(repo.root, sample)
+    if event in ("PostToolUse", "AfterTool"):
+        tool = {"tool_name": "Write", "tool_input": {"file_path": file}}
+    else:
+        tool = {"tool_name": "Bash", "tool_input": {"command": "grep -rn main ."}}
+    payload = {
+        "hook_event_name": event,
+        "session_id": "graft doctor",
+        "agent_id": event,
+        "cwd": repo.root,
+        "source": "compact",
+        "prompt": f"how does {sample} work?",
+        **tool,
+    }
+    output = _run(repo, [program, "hook"], json.dumps(payload))
+    for fault in faults.since(repo, started):
+        if fault["event"] == event:
+            raise Failure(fault["cause"])
+    if output and _dig(output, "hookSpecificOutput", "hookEventName") != event:
+        raise Failure(f"hosts would not understand its answer: {output[:80]}")
+    if not output and sample and event == "SessionStart":
+        raise Failure("it sent no map")
+
+
+def status_line(repo: Repo, program: str) -> None:
+    if not _run(repo, [program, "statusline"], json.dumps({"cwd": repo.root})):
+        raise Failure("it printed nothing")
+
+
+def server(repo: Repo, program: str, args: Sequence[str]) -> int:
+    """Shake hands and call a tool. Returns the number of tools."""
+    hello = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "graft doctor", "version": "1"},
+    }
+    messages: list[dict[str, Any]] = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/list"},
+        {"id": 3, "method": "tools/call", "params": {"name": "graft_check_freshness"}},
+    ]
+    lines = "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in messages)
+    argv = [program, *(word.replace("${workspaceFolder}", repo.root) for word in args)]
+    greeting, listing, answer, *_ = [*_run(repo, argv, lines).splitlines(), "", "", ""]
+    if _dig(greeting, "result", "serverInfo", "name") != "graft":
+        raise Failure("it did not answer the handshake")
+    if _dig(answer, "result", "isError") is not False:
+        raise Failure(f"a tool failed: {_dig(answer, 'result', 'content', 0, 'text')}")
+    return len(_dig(listing, "result", "tools") or ())
+
+
+def _run(repo: Repo, argv: list[str], stdin: str) -> str:
+    try:
+        done = subprocess.run(
+            argv,
+            cwd=repo.root,
+            env={**os.environ, "GRAFT_LEDGER": "off", "GRAFT_HOOKS": "on"},
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_PATIENCE_SECONDS,
+        )
+    except (OSError, ValueError, subprocess.TimeoutExpired) as error:
+        raise Failure(str(error)) from None
+    if done.returncode:
+        last = done.stderr.strip().rpartition("\n")[2]
+        raise Failure(f"it exited with status {done.returncode}: {last}")
+    return done.stdout.strip()
+
+
+def _dig(text: str, *path: str | int) -> Any:
+    try:
+        value = json.loads(text)
+        for key in path:
+            value = value[key]
+    except (ValueError, LookupError, TypeError):
+        return None
+    return value
