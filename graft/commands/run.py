@@ -23,7 +23,7 @@ def run(context: Context, command: list[str]) -> int:
         repo = context.repo
     except GraftError:
         repo = None
-    log, compressor = Log(repo and os.path.join(repo.graft_dir, "logs")), Compressor()
+    log, compressor = Log(os.path.join(repo.graft_dir, "logs") if repo else None), Compressor()
 
     def consume(chunk: bytes) -> None:
         log.write(chunk)

@@ -66,7 +66,10 @@ class Compressor:
                 self._last.append(line)
             if not self._reader.in_failure and (found := _SIGNATURE.match(line.text)):
                 self._switch(next(r for r in _READERS if found[r.__name__] is not None))
+            passes = self._digest.passes
             self._reader.read(line)
+            if self._digest.passes > passes:
+                self._last.clear()
 
     def _switch(self, reader: type[Reader]) -> None:
         if not isinstance(self._reader, reader):

@@ -54,6 +54,7 @@ class Digest:
     def __init__(self) -> None:
         self.failed = False
         """A tool that we know has reported a failure."""
+        self.passes = 0
         self._failures = Window(150_000, 20_000, "failure")
         self._alarms = Window(30_000, 10_000, "error line")
         self._causes = Window(12_000, 2_000, "message line")
@@ -113,6 +114,7 @@ class Digest:
 
     def forget_others(self) -> None:
         """The unexplained lines so far turned out to be the chatter of passing tests."""
+        self.passes += 1
         self._recent.clear()
         self._last.clear()
 
