@@ -1,0 +1,45 @@
+// The shortcuts that page.html lists.
+
+import { byId } from "./dom.js";
+import { stepOutline } from "./outline.js";
+import { goUp, openNode, state, switchView, update, VIEWS } from "./state.js";
+import { switchTheme } from "./theme.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+function shortcutFor({ key, target }, canvas) {
+  const everywhere = {
+    "/": () => byId("search").focus(),
+    "?": () => byId("shortcuts").showModal(),
+    d: switchTheme,
+    ...Object.fromEntries(VIEWS.map((view, n) => [n + 1, () => switchView(view)])),
+  };
+  if (everywhere[key] || state.view === "report") return everywhere[key];
+  const isOutline = state.view === "outline";
+  if (ARROWS[key] && !target.closest(".source")) {
+    return () => (isOutline ? stepOutline(...ARROWS[key]) : canvas.step(...ARROWS[key]));
+  }
+  // On any other button, Enter is a click.
+  if (key === "Enter" && state.selected && !target.closest("button:not(.card[aria-pressed=true])")) {
+    return () => (isOutline || !canvas.selected ? openNode(state.selected) : canvas.selected.open());
+  }
+  return {
+    Backspace: goUp,
+    Escape: () => update({ selected: null }),
+    t: () => update({ tests: !state.tests }),
+    "+": () => canvas.zoom("in"),
+    "=": () => canvas.zoom("in"),
+    "-": () => canvas.zoom("out"),
+    0: () => canvas.zoom("fit"),
+  }[key];
+}
+
+export function startKeyboard(canvas) {
+  addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, dialog[open]")) return;
+    const action = shortcutFor(event, canvas);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+}

@@ -1,0 +1,71 @@
+// The repository as a tree. Only the rows of open branches exist.
+
+import { extentOf, icon, statusMarks } from "./badges.js";
+import { byId, el, fill } from "./dom.js";
+import { counted, number } from "./format.js";
+import { isSymbol, lineage, root, shortName } from "./model.js";
+import { useCounts } from "./relations.js";
+import { openNode, shownChildren, state, update } from "./state.js";
+
+const ROWS_PER_BRANCH = 300;
+const openBranches = new Set([root]);
+const wholeBranches = new Set();
+let listed = [];
+
+function toggleBranch(node) {
+  if (!openBranches.delete(node)) openBranches.add(node);
+  update({ selected: node });
+}
+
+function outlineRow(node, depth) {
+  const uses = useCounts()[node.number];
+  const isBranch = shownChildren(node).length > 0;
+  const row = el(
+    ".row",
+    {
+      role: "treeitem",
+      "data-id": node.id,
+      "aria-level": depth + 1,
+      "aria-selected": node === state.selected,
+      "aria-expanded": isBranch ? openBranches.has(node) : null,
+      onclick: () => (isBranch ? toggleBranch(node) : update({ selected: node })),
+    },
+    icon(node.kind),
+    el("b", shortName(node)),
+    statusMarks(node),
+    el("small.summary", node.summary),
+    el("small.uses", isSymbol(node) && uses > 0 && counted(uses, "use")),
+    el("small.extent", extentOf(node)),
+  );
+  row.style.setProperty("--depth", depth);
+  return row;
+}
+
+function branchRows(parent, depth) {
+  const children = shownChildren(parent).sort((a, b) => Boolean(a.file) - Boolean(b.file));
+  const position = children.indexOf(state.selected && lineage(state.selected)[depth + 1]);
+  const limit = wholeBranches.has(parent) ? Infinity : Math.max(ROWS_PER_BRANCH, position + 1);
+  const rows = children.slice(0, limit).flatMap((node) => {
+    listed.push(node);
+    return [outlineRow(node, depth), openBranches.has(node) && branchRows(node, depth + 1)];
+  });
+  const onclick = () => wholeBranches.add(parent) && renderOutline();
+  return [rows, children.length > limit && el("button.rest", { onclick }, `${number(children.length - limit)} more`)];
+}
+
+export function renderOutline() {
+  for (const around of state.selected?.parent ? lineage(state.selected.parent) : []) openBranches.add(around);
+  listed = [];
+  fill(byId("outline"), branchRows(root, 0));
+  byId("outline").querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
+}
+
+/** The arrow keys: up and down the rows, right to open a branch, left to close or leave it. */
+export function stepOutline(dx, dy) {
+  const node = state.selected;
+  const isOpen = openBranches.has(node);
+  if (!node || dy) update({ selected: listed[listed.indexOf(node) + (node ? dy : 1)] ?? node });
+  else if (node.children.length && isOpen === dx < 0) toggleBranch(node);
+  else if (dx < 0 && node.parent !== root) update({ selected: node.parent });
+  else if (dx > 0 && !node.children.length) openNode(node);
+}

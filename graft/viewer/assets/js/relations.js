@@ -1,0 +1,106 @@
+// Questions about edges, under the current filters. Each is one pass over a flat array.
+
+import { data, isSymbol, lineage, nodes, visit } from "./model.js";
+import { isShown, state } from "./state.js";
+
+const EDGE_FIELDS = 4;
+
+export function eachEdge(action) {
+  const wanted = data.edgeKinds.map((kind) => !state.hidden.includes(kind));
+  const edges = data.edges;
+  for (let i = 0; i < edges.length; i += EDGE_FIELDS) {
+    const source = nodes[edges[i]];
+    const target = nodes[edges[i + 1]];
+    if (wanted[edges[i + 2]] && isShown(source) && isShown(target)) {
+      action(source, target, data.edgeKinds[edges[i + 2]], edges[i + 3]);
+    }
+  }
+}
+
+/** For each node's number, the position of the part that holds it, or -1. */
+function holders(parts) {
+  const holder = new Int32Array(nodes.length).fill(-1);
+  parts.forEach((part, position) => visit(part, (node) => (holder[node.number] = position)));
+  return holder;
+}
+
+/** The uses among some parts, heaviest first, and how often each part meets anything outside it. */
+export function linksAmong(parts) {
+  const holder = holders(parts);
+  const links = new Map();
+  const traffic = new Map(parts.map((part) => [part, 0]));
+  eachEdge((source, target) => {
+    const from = parts[holder[source.number]];
+    const to = parts[holder[target.number]];
+    if (from === to) return;
+    if (from) traffic.set(from, traffic.get(from) + 1);
+    if (to) traffic.set(to, traffic.get(to) + 1);
+    if (!from || !to) return;
+    const key = from.number * nodes.length + to.number;
+    if (!links.has(key)) links.set(key, { from, to, weight: 0 });
+    links.get(key).weight++;
+  });
+  return { links: [...links.values()].sort((a, b) => b.weight - a.weight), traffic };
+}
+
+/** A symbol's neighbours are symbols, a file's are files, and a folder's are folders as deep. */
+function peerFinder(subject) {
+  if (isSymbol(subject)) return (node) => node;
+  if (subject.kind === "file") return (node) => node.file;
+  const peers = new Map();
+  if (subject.kind === "concept") {
+    for (const concept of subject.parent.children) {
+      for (const file of concept.children) peers.set(file, concept);
+    }
+    return (node) => peers.get(node.file) ?? node.file;
+  }
+  const own = lineage(subject);
+  return ({ file }) => {
+    if (!peers.has(file)) peers.set(file, lineage(file).find((around) => !own.includes(around)));
+    return peers.get(file);
+  };
+}
+
+/** What uses a node or its members from outside, and what they use there; heaviest first. */
+export function neighboursOf(subject) {
+  const holder = holders([subject]);
+  const peerOf = peerFinder(subject);
+  const sides = { users: new Map(), used: new Map() };
+  eachEdge((source, target, kind, line) => {
+    const leaves = holder[source.number] === 0;
+    if (leaves === (holder[target.number] === 0)) return;
+    const side = leaves ? sides.used : sides.users;
+    const node = peerOf(leaves ? target : source);
+    if (!side.has(node)) side.set(node, { node, weight: 0, kinds: new Set(), lines: [] });
+    const neighbour = side.get(node);
+    neighbour.weight++;
+    neighbour.kinds.add(kind);
+    neighbour.lines.push(line);
+  });
+  // Tests and bare imports say least about a symbol's place in the design.
+  const tier = ({ node, kinds }) => 2 * node.isTest + (kinds.size === 1 && kinds.has("imports"));
+  const ranked = (side) => [...side.values()].sort((a, b) => tier(a) - tier(b) || b.weight - a.weight);
+  return { users: ranked(sides.users), used: ranked(sides.used) };
+}
+
+let counts = { filters: null };
+
+/** How often each node, by number, is used from another symbol. */
+export function useCounts() {
+  const filters = `${state.hidden} ${state.tests}`;
+  if (counts.filters !== filters) {
+    const uses = new Int32Array(nodes.length);
+    eachEdge((source, target) => (uses[target.number] += source !== target));
+    counts = { filters, uses };
+  }
+  return counts.uses;
+}
+
+/** The symbols at or below a node that are used most. */
+export function hubsOf(node, limit) {
+  const uses = useCounts();
+  const found = [];
+  visit(node, (inner) => isSymbol(inner) && uses[inner.number] && found.push(inner));
+  found.sort((a, b) => uses[b.number] - uses[a.number]);
+  return found.slice(0, limit).map((hub) => ({ node: hub, weight: uses[hub.number] }));
+}
