@@ -5,6 +5,7 @@ import re
 from functools import cached_property
 from typing import Any
 
+from graft.api.execute import answer
 from graft.hooks.events import Event
 from graft.hooks.memory import Memory
 from graft.index.context import Context
@@ -19,6 +20,7 @@ PARSE_LIMIT = 200
 """A hook waits for this many files to be parsed. More are left to a background refresh."""
 _LARGEST_DATA = 7000
 """In bytes. Hosts mutilate anything above 10,000."""
+_LARGEST_FILE = 16 << 20
 _TAG = "repository-data"
 _FORGED_TAG = rf"(?i)<(?=\s*/?\s*({_TAG}|hook_context|system|untrusted_context))"
 
@@ -46,6 +48,18 @@ class Turn:
             return self.context.path(absolute) if absolute != root else None
         except (GraftError, ValueError):
             return None
+
+    def read(self, path: str) -> bytes | None:
+        """A file as it is now, without opening the cache. None if it is gone."""
+        file = os.path.join(self.context.repo.root, path)
+        if not os.path.isfile(file):
+            return None
+        with open(file, "rb") as stream:
+            return stream.read(_LARGEST_FILE)
+
+    def ask(self, command: str, **options: Any) -> str:
+        """A query's text, for the view that this turn has open."""
+        return answer(self.context, command, options).text
 
     def finish(self, delivered: bool) -> None:
         """What was not delivered was not told."""

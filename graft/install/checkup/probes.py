@@ -51,7 +51,7 @@ def locate_in_shell(command: str) -> str:
 
 
 def hook(repo: Repo, program: str, event: str, sample: str) -> None:
-    """Send an event of each kind that does real work, and see that nothing is logged as an error."""
+    """Send an event that calls for real work, and see that no fault is logged."""
     started = time.time()
     file = os.path.join(repo.root, sample)
     if event in ("PostToolUse", "AfterTool"):

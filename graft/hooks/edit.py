@@ -1,0 +1,118 @@
+"""After an edit: what it broke, and then what is close enough to be worth a look."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from graft.hooks.originals import Touched, Unknown, touched
+from graft.hooks.turn import Reply, Turn, say
+from graft.install.assets import message
+from graft.languages import dialect_of
+from graft.model.text import normalise
+from graft.render.text import clip, omitted
+
+Row = dict[str, Any]
+_BROKEN = 12
+_HINTS = (("impacted", "Dependents", 6), ("siblings", "Siblings", 4), ("tests", "Tests", 4))
+_CHANGED = 6
+
+
+def reply(turn: Turn) -> Reply:
+    files = [file for file in touched(turn.event) if dialect_of(file.name)]
+    if not files or not turn.is_wanted:
+        return {}
+    before: dict[str, bytes | None] = {}
+    after: dict[str, bytes | None] = {}
+    for file in files:
+        if (path := turn.path(file.name)) and path not in before:
+            before[path], after[path] = _earlier(turn, file, path), turn.read(path)
+            turn.memory.saw(path, after[path])
+    edited = [path for path in before if _text(before[path]) != _text(after[path])]
+    if not edited:
+        return {}
+    from graft.change.review import QUICK, review
+
+    view = turn.context.view
+    # An ignored file is in no view, and so was in none before.
+    paths = [path for path in edited if path in view.files or after[path] is None]
+    report = review(view.replacing({path: before[path] for path in paths}), view, QUICK, paths)
+    lines = list(_broken(report)) if _is_news(turn, paths, before, after) else []
+    for section, title, limit in _HINTS:
+        lines += _hints(turn, report, section, title, limit)
+    if not lines:
+        return {}
+    if not report["complete"]:
+        lines.append("… time ran out before every use was checked; graft blast checks them all")
+    return say(message("edit"), "\n".join([_changed(report["changed"]), *lines]))
+
+
+def _earlier(turn: Turn, file: Touched, path: str) -> bytes | None:
+    """From the payload, else as this conversation last saw it, else from HEAD."""
+    now = turn.path(file.now)
+    try:
+        text = file.earlier(_text(turn.read(now) if now else None) or "")
+        return None if text is None else text.encode(errors="replace")
+    except Unknown:
+        pass
+    try:
+        return turn.memory.last_seen(path)
+    except KeyError:
+        done = turn.context.repo.attempt("cat-file", "blob", f"HEAD:{path}")
+        return None if done.status else done.stdout
+
+
+def _text(data: bytes | None) -> str | None:
+    return None if data is None else normalise(data).decode()
+
+
+def _is_news(turn: Turn, paths: list[str], *sides: dict[str, bytes | None]) -> bool:
+    """False for the very edit that was reported last, as when the hook is wired twice."""
+    edit = [part for path in paths for part in (path, *(side[path] or b"" for side in sides))]
+    earlier = turn.memory.count("edit")
+    return not turn.memory.knows("edit", str(earlier), *edit) and turn.memory.tell(
+        "edit", str(earlier + 1), *edit
+    )
+
+
+def _changed(rows: list[Row]) -> str:
+    rows = sorted(rows, key=lambda row: row["change"] in ("added", "body"))
+    names = [f"{row['name']} ({row['change']})" for row in rows[:_CHANGED]]
+    more = f", and {len(rows) - _CHANGED} more" if len(rows) > _CHANGED else ""
+    return f"Changed: {', '.join(names)}{more}"
+
+
+def _broken(report: Row) -> Iterator[str]:
+    def describe(row: Row) -> str:
+        return f"{_place(row)}: {clip(row['reason'])}\n      {clip(row['text'].strip())}"
+
+    title = "Broken by this edit"
+    yield from _section(title, report["broken"], report["totals"]["broken"], _BROKEN, describe)
+
+
+def _hints(turn: Turn, report: Row, section: str, title: str, limit: int) -> Iterator[str]:
+    """Said once for each set of changed symbols, and again when the list is another."""
+    broken = {(row["path"], row["name"]) for row in report["broken"]}
+    rows = [row for row in report[section] if (row["path"], row["name"]) not in broken]
+    total = report["totals"][section] - len(report[section]) + len(rows)
+    changed = (f"{row['path']} {row['name']} {row['change']}" for row in report["changed"])
+    listed = (f"{row['path']} {row['name']}" for row in rows[:limit])
+
+    def describe(row: Row) -> str:
+        return f"{_place(row)}: {clip(row['reason'])}" if "reason" in row else _place(row)
+
+    if rows and turn.memory.tell(section, *changed, *listed):
+        yield from _section(title, rows, total, limit, describe)
+
+
+def _section(
+    title: str, rows: list[Row], total: int, limit: int, describe: Callable[[Row], str]
+) -> Iterator[str]:
+    if rows:
+        yield f"{title}:"
+        yield from (f"  {describe(row)}" for row in rows[:limit])
+    if total > limit:
+        yield "  " + omitted(total - limit, "row", "graft blast lists them")
+
+
+def _place(row: Row) -> str:
+    name = "" if row["name"] == row["path"] else f" {clip(row['name'])}"
+    return f"{row['path']}:{row['line']}{name}"

@@ -1,0 +1,133 @@
+"""Around a search or a read: what the graph knows already. No permission is ever granted."""
+
+import os
+from collections.abc import Iterator
+
+from graft.hooks import events, shell
+from graft.hooks.turn import Reply, Turn, framed, say
+from graft.install.assets import message
+from graft.languages import dialect_of
+from graft.model.text import normalise
+from graft.render.text import clip, count, omitted
+
+OFF, NUDGE, STRICT = MODES = ("off", "nudge", "strict")
+LARGE_FILE_LINES = 400
+SEARCH_HINTS, OUTLINE_HINTS = 12, 4
+"""For each conversation. An agent that has ignored so many will not heed another."""
+_NAMES, _DEFINITIONS, _USES = 3, 5, 8
+_OUTLINE_TOKENS = 900
+_RANGE_FIELDS = ("offset", "limit", "start_line", "end_line", "pages")
+
+
+def reply(turn: Turn) -> Reply:
+    event = turn.event
+    is_early = event.kind == events.BEFORE_TOOL
+    # Gemini CLI passes context on only after a tool has run.
+    may_hint = is_early != event.is_gemini
+    if event.tool == events.SHELL and event.is_claude and is_early and (routed := _routed(turn)):
+        return routed
+    patterns, files, alone = _intent(event)
+    names = [name for pattern in patterns for name in shell.identifiers(pattern)][:_NAMES]
+    files = [name for name in files if dialect_of(name)]
+    if not (is_early or may_hint) or not (names or files) or not turn.is_wanted:
+        return {}
+    mode = _mode(turn)
+    large = list(_large(turn, files))
+    if mode == OFF or not turn.memory.works:
+        return {}
+    for path, lines in large:
+        if mode == STRICT and is_early and alone:
+            if not turn.memory.knows("refusal", path) and (outline := _outline(turn, path, lines)):
+                turn.memory.tell("refusal", path)
+                turn.memory.tell("outline", path, turn.context.view.oid(path))
+                reason = framed(message("refusal"), outline)
+                return {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        elif may_hint and turn.memory.count("outline") < OUTLINE_HINTS:
+            outline = _outline(turn, path, lines)
+            if outline and turn.memory.tell("outline", path, turn.context.view.oid(path)):
+                return say(message("outline"), outline)
+    if not may_hint or turn.memory.count("search") >= SEARCH_HINTS:
+        return {}
+    hints = (_whereabouts(turn, name) for name in names)
+    return say(message("search"), "\n".join(h for h in hints if h and turn.memory.tell("search", h)))
+
+
+def _mode(turn: Turn) -> str:
+    repo = turn.context.repo
+    if not repo.enabled("steering", True):
+        return OFF
+    return STRICT if repo.setting("steering").lower() == STRICT else NUDGE
+
+
+def _intent(event: events.Event) -> shell.Intent:
+    command = event.argument("command")
+    if event.tool == events.SHELL and shell.may_matter(command):
+        intent = shell.understand(command)
+        folder = event.argument("dir_path") or event.argument("workdir")
+        return intent._replace(files=[os.path.join(folder, name) for name in intent.files])
+    if event.tool == events.SEARCH:
+        return shell.Intent([event.argument("pattern")], [], False)
+    is_whole = event.tool == events.READ and not any(map(event.input.get, _RANGE_FIELDS))
+    return shell.Intent([], [event.file] if is_whole else [], True)
+
+
+def _large(turn: Turn, names: list[str]) -> Iterator[tuple[str, int]]:
+    """The large ones among the files being read. All are noted as seen."""
+    for path in filter(None, map(turn.path, names)):
+        if (data := turn.read(path)) is not None:
+            turn.memory.saw(path, data)
+            if (lines := normalise(data).count(b"\n")) >= LARGE_FILE_LINES:
+                yield path, lines
+
+
+def _outline(turn: Turn, path: str, lines: int) -> str:
+    view = turn.context.view
+    if path not in view.files or not view.outline(path):
+        return ""
+    file = os.path.join(turn.context.repo.root, path)
+    return turn.ask("skeleton", file=file, budget=_OUTLINE_TOKENS)
+
+
+def _whereabouts(turn: Turn, name: str) -> str:
+    view = turn.context.view
+    graph = view.graph
+    nodes = graph.named(name.rpartition(".")[2])
+    owned = [node for node in nodes if f".{graph.symbol(node).name}".endswith(f".{name}")]
+    nodes = sorted(owned or nodes, key=lambda node: (view.role(node.path) != "production", node))
+    lines = [
+        f"{node.path}:{graph.symbol(node).line} defines {clip(graph.signature(node))}"
+        for node in nodes[:_DEFINITIONS]
+    ]
+    if len(nodes) > _DEFINITIONS:
+        more = omitted(len(nodes) - _DEFINITIONS, "definition", f"graft symbol {name} lists them")
+        return "\n".join([*lines, more])
+    uses = sorted(
+        {(e.source.path, e.line, e.source) for e in graph.callers(nodes).edges} if nodes else (),
+        key=lambda use: (view.role(use[0]) != "production", use),
+    )
+    if uses:
+        lines.append(f"{name} has {count(len(uses), 'known use')}:")
+    lines += [f"  {path}:{line} in {graph.row(node)['name']}" for path, line, node in uses[:_USES]]
+    if len(uses) > _USES:
+        lines.append("  " + omitted(len(uses) - _USES, "use", f"graft callers {name} lists them"))
+    return "\n".join(lines)
+
+
+def _routed(turn: Turn) -> Reply:
+    """Claude Code checks permissions on the rewritten command. Codex would need an `allow`."""
+    from graft.compress.routing import is_routable
+
+    command = turn.event.argument("command")
+    if turn.event.input.get("run_in_background") or not is_routable(command):
+        return {}
+    if not (turn.is_wanted and turn.context.repo.enabled("route-commands", False)):
+        return {}
+    import shlex
+
+    # The wiring may have put our folder first on PATH; the agent's shell has only the rest.
+    programs = [os.path.join(folder, "graft") for folder in os.get_exec_path()]
+    found = [at for at, program in enumerate(programs) if os.access(program, os.X_OK)]
+    if not found:
+        return {}
+    graft = "graft" if found[-1] else shlex.quote(programs[0])
+    return {"updatedInput": {**turn.event.input, "command": f"{graft} run -- {command}"}}
