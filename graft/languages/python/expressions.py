@@ -95,7 +95,7 @@ class Expressions(Annotations):
             self.let(name, value)
 
     def narrowing(self, test: Node | None, holds: bool) -> dict[str, int]:
-        """The types that `isinstance` gives to names, where a test that was visited holds or not."""
+        """The types that `isinstance` gives to names where a test holds, or does not."""
         if test is None or self.text.find(b"isinstance(", test.start_byte, test.end_byte) < 0:
             return {}
         kind, parts = test.type, self.parts(test)

@@ -1,0 +1,338 @@
+"""Calls: choosing among overloads, inferring type arguments, and what comes back."""
+
+from typing import TYPE_CHECKING, Any
+
+from graft.languages.rules import Module
+from graft.model import facts as f
+from graft.resolve import library
+from graft.resolve.arguments import given, misfit, parameter_for
+from graft.resolve.generics import has_variables, substitute
+from graft.resolve.unit import Unit
+from graft.resolve.values import (
+    AS_CALLEE,
+    CONSTRUCTOR,
+    OPAQUE_VALUE,
+    UNKNOWN,
+    UNSURE,
+    Bound,
+    Entity,
+    Env,
+    External,
+    Foreign,
+    Instance,
+    Method,
+    Signature,
+    TypeVar,
+    Value,
+    Values,
+    entity_of,
+    merged,
+)
+
+if TYPE_CHECKING:
+    from graft.resolve.resolver import Resolver
+
+_DEEPEST = 4
+_SAME, _SUBTYPE, _POSSIBLE, _UNLIKELY, _WRONG = 3, 2, 0, -1, -8
+"""How well an argument suits a parameter."""
+_TOP_TYPES = frozenset({"Object", "object", "Any", "any", "AnyRef", "dynamic"})
+
+
+class Calls:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+
+    # --- Signatures ---
+
+    def signature(self, function: Entity | Bound) -> Signature:
+        """A function's parameters as its caller sees them."""
+        entity, env = (function, {}) if isinstance(function, Entity) else (function[0], function[2])
+        symbol = entity.symbol
+        params = symbol.params
+        if params and symbol.flags & f.TAKES_SELF and not params[0][1] & f.VARIADIC:
+            if isinstance(function, Entity):
+                params = None
+            elif symbol.flags & f.STATIC or not _is_class(function.receiver):
+                params = params[1:]
+        if symbol.type_params and env:
+            env = {name: held for name, held in env.items() if name not in symbol.type_params}
+        return Signature(entity.unit, params, symbol.value, env, bool(symbol.flags & f.ASYNC))
+
+    def constructors(self, entity: Entity) -> list[Bound]:
+        instance = Instance(entity)
+        found = self._resolver.members.declared(entity, CONSTRUCTOR, AS_CALLEE)
+        return [Bound(each[0], instance, {}) for each in found if type(each[0]) is Entity]
+
+    def signatures(self, unit: Unit, callees: Values, args: int, depth: int = 0) -> list[Any]:
+        """A `Signature` for each thing that a call may run, or `UNSURE`."""
+        resolver = self._resolver
+        found: list[Any] = []
+        functions = []
+        for value in callees:
+            kind, entity = type(value), entity_of(value)
+            if entity and entity.kind in f.CALLABLE_KINDS:
+                functions.append(value)
+            elif entity and entity.kind in f.TYPE_KINDS:
+                found.append(self._construction(unit, entity, args))
+            elif kind is Signature:
+                found.append(value)
+            elif kind is External or kind is Method:
+                found.append(self._outside(unit, value))
+            elif _is_class(value):
+                found.append(Signature(None, None, value.args[0], {}))
+            elif depth < _DEEPEST and (inner := self._when_called(unit, value)):
+                found += self.signatures(unit, resolver.contents(unit, inner), args, depth + 1)
+            else:
+                found.append(UNSURE)
+        if functions:
+            found += map(self.signature, self.choose(unit, functions, args, for_types=True))
+        return found
+
+    def _when_called(self, unit: Unit, value: Value) -> Values:
+        """The members that run when a value which is no function is called."""
+        kind, members = type(value), self._resolver.members
+        if kind is Module:
+            whole = self._resolver.names.as_value((value,))
+            return () if whole == (value,) else whole
+        if kind is TypeVar:
+            bound: Values = value.bound
+            return bound
+        if kind is Foreign:
+            return (Method(value, "<call>"),)
+        if kind is Entity:
+            value = Instance(value)
+        elif kind is not Instance:
+            return ()
+        for name in ("<call>", *value.entity.unit.rules.protocols.get("<call>", ())):
+            if members.declared(value.entity, name, AS_CALLEE):
+                return members.of(unit, value, name, AS_CALLEE)
+        ancestry = members.ancestry(value)
+        if value.entity.kind in ("interface", "trait"):
+            # A lambda implements an interface's one abstract method.
+            for ancestor in (each.entity for each in ancestry if type(each) is Instance):
+                symbols = ancestor.unit.symbols
+                own = {
+                    s.short for s in symbols if s.parent == ancestor.index and s.flags & f.ABSTRACT
+                }
+                if own:
+                    return members.of(unit, value, min(own), AS_CALLEE) if len(own) == 1 else ()
+        # A named function type has its underlying type as a base.
+        bindings = value.entity.unit.bindings.get((value.entity.index, f.BASE), ())
+        return merged([self._resolver.values(value.entity.unit, base) for base in bindings[:1]])
+
+    def _construction(self, unit: Unit, entity: Entity, args: int) -> Signature:
+        names = entity.symbol.type_params
+        result: Values = (Instance(entity, tuple((TypeVar(name, ()),) for name in names), False),)
+        if entity.kind == "type" and entity.symbol.value:
+            result = self._resolver.instance(entity)
+        chosen = self.choose(unit, self.constructors(entity), args, for_types=True)
+        if not chosen:
+            return Signature(None, None, result, {})
+        return self.signature(chosen[0])._replace(result=result, is_async=False)
+
+    def _outside(self, unit: Unit, value: External | Method) -> Any:
+        rules, name = unit.rules, value.name.rpartition(".")[2]
+        if isinstance(value, Method):
+            found = library.member(rules, value.receiver, value.name)
+            known = found[0] if found else None
+        else:
+            known = library.function(rules, value.name)
+            if known is None and rules.namespaces:
+                known = library.function(rules, ".".join(value.name.split(".")[-2:]))
+        if known:
+            return known
+        if rules.foreign_results:
+            return Signature(None, None, OPAQUE_VALUE, {})
+        if isinstance(value, External) and name[:1].isupper() and not value.missing:
+            return Signature(None, None, (Foreign(name),), {})
+        return UNSURE
+
+    # --- Overloads ---
+
+    def choose(self, unit: Unit, found: list[Any], args: int, for_types: bool = False) -> list[Any]:
+        """The functions of one name that a call means. Hidden signatures only give types."""
+        if len(found) < 2:
+            return found
+        hidden = [each for each in found if _entity(each).flags & f.HIDDEN]
+        shown = [each for each in found if not _entity(each).flags & f.HIDDEN]
+        if for_types and hidden and not (shown and _entity(hidden[0]).flags & f.ABSTRACT):
+            return self._fittest(unit, hidden, args)[:1]
+        if len(shown) < 2 or not _entity(shown[0]).unit.rules.overloading:
+            return shown or hidden[:1]
+        groups: list[list[Any]] = []
+        for each in shown:
+            receiver = each.receiver if type(each) is Bound else None
+            if groups and receiver == (
+                groups[-1][0].receiver if type(groups[-1][0]) is Bound else None
+            ):
+                groups[-1].append(each)
+            else:
+                groups.append([each])
+        chosen = []
+        for group in groups:
+            best = self._fittest(unit, group, args)
+            # The first is in the most derived type, and overrides equals further up.
+            owner = _entity(best[0]).symbol.name.rpartition(".")[0]
+            chosen += [
+                each for each in best if _entity(each).symbol.name.rpartition(".")[0] == owner
+            ]
+        return chosen
+
+    def _fittest(self, unit: Unit, found: list[Any], args: int) -> list[Any]:
+        shape = unit.exprs[args]
+        fitting = [
+            each for each in found if not misfit(self.signature(each).params, shape)
+        ] or found
+        if len(fitting) < 2:
+            return fitting
+        values = [(slot, self._resolver.values(unit, expr)) for slot, expr in given(shape)]
+        scores = []
+        for each in fitting:
+            signature = self.signature(each)
+            params = signature.params or ()
+            total = sum(
+                self._suits(self._typed(signature, parameter_for(params, slot)), held)
+                for slot, held in values
+            )
+            scores.append((total, not any(param[1] & f.VARIADIC for param in params)))
+        return [each for each, score in zip(fitting, scores, strict=True) if score == max(scores)]
+
+    def _suits(self, declared: Values, held: Values) -> int:
+        pairs = [self._suits_one(one, other) for one in declared for other in held]
+        return max(pairs, default=_POSSIBLE)
+
+    def _suits_one(self, declared: Value, held: Value) -> int:
+        if type(held) is TypeVar and held.bound:
+            return self._suits((declared,), held.bound)
+        if type(declared) is TypeVar:
+            return min(self._suits(declared.bound, (held,)), _SUBTYPE - 1)
+        wanted, got = type(declared), type(held)
+        if got is Instance:
+            lineage = self._resolver.members.lineage(held.entity)
+            if wanted is Instance:
+                if held.entity is declared.entity:
+                    return _SAME
+                if self._resolver.members.derives(held.entity, declared.entity):
+                    return _SUBTYPE
+                return (
+                    _UNLIKELY
+                    if UNSURE in lineage or declared.entity.kind == "interface"
+                    else _WRONG
+                )
+            if wanted is Foreign and declared.name not in _TOP_TYPES:
+                outside = [each.name for each in lineage if type(each) is Foreign]
+                return (
+                    _SUBTYPE - 1 if declared.name in outside else _UNLIKELY if outside else _WRONG
+                )
+        elif got is Foreign and held.name:
+            if wanted is Foreign and declared.name not in _TOP_TYPES:
+                inner = sum(map(self._suits, declared.args, held.args))
+                same = declared.name.lower() == held.name.lower()
+                return (_SAME if same else _UNLIKELY) + min(inner, 0)
+            if wanted is Instance or wanted is Signature:
+                return _WRONG
+        elif got is Signature or entity_of(held):
+            if wanted is Signature or (wanted is Instance and declared.entity.kind == "interface"):
+                return _SUBTYPE
+            return _UNLIKELY if wanted is Instance else _POSSIBLE
+        return _POSSIBLE
+
+    # --- Types ---
+
+    def _typed(self, signature: Signature, handle: Any) -> Values:
+        if handle is None:
+            return UNKNOWN
+        if type(handle) is tuple or signature.unit is None:
+            held: Values = handle
+            return held
+        return self._resolver.values(signature.unit, handle)
+
+    def result(self, unit: Unit, callees: Values, args: int) -> Values:
+        groups = [self._apply(unit, each, args) for each in self.signatures(unit, callees, args)]
+        return groups[0] if len(groups) == 1 else merged(groups)
+
+    def _apply(self, unit: Unit, signature: Any, args: int) -> Values:
+        if signature is UNSURE:
+            return UNKNOWN
+        result = self._typed(signature, signature.result)
+        if has_variables(result):
+            result = substitute(result, self._inferred(unit, signature, args))
+        return (Foreign("Awaitable", (result,)),) if signature.is_async else result
+
+    def _inferred(self, unit: Unit, signature: Signature, args: int) -> Env:
+        """A signature's type arguments: those of its receiver, and what the arguments show."""
+        found: Env = {}
+        for slot, expr in given(unit.exprs[args]) if signature.params else ():
+            declared = self._typed(signature, parameter_for(signature.params or (), slot))
+            if expr and has_variables(declared):
+                self._unify(unit, declared, self._resolver.values(unit, expr), found, 0)
+        known = {name: held for name, held in signature.env.items() if held != UNKNOWN}
+        return {**signature.env, **found, **known} if found else signature.env
+
+    def _unify(self, unit: Unit, declared: Values, held: Values, env: Env, depth: int) -> None:
+        if depth > _DEEPEST or not held or held == UNKNOWN:
+            return
+        for formal in sorted(declared, key=lambda each: type(each) is TypeVar):
+            kind = type(formal)
+            if kind is TypeVar:
+                if formal.name != f.SELF:
+                    env.setdefault(formal.name, held)
+            elif kind is Signature or (kind is Instance and type(held[0]) is Signature):
+                for each in self.signatures(unit, (formal,), 0) if kind is Instance else [formal]:
+                    if each is not UNSURE and has_variables(
+                        wanted := self._typed(each, each.result)
+                    ):
+                        wanted = substitute(wanted, each.env) if kind is Instance else wanted
+                        self._unify(unit, wanted, self.result(unit, held, 0), env, depth + 1)
+            elif kind in (Instance, Foreign) and formal.args:
+                for actual in held:
+                    for one, other in zip(
+                        formal.args, self._as(unit, formal, actual), strict=False
+                    ):
+                        self._unify(unit, one, other, env, depth + 1)
+
+    def _as(self, unit: Unit, formal: Instance | Foreign, actual: Value) -> tuple[Values, ...]:
+        """The type arguments that a value has as an instance of a generic type."""
+        members = self._resolver.members
+        if type(actual) is TypeVar and actual.bound:
+            actual = actual.bound[0]
+        if isinstance(formal, Instance):
+            for each in members.ancestry(actual) if type(actual) is Instance else ():
+                if type(each) is Instance and each.entity is formal.entity:
+                    return each.args
+            return ()
+        if _is_class(formal) and type(actual) in (Entity, External):
+            return (self._resolver.instance(actual),)
+        if type(actual) is Foreign and len(actual.args) == len(formal.args):
+            if actual.name == formal.name or not library.knows(unit.rules, actual.name):
+                return actual.args
+        if len(formal.args) == 1 and type(actual) in (Foreign, Instance):
+            awaits = library.member(unit.rules, formal, f.AWAIT)
+            return (members.part(unit, actual, f.AWAIT if awaits else f.EACH),)
+        return ()
+
+    def expected(self, unit: Unit, callees: Values, args: int, slot: int | str) -> Values:
+        groups = []
+        for signature in self.signatures(unit, callees, args):
+            if signature is UNSURE or not signature.params:
+                return UNKNOWN
+            declared = self._typed(signature, parameter_for(signature.params, slot))
+            groups.append(substitute(declared, self._inferred(unit, signature, args)))
+        return merged(groups)
+
+    def received(self, unit: Unit, functions: Values, position: int) -> Values:
+        groups = []
+        for signature in self.signatures(unit, functions, 0):
+            if signature is not UNSURE and signature.params:
+                declared = self._typed(signature, parameter_for(signature.params, position))
+                groups.append(substitute(declared, signature.env))
+        return merged(groups) or UNKNOWN
+
+
+def _entity(function: Entity | Bound) -> Entity:
+    return function if isinstance(function, Entity) else function.entity
+
+
+def _is_class(value: Value) -> bool:
+    """Whether a value is a class itself, rather than one of its instances."""
+    return type(value) is Foreign and value.name == "type" and bool(value.args)

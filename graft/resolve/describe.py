@@ -1,0 +1,109 @@
+"""What the outlines alone say about the nodes of a view."""
+
+from graft.languages.rules import Files
+from graft.model.facts import DEFINES, FILE, HIDDEN, Symbol
+from graft.model.graph import Node
+
+_LONGEST_SIGNATURE = 240
+_DOC_MARKS = ('"""', "'''", "/**", "/*!", "/*", "*/", "(**", "(*", "*)")
+
+
+class Descriptions:
+    def __init__(self, view: Files) -> None:
+        self.view = view
+        self._ids: dict[str, list[str]] = {}
+
+    def symbol(self, node: Node) -> Symbol:
+        """A node's symbol. A file has one too, of kind `file`, which costs reading its source."""
+        if node.index != FILE:
+            return self.view.outline(node.path)[node.index]
+        text = self.view.source(node.path)
+        lines = max(text.count(b"\n") + (not text.endswith(b"\n")), 1)
+        short = node.path.rpartition("/")[2]
+        span = (1, 1, lines, 0, len(text))
+        return Symbol(node.path, short, "file", *span, FILE, 0, (0, 0), (0, 0), None, 0, (), "")
+
+    def name(self, node: Node) -> str:
+        return node.path if node.index == FILE else self.view.outline(node.path)[node.index].name
+
+    def nodes(self, path: str) -> list[Node]:
+        """The symbols that answers may name, in source order, without the file itself."""
+        outline = self.view.outline(path)
+        shown = [index for index, symbol in enumerate(outline) if not symbol.flags & HIDDEN]
+        shown.sort(key=lambda index: outline[index].start)
+        return [Node(path, index) for index in shown]
+
+    def row(self, node: Node) -> dict[str, str | int]:
+        symbol = self.symbol(node)
+        return {
+            "path": node.path,
+            "name": symbol.name,
+            "line": symbol.line,
+            "kind": symbol.kind,
+            "end_line": symbol.end_line,
+        }
+
+    def id(self, node: Node) -> str:
+        """`path:name`, with `#2` and so on for later symbols of the same name. A file's is its path."""
+        path = node.path
+        if node.index == FILE:
+            return path
+        if path not in self._ids:
+            outline = self.view.outline(path)
+            ids = self._ids[path] = [f"{path}:{symbol.name}" for symbol in outline]
+            seen: dict[str, int] = {}
+            for _, index in self.nodes(path):
+                count = seen[ids[index]] = seen.get(ids[index], 0) + 1
+                ids[index] += f"#{count}" if count > 1 else ""
+        return self._ids[path][node.index]
+
+    def at(self, path: str, line: int) -> Node:
+        """The innermost symbol around a line, or the file."""
+        best, size = FILE, None
+        for index, symbol in enumerate(self.view.outline(path)):
+            if symbol.start_line <= line <= symbol.end_line and not symbol.flags & HIDDEN:
+                # Of symbols that share one line, the first to start is the one that it is about.
+                span = (symbol.end_line - symbol.start_line, symbol.start)
+                if size is None or span < size:
+                    best, size = index, span
+        return Node(path, best)
+
+    def named(self, short: str) -> list[Node]:
+        return [
+            Node(path, index)
+            for path in self.view.having(DEFINES + short)
+            for index, symbol in enumerate(self.view.outline(path))
+            if symbol.short == short and not symbol.flags & HIDDEN
+        ]
+
+    def signature(self, node: Node) -> str:
+        """A definition's heading, on one line."""
+        if node.index == FILE:
+            return ""
+        symbol = self.symbol(node)
+        if symbol.kind == "route":
+            return symbol.name
+        start, end = symbol.signature
+        text = " ".join(
+            self._text(node.path, start, min(end, start + 8 * _LONGEST_SIGNATURE)).split()
+        )
+        for wide, tight in (("( ", "("), (", )", ")"), (" )", ")"), ("[ ", "["), (", ]", "]")):
+            text = text.replace(wide, tight)
+        text = text.rstrip(" {;")
+        return text if len(text) <= _LONGEST_SIGNATURE else text[: _LONGEST_SIGNATURE - 1] + "…"
+
+    def doc(self, node: Node) -> str:
+        """A definition's doc comment, without its quotes or comment marks."""
+        if node.index == FILE:
+            return ""
+        text = self._text(node.path, *self.symbol(node).doc).strip()
+        if text.lstrip("rRuU")[:1] in ('"', "'"):
+            lines = [line.strip() for line in text.lstrip("rRuU").strip("\"'").split("\n")]
+        else:
+            for mark in _DOC_MARKS:
+                text = text.removeprefix(mark).removesuffix(mark)
+            lines = [line.strip().lstrip("/#*;-!'").strip() for line in text.split("\n")]
+        return "\n".join(lines).strip()
+
+    def _text(self, path: str, start: int, end: int) -> str:
+        return self.view.source(path)[start:end].decode(errors="replace") if end > start else ""

@@ -1,0 +1,55 @@
+"""Putting types in the place of type parameters."""
+
+from graft.resolve.values import (
+    UNKNOWN,
+    Env,
+    Foreign,
+    Instance,
+    Signature,
+    TypeVar,
+    Values,
+    merged,
+)
+
+_DEEPEST = 5
+
+
+def substitute(values: Values, env: Env | None, depth: int = 0) -> Values:
+    if not env or not has_variables(values):
+        return values
+    if depth > _DEEPEST:
+        return UNKNOWN
+    groups = []
+    for value in values:
+        kind = type(value)
+        if kind is TypeVar:
+            given = env.get(value.name)
+            known = given is not None and not (given == UNKNOWN and value.bound)
+            groups.append(env[value.name] if known else (value,))
+        elif (kind is Instance or kind is Foreign) and value.args:
+            args = tuple(substitute(arg, env, depth + 1) for arg in value.args)
+            groups.append((value._replace(args=args),))
+        elif kind is Signature:
+            own = {name: substitute(held, env, depth + 1) for name, held in value.env.items()}
+            groups.append((value._replace(env={**env, **own}),))
+        else:
+            groups.append((value,))
+    return groups[0] if len(groups) == 1 else merged(groups)
+
+
+def has_variables(values: Values, depth: int = 0) -> bool:
+    for value in values:
+        kind = type(value)
+        if kind is TypeVar or kind is Signature:
+            return True
+        if (kind is Instance or kind is Foreign) and depth <= _DEEPEST:
+            for arg in value.args:
+                if has_variables(arg, depth + 1):
+                    return True
+    return False
+
+
+def env_of(names: tuple[str, ...], args: tuple[Values, ...]) -> Env:
+    env: Env = dict.fromkeys(names, UNKNOWN)
+    env.update(zip(names, args, strict=False))
+    return env

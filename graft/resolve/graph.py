@@ -1,0 +1,241 @@
+"""The code graph of one view. Edges are resolved when they are asked for."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from graft.languages.rules import Files
+from graft.model import facts as f
+from graft.model.facts import FILE, Symbol
+from graft.model.graph import EXACT, INFERRED, Callers, Edge, Node, Outcome, Site
+from graft.resolve.aliases import names_for
+from graft.resolve.describe import Descriptions
+from graft.resolve.hierarchy import Hierarchy
+from graft.resolve.resolver import Resolver
+from graft.resolve.unit import Unit
+from graft.resolve.uses import Use, bind, misfit_of
+from graft.resolve.values import Entity
+
+_Ref = tuple[int, int, int, int, int]
+
+
+class Graph(Descriptions):
+    def __init__(self, view: Files) -> None:
+        super().__init__(view)
+        self._resolver = Resolver(view)
+        self._hierarchy = Hierarchy(self._resolver)
+        self._callers: dict[tuple[Node, bool], Callers] = {}
+
+    def _entity(self, node: Node) -> Entity:
+        return self._resolver.unit(node.path).entity(node.index)
+
+    # --- Outward ---
+
+    def edges(self, path: str) -> list[Edge]:
+        """Every edge that leaves a file or one of its symbols."""
+        unit = self._resolver.unit(path)
+        found = self._edges(unit, _refs(unit))
+        for index, symbol in enumerate(unit.symbols):
+            found += self._structure(unit, index, symbol)
+        return found
+
+    def callees(self, node: Node) -> list[Edge]:
+        """The edges that leave one symbol, not counting those of the symbols inside it."""
+        unit = self._resolver.unit(node.path)
+        found = self._edges(unit, (ref for ref in _refs(unit) if unit.visible(ref[1]) == node))
+        if node.index != FILE:
+            found += self._structure(unit, node.index, unit.symbols[node.index])
+        return found
+
+    def unresolved(self, path: str) -> list[Site]:
+        """The calls in a file that could not be bound to anything."""
+        unit = self._resolver.unit(path)
+        return [
+            Site(unit.visible(ref[1]), ref[0], ref[2], name)
+            for ref in _refs(unit)
+            if ref[2] == f.CALLS and (use := self._use(unit, ref)).unresolved and not use.targets
+            for name in f.spelled(unit.exprs, unit.symbols, ref[3])[:1]
+        ]
+
+    def outcomes(self, path: str, names: Collection[str] | None = None) -> list[Outcome]:
+        """How each use in a file fares, or each use of some names."""
+        unit = self._resolver.unit(path)
+        found = []
+        for ref in _refs(unit) if names is None else _refs_named(unit, set(names)):
+            line, owner, kind, expr, args = ref
+            use = self._use(unit, ref)
+            name = next(iter(f.spelled(unit.exprs, unit.symbols, expr)), "")
+            unfit = misfit_of(self._resolver, unit, expr, args) if use.targets else ""
+            targets = tuple(target.node for target in use.targets)
+            found.append(
+                Outcome(Site(unit.visible(owner), line, kind, name), targets, use.missing, unfit)
+            )
+        return found
+
+    def _use(self, unit: Unit, ref: _Ref) -> Use:
+        key = ref[2:]
+        use: Use | None = unit.memo.get(key)
+        if use is None:
+            use = unit.memo[key] = bind(self._resolver, unit, *key)
+        return use
+
+    def _edges(self, unit: Unit, refs: Iterable[_Ref]) -> list[Edge]:
+        found: dict[tuple[Node, Node, int, int], Edge] = {}
+        for ref in refs:
+            targets = self._use(unit, ref).targets
+            if not targets:
+                continue
+            line, source = ref[0], unit.visible(ref[1])
+            for node, kind, confidence, receiver in targets:
+                if kind == f.EXTENDS or kind == f.IMPLEMENTS:
+                    source, kind = self._inheritance(unit, ref[1], node, kind)
+                edge = Edge(source, node, kind, line, confidence, None, receiver)
+                found.setdefault(edge[:4], edge)
+        return list(found.values())
+
+    def _inheritance(self, unit: Unit, owner: int, base: Node, kind: int) -> tuple[Node, int]:
+        """The source and kind of an edge to a supertype."""
+        if owner == FILE:
+            return unit.node, kind
+        source = unit.visible(owner)
+        derived = next((own.entity for own in self._resolver.members.own(unit, owner)), None)
+        if derived and derived.unit is unit and not derived.flags & f.HIDDEN:
+            source = derived.node
+        if self._entity(base).kind in ("interface", "trait"):
+            is_abstract = derived is not None and derived.kind in ("interface", "trait")
+            kind = f.EXTENDS if is_abstract else f.IMPLEMENTS
+        return source, kind
+
+    def _structure(self, unit: Unit, index: int, symbol: Symbol) -> list[Edge]:
+        """The edges that no line of code spells out."""
+        if symbol.kind == "method":
+            kind, others = f.OVERRIDES, self._hierarchy.overrides(unit.entity(index))
+        elif unit.rules.structural and not symbol.flags & f.HIDDEN:
+            kind, others = f.IMPLEMENTS, self._hierarchy.implemented(unit.entity(index))
+        else:
+            return []
+        confidence = INFERRED if unit.rules.structural else EXACT
+        source = Node(unit.path, index)
+        return [Edge(source, other.node, kind, symbol.line, confidence) for other in others]
+
+    # --- Inward ---
+
+    def callers(self, nodes: Iterable[Node], imports: bool = False) -> Callers:
+        """The uses of some symbols, with the calls that reach them through a base marked `via`."""
+        edges: list[Edge] = []
+        sites: dict[Site, None] = {}
+        for node in nodes:
+            direct = self._direct(node, imports)
+            edges += direct.edges
+            sites.update(dict.fromkeys(direct.unresolved))
+            for base in self.overridden(node):
+                edges += self.dispatched(node, self._direct(base, False).edges)
+        return Callers(edges, list(sites))
+
+    def dispatched(self, node: Node, edges: Iterable[Edge]) -> list[Edge]:
+        """Of the edges to a method that `node` overrides, those that may run `node` instead."""
+        owner = self._hierarchy.owner(self._entity(node))
+        return [
+            edge._replace(target=node, via=edge.target, confidence=INFERRED)
+            for edge in edges
+            if owner
+            and edge.receiver
+            and self._hierarchy.may_be(owner, self._entity(edge.receiver))
+        ]
+
+    def _direct(self, node: Node, imports: bool) -> Callers:
+        key = (node, imports)
+        if key not in self._callers:
+            self._callers[key] = self._find_callers(node, imports)
+        return self._callers[key]
+
+    def _find_callers(self, node: Node, imports: bool) -> Callers:
+        resolver, names = self._resolver, self.names(node)
+        home = resolver.unit(node.path)
+        entity = None if node.index == FILE else home.entity(node.index)
+        edges, sites = [], []
+        for path in sorted({path for name in names for path in self.view.having(f.USES + name)}):
+            unit = resolver.unit(path)
+            refs = [ref for ref in _refs_named(unit, names) if imports or ref[2] != f.IMPORTS]
+            edges += [edge for edge in self._edges(unit, refs) if edge.target == node]
+            if entity is None or unit.family != home.family:
+                continue
+            for ref in refs:
+                use = self._use(unit, ref)
+                is_open = use.unresolved and all(target.node != node for target in use.targets)
+                if is_open and ref[2] != f.IMPORTS and self._could_mean(unit, ref[3], entity):
+                    sites.append(Site(unit.visible(ref[1]), ref[0], ref[2], entity.symbol.short))
+        if entity and entity.kind == "interface" and home.rules.structural:
+            for subtype in self._hierarchy.subtypes(entity):
+                implied = self._structure(subtype.unit, subtype.index, subtype.symbol)
+                edges += [edge for edge in implied if edge.target == node]
+        return Callers(edges, sites)
+
+    def _could_mean(self, unit: Unit, expr: int, entity: Entity) -> bool:
+        if entity.symbol.short not in f.spelled(unit.exprs, unit.symbols, expr):
+            return False
+        if entity.flags & f.LOCAL and entity.kind != "method":
+            return False
+        is_bare = unit.exprs[expr][0] == f.NAME
+        return not (is_bare and entity.kind == "method" and not unit.rules.implicit_self)
+
+    def names(self, node: Node) -> set[str]:
+        """Every name that a use of a symbol or file can have: its own, aliases and subclasses."""
+        if node.index == FILE:
+            return names_for(self._resolver, [], [node.path])
+        entities = [self._entity(node)]
+        if entities[0].kind == "constructor" and (owner := self._hierarchy.owner(entities[0])):
+            entities.append(owner)
+            for each in entities[1:] if not owner.unit.rules.inherits_constructors else entities:
+                inherits = each is owner or (
+                    each is not entities[0]
+                    and any(
+                        c.entity is entities[0] for c in self._resolver.calls.constructors(each)
+                    )
+                )
+                if inherits and owner.unit.rules.inherits_constructors:
+                    entities += [s for s in self._hierarchy.subtypes(each) if s not in entities]
+        return names_for(self._resolver, entities)
+
+    # --- Inheritance ---
+
+    def overrides(self, node: Node) -> list[Node]:
+        """The nearest methods that this one replaces."""
+        return [] if node.index == FILE else _nodes(self._hierarchy.overrides(self._entity(node)))
+
+    def overridden(self, node: Node) -> list[Node]:
+        """The methods that this one replaces, at any remove."""
+        return [] if node.index == FILE else _nodes(self._hierarchy.overridden(self._entity(node)))
+
+    def overriders(self, node: Node) -> list[Node]:
+        """The methods that replace this one, at any remove."""
+        return [] if node.index == FILE else _nodes(self._hierarchy.overriders(self._entity(node)))
+
+    def bases(self, node: Node) -> list[Node]:
+        return [] if node.index == FILE else _nodes(self._hierarchy.bases(self._entity(node)))
+
+    def subtypes(self, node: Node) -> list[Node]:
+        return [] if node.index == FILE else _nodes(self._hierarchy.subtypes(self._entity(node)))
+
+
+def _nodes(entities: list[Entity]) -> list[Node]:
+    return [entity.node for entity in entities if not entity.flags & f.HIDDEN]
+
+
+def _refs(unit: Unit) -> Iterator[_Ref]:
+    fields = iter(unit.links.refs)
+    return zip(fields, fields, fields, fields, fields, strict=True)
+
+
+def _refs_named(unit: Unit, names: set[str]) -> list[_Ref]:
+    exprs, refs = unit.exprs, unit.links.refs
+    matching = set()
+    for number in set(refs[3::5]):
+        expr = exprs[number]
+        if expr[0] == f.NAME:
+            matches = expr[1] in names
+        elif expr[0] == f.MEMBER and expr[2] != "default":
+            matches = expr[2] in names
+        else:
+            matches = not names.isdisjoint(f.spelled(exprs, unit.symbols, number))
+        if matches:
+            matching.add(number)
+    return [ref for ref in _refs(unit) if ref[3] in matching]

@@ -1,0 +1,169 @@
+"""Which types derive from which, and which methods override which."""
+
+from graft.model import facts as f
+from graft.resolve.aliases import names_for
+from graft.resolve.resolver import Resolver
+from graft.resolve.unit import Unit
+from graft.resolve.values import AS_CALLEE, Entity, Instance
+
+_OWNER_KINDS = f.TYPE_KINDS | {f.EXTENSION, "object", "module"}
+
+
+class Hierarchy:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver, self._members = resolver, resolver.members
+        self._overrides: dict[Entity, list[Entity]] = {}
+        self._named: dict[tuple[str, str], list[Entity]] = {}
+        self._interfaces: dict[Entity, list[Entity]] = {}
+        self._methods: dict[Entity, dict[str, Entity]] = {}
+
+    def bases(self, entity: Entity) -> list[Entity]:
+        stated = [base.entity for base in self._members.bases(entity) if type(base) is Instance]
+        return list(dict.fromkeys([*stated, *self.implemented(entity)]))
+
+    def subtypes(self, entity: Entity) -> list[Entity]:
+        """The types that name this one as a base, or that have all its methods where that counts."""
+        resolver, found = self._resolver, {}
+        twins = self._members.parts(entity)
+        names = names_for(resolver, [entity])
+        for path in sorted({path for n in names for path in resolver.view.having(f.SUBTYPES + n)}):
+            unit = resolver.unit(path)
+            for owner, name, expr in unit.links.bindings:
+                named = f.type_named(unit.exprs, expr) if name == f.BASE and owner >= 0 else 0
+                if named and not names.isdisjoint(f.spelled(unit.exprs, unit.symbols, named)):
+                    bases = resolver.values(unit, expr)
+                    if any(type(base) is Instance and base.entity in twins for base in bases):
+                        found.update(
+                            dict.fromkeys(o.entity for o in self._members.own(unit, owner))
+                        )
+        if entity.unit.rules.structural and entity.kind == "interface":
+            for name in sorted(self._method_set(entity))[:1]:
+                for method in self._methods_named(entity.unit, name):
+                    owner_type = self.owner(method)
+                    if owner_type and entity in self.implemented(owner_type):
+                        found[owner_type] = None
+        return list(found)
+
+    def owner(self, method: Entity) -> Entity | None:
+        """The type that a method belongs to."""
+        parent = method.parent
+        if parent is None or parent.kind not in _OWNER_KINDS:
+            return None
+        return next((own.entity for own in self._members.own(parent.unit, parent.index)), None)
+
+    def overrides(self, method: Entity) -> list[Entity]:
+        """The nearest methods of supertypes that this one replaces."""
+        if method not in self._overrides:
+            self._overrides[method] = self._find_overridden(method)
+        return self._overrides[method]
+
+    def _find_overridden(self, method: Entity) -> list[Entity]:
+        can_override = method.kind == "method" and not method.flags & (f.HIDDEN | f.LOCAL)
+        owner = self.owner(method) if can_override else None
+        found: dict[Entity, None] = {}
+        for base in self.bases(owner) if owner else ():
+            for other, _, _ in self._members.declared(base, method.symbol.short, AS_CALLEE):
+                if type(other) is Entity and other is not method and self._replaces(method, other):
+                    found[other] = None
+                    break
+        return list(found)
+
+    def _replaces(self, method: Entity, other: Entity) -> bool:
+        if other.kind != "method" or other.flags & f.HIDDEN:
+            return False
+        rules = method.unit.rules
+        ours, theirs = method.symbol.params, other.symbol.params
+        if not rules.overloading or ours is None or theirs is None:
+            return True
+        if len(ours) != len(theirs) or method.flags & f.STATIC:
+            return False
+        for mine, base in zip(ours, theirs, strict=True):
+            names = [_type_names(each.unit, p[2]) for each, p in ((method, mine), (other, base))]
+            if all(names) and names[0] != names[1]:
+                return False
+        return True
+
+    def overridden(self, method: Entity) -> list[Entity]:
+        """Every method that a call could name and still run this one."""
+        found = [method]
+        for each in found:
+            found += [other for other in self.overrides(each) if other not in found]
+        return found[1:]
+
+    def overriders(self, method: Entity) -> list[Entity]:
+        """Every method that replaces this one, at any remove."""
+        if method.kind != "method":
+            return []
+        rivals = self._methods_named(method.unit, method.symbol.short)
+        return [each for each in rivals if method in self.overridden(each)]
+
+    def may_be(self, entity: Entity, supertype: Entity) -> bool:
+        return self._members.derives(entity, supertype) or supertype in self.implemented(entity)
+
+    def _methods_named(self, asking: Unit, name: str) -> list[Entity]:
+        key = (asking.family, name)
+        if key not in self._named:
+            units = map(self._resolver.unit, self._resolver.view.having(f.DEFINES + name))
+            self._named[key] = [
+                unit.entity(index)
+                for unit in units
+                if unit.family == asking.family
+                for index, symbol in enumerate(unit.symbols)
+                if symbol.short == name and symbol.kind == "method"
+            ]
+        return self._named[key]
+
+    # --- Structural typing ---
+
+    def implemented(self, entity: Entity) -> list[Entity]:
+        """The interfaces that a type satisfies without naming them."""
+        if not entity.unit.rules.structural or entity.kind not in f.TYPE_KINDS - {"interface"}:
+            return []
+        if entity not in self._interfaces:
+            methods = self._method_set(entity)
+            candidates = dict.fromkeys(
+                parent
+                for name in methods
+                for each in self._methods_named(entity.unit, name)
+                if each.flags & f.ABSTRACT
+                and (parent := each.parent)
+                and parent.kind == "interface"
+            )
+            self._interfaces[entity] = [
+                interface
+                for interface in candidates
+                if not interface.flags & f.HIDDEN
+                and all(
+                    name in methods and _same_parameters(methods[name], wanted)
+                    for name, wanted in self._method_set(interface).items()
+                )
+            ]
+        return self._interfaces[entity]
+
+    def _method_set(self, entity: Entity) -> dict[str, Entity]:
+        if entity not in self._methods:
+            methods = self._methods[entity] = {}
+            for ancestor in self._members.lineage(entity):
+                for part in self._members.parts(ancestor[0]) if type(ancestor) is Instance else ():
+                    for index in part.unit.methods.get(part.index, ()):
+                        methods.setdefault(part.unit.symbols[index].short, part.unit.entity(index))
+        return self._methods[entity]
+
+
+def _type_names(unit: Unit, expr: int) -> list[str]:
+    """How a parameter's type is spelled. Nothing for a type parameter, which could be anything."""
+    held = unit.exprs[expr]
+    if held[0] == f.FOREIGN:
+        return [held[1]] if held[1] else []
+    return f.spelled(unit.exprs, unit.symbols, f.type_named(unit.exprs, expr))
+
+
+def _same_parameters(method: Entity, wanted: Entity) -> bool:
+    def taken(each: Entity) -> list[list[str]]:
+        params = (each.symbol.params or ())[bool(each.flags & f.TAKES_SELF) :]
+        return [_type_names(each.unit, param[2]) for param in params]
+
+    ours, theirs = taken(method), taken(wanted)
+    return len(ours) == len(theirs) and all(
+        not one or not other or one == other for one, other in zip(ours, theirs, strict=True)
+    )

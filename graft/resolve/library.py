@@ -1,0 +1,71 @@
+"""Reading a language's table of foreign generic types (see `graft.languages.rules.Library`)."""
+
+import re
+from functools import cache
+
+from graft.languages.rules import Rules
+from graft.model.facts import SELF
+from graft.resolve.values import UNKNOWN, Env, Foreign, Signature, TypeVar, Values
+
+
+@cache
+def _entries(rules: type[Rules]) -> dict[str, tuple[list[str], dict[str, str]]]:
+    entries: dict[str, tuple[list[str], dict[str, str]]] = {}
+    for names, (params, members) in rules.library.items():
+        spread = {name: spec for key, spec in members.items() for name in key.split()}
+        for name in names.split() or ["<functions>"]:
+            entries.setdefault(name, (params.split(), {}))[1].update(spread)
+    return entries
+
+
+def knows(rules: Rules, name: str) -> bool:
+    return name in _entries(type(rules))
+
+
+def function(rules: Rules, name: str) -> Signature | None:
+    found = member(rules, Foreign("<functions>"), name)
+    return found[0] if found and not found[1] else None
+
+
+def member(rules: Rules, receiver: Foreign, name: str) -> tuple[Signature, bool] | None:
+    """A member's signature, and whether it is a field, whose type is then the result."""
+    params, members = _entries(type(rules)).get(receiver.name, ((), {}))
+    spec = members.get(name)
+    if spec is None:
+        return None
+    env: Env = dict.fromkeys(params, UNKNOWN)
+    env.update(zip(params, receiver.args, strict=False))
+    env[SELF] = (receiver,)
+    parsed = _parsed(spec.removeprefix("="))
+    if spec.startswith("("):
+        return parsed[0]._replace(env=env), False
+    return Signature(None, None, parsed, env), spec.startswith("=")
+
+
+@cache
+def _parsed(spec: str) -> Values:
+    return _type(re.findall(r"->|[\w.:$]+|\S", spec)[::-1])
+
+
+def _type(tokens: list[str]) -> Values:
+    word = tokens.pop()
+    if word == "(":
+        params = tuple(("", 0, param) for param in _list(tokens, ")"))
+        tokens.pop()
+        return (Signature(None, params, _type(tokens), {}),)
+    if word == SELF or (len(word) == 1 and word.isupper()):
+        return (TypeVar(word, ()),)
+    if tokens and tokens[-1] == "[":
+        tokens.pop()
+        return (Foreign(word, _list(tokens, "]")),)
+    return (Foreign(word),)
+
+
+def _list(tokens: list[str], end: str) -> tuple[Values, ...]:
+    items = []
+    while tokens[-1] != end:
+        items.append(_type(tokens))
+        if tokens[-1] == ",":
+            tokens.pop()
+    tokens.pop()
+    return tuple(items)

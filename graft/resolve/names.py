@@ -1,0 +1,276 @@
+"""Finding what a name means: in the symbols around it, its file, namespaces and modules."""
+
+from typing import TYPE_CHECKING, Any
+
+from graft.languages.rules import Module, closeness
+from graft.model import facts as f
+from graft.model.facts import FILE
+from graft.resolve.members import wanted
+from graft.resolve.unit import Unit
+from graft.resolve.values import (
+    UNKNOWN,
+    UNSURE,
+    Entity,
+    External,
+    Value,
+    Values,
+    entity_of,
+    merged,
+)
+
+if TYPE_CHECKING:
+    from graft.resolve.resolver import Resolver
+
+_MOST_RIVALS = 4
+"""A name with more equally near definitions than this, in different files, is left unresolved."""
+
+
+class Names:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+        self._modules: dict[tuple[str, str], Module | External] = {}
+        self._memo: dict[Any, Any] = {}
+
+    def lookup(self, unit: Unit, name: str, scope: int, want: int) -> Values:
+        resolver, rules = self._resolver, unit.rules
+        declared = ""
+        if rules.namespaces and unit.symbols:
+            declared = unit.symbols[max(scope, 0)].namespace
+        otherwise: Values = ()
+        while scope != FILE:
+            entity = unit.entity(scope)
+            is_type = entity.kind in f.TYPE_KINDS or entity.kind == f.EXTENSION
+            if rules.implicit_self and (is_type or entity.kind in ("object", "module")):
+                found, fallback = resolver.members.implicit(entity, name, want)
+            else:
+                found, fallback = ((), ()) if is_type else self.within(unit, scope, name, want)
+            if found:
+                return found
+            otherwise, scope = otherwise or fallback, entity.symbol.parent
+        key = (name, declared, want)
+        found = resolver.remember(unit.memo, key, self._in_file, unit, name, declared, want)
+        is_missing = len(found) == 1 and type(found[0]) is External and found[0].missing
+        if is_missing and otherwise and found[0].name == name:
+            return UNKNOWN if otherwise == UNKNOWN else (External(name),)
+        return found
+
+    def _in_file(self, unit: Unit, name: str, declared: str, want: int) -> Values:
+        rules = unit.rules
+        visible = rules.visible(unit.path, declared) if rules.namespaces else ()
+        own = wanted(unit.defined(FILE, name), want, rules)
+        if len(own) > 1 and visible:
+            homes = [rules.namespace(unit.path, each.symbol.namespace) for each in own]
+            nearest = next((namespace for namespace in visible if namespace in homes), None)
+            own = [each for each, home in zip(own, homes, strict=True) if home == nearest] or own
+        found = self._with_bindings(unit, FILE, name, want, own)
+        if found and not self._needs_more(unit, found):
+            return found
+        for namespace in visible:
+            if shared := self.in_namespace(unit, namespace, name, want):
+                return merged([found, shared])
+        starred, fallback = self._starred(unit, FILE, name, want)
+        if found or starred:
+            return merged([found, starred])
+        for namespace in visible:
+            inner = f"{namespace}.{name}" if namespace else name
+            if self._resolver.view.having(f.NAMESPACES + inner):
+                return (External(inner),)
+        if name in rules.builtins:
+            return (External(name),)
+        if fallback == UNKNOWN or not unit.complete:
+            return UNKNOWN
+        return (External(name, missing=not fallback),)
+
+    def _needs_more(self, unit: Unit, found: Values) -> bool:
+        """Whether prototypes await their definition, or overloads may go on in other files."""
+        return unit.rules.namespaces and all(
+            type(each) is Entity
+            and each.kind in f.CALLABLE_KINDS
+            and (each.flags & f.HIDDEN or (unit.rules.overloading and not each.flags & f.PRIVATE))
+            for each in found
+        )
+
+    def within(self, unit: Unit, owner: int, name: str, want: int) -> tuple[Values, Values]:
+        """What an owner defines or imports, and failing that what its star imports may hide."""
+        own = wanted(unit.defined(owner, name), want, unit.rules)
+        found = self._with_bindings(unit, owner, name, want, own)
+        return (found, ()) if found else self._starred(unit, owner, name, want)
+
+    def _with_bindings(
+        self, unit: Unit, owner: int, name: str, want: int, own: list[Entity]
+    ) -> Values:
+        bound = unit.bindings.get((owner, name))
+        if not bound:
+            return tuple(own)
+        groups = [
+            self._resolver.slots(unit, expr, want)
+            for expr in bound
+            if not self._imports_own_submodule(unit, expr, name)
+        ]
+        return merged([tuple(own), *groups])
+
+    def _imports_own_submodule(self, unit: Unit, number: int, name: str) -> bool:
+        """`from . import name` in a package's own file, which would otherwise find itself."""
+        expr = unit.exprs[number]
+        if expr[0] != f.MEMBER or expr[2] != name or unit.exprs[expr[1]][0] != f.MODULE:
+            return False
+        module = self.module(unit, unit.exprs[expr[1]][1])
+        if type(module) is not Module or module.paths != (unit.path,):
+            return False
+        inner = unit.rules.submodule(module, name)
+        if inner:
+            unit.memo[number * 4] = unit.memo[number * 4 + 2] = (inner,)
+        return inner is None
+
+    def _starred(self, unit: Unit, owner: int, name: str, want: int) -> tuple[Values, Values]:
+        resolver = self._resolver
+        fallback: Values = ()
+        for expr in reversed(unit.bindings.get((owner, f.STAR), ())):
+            for source in resolver.values(unit, expr):
+                if type(source) is Module and not self._passes_star(source, name):
+                    continue
+                found = resolver.members.of(unit, source, name, want)
+                first = found[0] if len(found) == 1 else None
+                if first is UNSURE:
+                    fallback = UNKNOWN
+                elif type(first) is not External or self._is_explicit(source, first, name):
+                    if found:
+                        return found, ()
+                elif not first.missing:
+                    fallback = fallback or found
+        return (), fallback
+
+    def _is_explicit(self, source: Value, found: External, name: str) -> bool:
+        """Whether a module imports this outside name itself, and so surely passes it on."""
+        if type(source) is not Module or found.missing:
+            return False
+        units = map(self._resolver.unit, source.paths)
+        return any((FILE, name) in u.bindings or (f.EXPORTS, name) in u.bindings for u in units)
+
+    def _passes_star(self, module: Module, name: str) -> bool:
+        if len(module.paths) != 1:
+            return True
+        unit = self._resolver.unit(module.paths[0])
+        if unit.rules.explicit_exports:
+            return name != "default"
+        return f.EXPORTS not in unit.owners or (f.EXPORTS, name) in unit.bindings
+
+    # --- Namespaces ---
+
+    def in_namespace(self, unit: Unit, namespace: str, name: str, want: int) -> Values:
+        resolver = self._resolver
+        found: list[Entity] = []
+        for path in resolver.view.having(f.TOP_LEVEL + name):
+            if unit.rules.reaches(unit.path, path):
+                other = resolver.unit(path)
+                if other.family == unit.family:
+                    found += [
+                        each
+                        for each in other.defined(FILE, name)
+                        if not each.flags & f.PRIVATE
+                        and other.rules.namespace(path, each.symbol.namespace) == namespace
+                    ]
+        return self._nearest(unit, wanted(found, want, unit.rules))
+
+    def _nearest(self, unit: Unit, found: list[Entity]) -> Values:
+        """Of rival definitions in several files, those closest to the use."""
+        defined = [each for each in found if not each.flags & f.HIDDEN]
+        paths = {each.unit.path for each in defined}
+        overloads = unit.rules.overloading and len({_shape(each) for each in defined}) > 1
+        if len(paths) > 1 and not overloads:
+            best = max((path == unit.path, closeness(unit.path, path)) for path in paths)
+            paths = {p for p in paths if (p == unit.path, closeness(unit.path, p)) == best}
+            if all(each.flags & f.PARTIAL for each in defined):
+                paths = {min(paths)}
+            if len(paths) > _MOST_RIVALS:
+                return UNKNOWN
+            defined = [each for each in defined if each.unit.path in paths]
+        return (*defined, *[each for each in found if each.flags & f.HIDDEN][:_MOST_RIVALS])
+
+    def in_external(self, unit: Unit, outer: External, name: str, want: int) -> Values:
+        dotted = f"{outer.name}.{name}" if outer.name else name
+        if not unit.rules.namespaces:
+            return (
+                UNKNOWN if outer.missing and not outer.name else (External(dotted, outer.missing),)
+            )
+        found = self.in_namespace(unit, outer.name, name, want)
+        if found:
+            return found
+        having = self._resolver.view.having
+        is_ours = bool(having(f.NAMESPACES + outer.name))
+        # Only a capitalised name is surely a type, and not an outside namespace below ours.
+        missing = is_ours and name[:1].isupper() and not having(f.NAMESPACES + dotted)
+        return (External(dotted, missing),)
+
+    # --- Modules ---
+
+    def module(self, unit: Unit, specifier: str) -> Module | External:
+        key = (unit.path, specifier)
+        if key not in self._modules:
+            found = unit.rules.find_module(unit.path, specifier)
+            if found is None or (not found.paths and found.folder is None):
+                self._modules[key] = External(specifier.replace("/", "."), found is not None)
+            else:
+                self._modules[key] = found
+        return self._modules[key]
+
+    def in_module(self, unit: Unit, module: Module, name: str, want: int) -> Values:
+        key = (module, name, want)
+        return self._resolver.remember(self._memo, key, self._in_module, unit, module, name, want)
+
+    def _in_module(self, asking: Unit, module: Module, name: str, want: int) -> Values:
+        resolver, paths = self._resolver, module.paths
+        if len(paths) > 1:
+            holders = set(resolver.view.having(f.TOP_LEVEL + name)).intersection(paths)
+            own = [e for path in sorted(holders) for e in resolver.unit(path).defined(FILE, name)]
+            if found := tuple(wanted(own, want, asking.rules)):
+                return found
+        units = [resolver.unit(path) for path in paths]
+        fallback: Values = ()
+        for unit in units if len(units) == 1 else ():
+            found, fallback = self._exported(unit, name, want)
+            if found:
+                return found
+        if inner := asking.rules.submodule(module, name):
+            return (inner,)
+        if fallback:
+            return fallback
+        for unit in units:
+            catches = any((FILE, each) in unit.children for each in unit.rules.catch_all)
+            if catches or not unit.complete or name in unit.rules.builtins:
+                return UNKNOWN
+        return (External(name, missing=bool(paths)),)
+
+    def _exported(self, unit: Unit, name: str, want: int) -> tuple[Values, Values]:
+        if not unit.rules.explicit_exports:
+            return self.within(unit, FILE, name, want)
+        found, fallback = self.within(unit, f.EXPORTS, name, want)
+        if found or (f.EXPORTS, f.WHOLE) not in unit.bindings:
+            return found, fallback if f.EXPORTS in unit.owners else UNKNOWN
+        whole = self.whole(unit)
+        if name == "default":
+            return whole, ()
+        resolver = self._resolver
+        holders = resolver.contents(unit, whole)
+        return merged([resolver.members.of(unit, each, name, want) for each in holders]), UNKNOWN
+
+    def whole(self, unit: Unit) -> Values:
+        """What a module is, when it replaced its exports with one value."""
+        return self._with_bindings(unit, f.EXPORTS, f.WHOLE, 0, [])
+
+    def as_value(self, slots: Values) -> Values:
+        """Slots with each module that is one value replaced by it, for a call or a base."""
+        if not any(type(slot) is Module for slot in slots):
+            return slots
+        groups = []
+        for slot in slots:
+            is_single = type(slot) is Module and len(slot.paths) == 1
+            whole = self.whole(self._resolver.unit(slot.paths[0])) if is_single else ()
+            groups.append(whole or (slot,))
+        return merged(groups)
+
+
+def _shape(slot: Value) -> Any:
+    entity = entity_of(slot)
+    params = entity.symbol.params if entity else None
+    return None if params is None else tuple(param[0] for param in params)

@@ -1,0 +1,188 @@
+"""Evaluating the expressions of the facts, across files and in any language."""
+
+import sys
+
+from graft.languages import rules_of
+from graft.languages.rules import Files, Rules
+from graft.model import facts as f
+from graft.resolve import library
+from graft.resolve.calls import Calls
+from graft.resolve.generics import env_of, substitute
+from graft.resolve.members import Members
+from graft.resolve.memo import DEEPEST, Memo, Open
+from graft.resolve.names import Names
+from graft.resolve.unit import Unit
+from graft.resolve.values import (
+    AS_CALLEE,
+    AS_TYPE,
+    AS_VALUE,
+    OPAQUE_VALUE,
+    UNKNOWN,
+    Bound,
+    Entity,
+    External,
+    Field,
+    Foreign,
+    Instance,
+    Method,
+    Signature,
+    TypeVar,
+    Value,
+    Values,
+    entity_of,
+    merged,
+)
+
+NAMING = frozenset({f.NAME, f.MEMBER, f.DEF, f.MODULE, f.UNION, f.ALIAS})
+_FRAMES_PER_QUESTION = 16
+
+
+class Resolver:
+    def __init__(self, view: Files) -> None:
+        self.view = view
+        self.remember = Memo()
+        self.names, self.members, self.calls = Names(self), Members(self), Calls(self)
+        self._units: dict[str, Unit] = {}
+        self._rules: dict[str, Rules] = {}
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST * _FRAMES_PER_QUESTION + 1000))
+
+    def unit(self, path: str) -> Unit:
+        unit = self._units.get(path)
+        if unit is None:
+            language = self.view.language(path)
+            if language not in self._rules:
+                kind = rules_of(language) if language else Rules
+                self._rules[language] = kind(self.view, language)
+            unit = self._units[path] = Unit(self.view, path, self._rules[language])
+        return unit
+
+    # --- What an expression names ---
+
+    def slots(self, unit: Unit, expr: int, want: int = AS_VALUE) -> Values:
+        """The definitions and bindings that an expression names, through imports and exports."""
+        if want == AS_CALLEE and not unit.rules.separate_calls:
+            want = AS_VALUE
+        key = expr * 4 + want
+        known: Values | None = unit.memo.get(key)
+        if known is not None and type(known) is not Open:
+            return known
+        return self.remember(unit.memo, key, self._slots, unit, expr, want)
+
+    def _slots(self, unit: Unit, number: int, want: int) -> Values:
+        expr = unit.exprs[number]
+        op = expr[0]
+        if op == f.MEMBER:
+            receivers = self.values(unit, expr[1])
+            if len(receivers) == 1:
+                return self.members.of(unit, receivers[0], expr[2], want)
+            return merged([self.members.of(unit, each, expr[2], want) for each in receivers])
+        if op == f.NAME:
+            return self.names.lookup(unit, expr[1], expr[2], want)
+        if op == f.DEF:
+            return (unit.entity(expr[1]),)
+        if op == f.MODULE:
+            return (self.names.module(unit, expr[1]),)
+        if op in (f.UNION, f.ALIAS):
+            return merged([self.slots(unit, part, want) for part in expr[1:]])
+        return (Field(unit, number),) if number else UNKNOWN
+
+    # --- What an expression holds ---
+
+    def values(self, unit: Unit, expr: int) -> Values:
+        if expr <= f.NOTHING:
+            return (UNKNOWN, OPAQUE_VALUE, ())[expr]
+        key = expr * 4 + 3
+        known: Values | None = unit.memo.get(key)
+        if known is not None and type(known) is not Open:
+            return known
+        return self.remember(unit.memo, key, self._values, unit, expr)
+
+    def _values(self, unit: Unit, number: int) -> Values:
+        expr = unit.exprs[number]
+        op = expr[0]
+        if op == f.UNION or op == f.ALIAS:
+            return merged([self.values(unit, part) for part in expr[1:]])
+        if op in NAMING:
+            return self.contents(unit, self.slots(unit, number))
+        if op == f.CALL:
+            return self.calls.result(unit, self.callees(unit, expr[1]), expr[2])
+        if op == f.INSTANCE:
+            args = tuple([self.values(unit, arg) for arg in expr[2:]])
+            return self._instances(unit, expr[1], args)
+        if op == f.FOREIGN:
+            return (Foreign(expr[1], tuple([self.values(unit, arg) for arg in expr[2:]])),)
+        if op == f.TYPEVAR:
+            return (TypeVar(expr[1], self.values(unit, expr[2]) if expr[2] else ()),)
+        if op == f.PART:
+            wholes = self.values(unit, expr[1])
+            return merged([self.members.part(unit, whole, expr[2]) for whole in wholes])
+        if op == f.FUNCTION:
+            return (Signature(unit, tuple(("", 0, param) for param in expr[2:]), expr[1], {}),)
+        if op == f.ARGUMENT:
+            return self.calls.expected(unit, self.callees(unit, expr[1]), expr[2], expr[3])
+        if op == f.PARAMETER:
+            return self.calls.received(unit, self.values(unit, expr[1]), expr[2])
+        if op == f.SUPER:
+            return tuple(each._replace(bases_only=True) for each in self.members.own(unit, expr[1]))
+        return UNKNOWN
+
+    def callees(self, unit: Unit, expr: int) -> Values:
+        if unit.rules.separate_calls and unit.exprs[expr][0] in (f.NAME, f.MEMBER):
+            return self.contents(unit, self.slots(unit, expr, AS_CALLEE))
+        return self.values(unit, expr)
+
+    def contents(self, unit: Unit, slots: Values) -> Values:
+        """What reading each of some slots gives."""
+        if len(slots) == 1:
+            return self._content(unit, slots[0])
+        return merged([self._content(unit, slot) for slot in runtime_slots(slots)])
+
+    def _content(self, unit: Unit, slot: Value) -> Values:
+        kind = type(slot)
+        if kind is Field:
+            return substitute(self.values(slot.unit, slot.expr), slot.env)
+        if kind is Entity or kind is Bound:
+            entity = slot if kind is Entity else slot.entity
+            if entity.kind in f.VALUE_KINDS or entity.flags & f.PROPERTY:
+                symbol = entity.symbol
+                if not symbol.value and len(symbol.params or ()) > bool(
+                    symbol.flags & f.TAKES_SELF
+                ):
+                    return ()
+                held = self.values(entity.unit, symbol.value)
+                return held if kind is Entity else substitute(held, slot.env)
+            if entity.kind not in f.CALLABLE_KINDS:
+                return (entity,)
+        elif kind is Method:
+            found = library.member(unit.rules, slot.receiver, slot.name)
+            if found and found[1]:
+                return substitute(found[0].result, found[0].env)
+        return (slot,)
+
+    def _instances(self, unit: Unit, named: int, args: tuple[Values, ...]) -> Values:
+        slots = self.slots(unit, named, AS_TYPE)
+        types = [each for each in map(entity_of, slots) if each and each.kind in f.TYPE_KINDS]
+        return merged([self.instance(each, args) for each in types or self.contents(unit, slots)])
+
+    def instance(self, named: Value, args: tuple[Values, ...] = ()) -> Values:
+        """A value of a type."""
+        kind = type(named)
+        if kind is Entity:
+            if named.kind == "type" and named.symbol.value:
+                meaning = self.values(named.unit, named.symbol.value)
+                return substitute(meaning, env_of(named.symbol.type_params, args))
+            return (Instance(named, args),)
+        if kind is External:
+            return (Foreign(named.name.replace("/", ".").rpartition(".")[2], args),)
+        if kind is Foreign and named.name == "type" and named.args:
+            held: Values = named.args[0]
+            return held
+        return (named,) if kind is TypeVar else UNKNOWN
+
+
+def runtime_slots(slots: Values) -> Values:
+    """Drop the interfaces and aliases that share their name with a value."""
+    kept = tuple(
+        slot for slot in slots if type(slot) is not Entity or slot.kind not in ("interface", "type")
+    )
+    return kept or slots

@@ -1,0 +1,85 @@
+"""One file's facts, decoded no further than resolution needs, with what was worked out of them."""
+
+from functools import cached_property
+from typing import Any
+
+from graft.languages.rules import Files, Rules
+from graft.model.facts import EXTENSION, FILE, HIDDEN, LOCAL, Expr, Links, Symbol
+from graft.model.graph import Node
+from graft.resolve.values import CONSTRUCTOR, Entity
+
+
+class Unit:
+    def __init__(self, view: Files, path: str, rules: Rules) -> None:
+        self.view, self.path, self.rules = view, path, rules
+        self.family = rules.family or rules.language
+        self.node = Node(path, FILE)
+        self.memo: dict[Any, Any] = {}
+        self._entities: dict[int, Entity] = {}
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        return self.view.outline(self.path)
+
+    @cached_property
+    def links(self) -> Links:
+        return self.view.links(self.path)
+
+    @cached_property
+    def exprs(self) -> list[Expr]:
+        return self.links.exprs
+
+    @cached_property
+    def complete(self) -> bool:
+        """Whether a name that the facts lack is surely not in the file."""
+        return not (self.view.has_errors(self.path) or self.view.failure(self.path))
+
+    @cached_property
+    def children(self) -> dict[tuple[int, str], list[int]]:
+        """The symbols that each name means in each owner."""
+        table: dict[tuple[int, str], list[int]] = {}
+        symbols = self.symbols
+        for index, symbol in enumerate(symbols):
+            if symbol.flags & LOCAL or symbol.kind == EXTENSION:
+                continue
+            if symbol.kind == "constructor":
+                table.setdefault((symbol.parent, CONSTRUCTOR), []).append(index)
+                if symbol.parent != FILE and symbols[symbol.parent].short == symbol.short:
+                    continue
+            table.setdefault((symbol.parent, symbol.short), []).append(index)
+        return table
+
+    @cached_property
+    def methods(self) -> dict[int, list[int]]:
+        table: dict[int, list[int]] = {}
+        for index, symbol in enumerate(self.symbols):
+            if symbol.kind == "method":
+                table.setdefault(symbol.parent, []).append(index)
+        return table
+
+    @cached_property
+    def bindings(self) -> dict[tuple[int, str], list[int]]:
+        table: dict[tuple[int, str], list[int]] = {}
+        for owner, name, expr in self.links.bindings:
+            table.setdefault((owner, name), []).append(expr)
+        return table
+
+    @cached_property
+    def owners(self) -> set[int]:
+        """The owners that have bindings."""
+        return {binding[0] for binding in self.links.bindings}
+
+    def entity(self, index: int) -> Entity:
+        entity = self._entities.get(index)
+        if entity is None:
+            entity = self._entities[index] = Entity(self, index, self.symbols[index])
+        return entity
+
+    def defined(self, owner: int, name: str) -> list[Entity]:
+        return [self.entity(index) for index in self.children.get((owner, name), ())]
+
+    def visible(self, index: int) -> Node:
+        """A symbol if answers may name it, or else the nearest such around it."""
+        while index != FILE and self.symbols[index].flags & HIDDEN:
+            index = self.symbols[index].parent
+        return self.node if index == FILE else Node(self.path, index)

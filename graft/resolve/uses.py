@@ -1,0 +1,215 @@
+"""Binding one use of a name to its targets."""
+
+from typing import NamedTuple
+
+from graft.languages.rules import Module
+from graft.model import facts as f
+from graft.model.facts import CALLS, FILE, REFERENCES
+from graft.model.graph import EXACT, INFERRED, Node
+from graft.resolve.arguments import misfit
+from graft.resolve.resolver import NAMING, Resolver, runtime_slots
+from graft.resolve.unit import Unit
+from graft.resolve.values import (
+    AS_CALLEE,
+    AS_TYPE,
+    AS_VALUE,
+    UNSURE,
+    Bound,
+    Entity,
+    External,
+    Field,
+    Instance,
+    TypeVar,
+    Value,
+    Values,
+    entity_of,
+)
+
+_LONGEST_ALIAS_CHAIN = 6
+
+
+class Target(NamedTuple):
+    node: Node
+    kind: int
+    confidence: str
+    receiver: Node | None = None
+
+
+class Use(NamedTuple):
+    targets: tuple[Target, ...]
+    unresolved: bool
+    """It may mean something other than the targets, and nothing says what."""
+    missing: bool = False
+
+
+_ELSEWHERE, _UNRESOLVED, _MISSING = Use((), False), Use((), True), Use((), True, True)
+
+
+def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use:
+    want = AS_CALLEE if kind == CALLS else AS_TYPE if kind >= f.EXTENDS else AS_VALUE
+    slots = resolver.slots(unit, expr, want)
+    if len(slots) == 1:
+        only = slots[0]
+        if only is UNSURE:
+            return _UNRESOLVED
+        if type(only) is External:
+            return _MISSING if only.missing else _ELSEWHERE
+    elif not slots:
+        return _UNRESOLVED
+    if kind == CALLS:
+        targets = _called(resolver, unit, slots, args)
+    elif kind >= f.EXTENDS:
+        found = _followed(resolver, resolver.names.as_value(slots), [])
+        types = [each for each in map(entity_of, found) if each and each.kind in f.TYPE_KINDS]
+        targets = [_target(each, kind, True) for each in types or found if entity_of(each)]
+    else:
+        targets = _read(slots, kind)
+    gone = [slot.missing for slot in slots if type(slot) is External]
+    return Use(
+        tuple(target for target in targets if target),
+        UNSURE in slots or any(gone),
+        len(gone) == len(slots) and all(gone),
+    )
+
+
+def _read(slots: Values, kind: int) -> list[Target | None]:
+    targets: list[Target | None] = []
+    named = {each.symbol.name for each in map(entity_of, slots) if each}
+    sure = len(named) == 1 and UNSURE not in slots
+    for slot in slots:
+        if entity := entity_of(slot):
+            gets = len(entity.symbol.params or ()) <= bool(entity.flags & f.TAKES_SELF)
+            runs = entity.flags & f.PROPERTY and gets and kind == REFERENCES
+            targets.append(_target(slot, CALLS if runs else kind, sure))
+        elif type(slot) is Module and kind == f.IMPORTS:
+            targets += [Target(Node(path, FILE), kind, EXACT) for path in slot.paths]
+    return targets
+
+
+def _called(resolver: Resolver, unit: Unit, slots: Values, args: int) -> list[Target | None]:
+    passed: list[Value] = []
+    found = _followed(resolver, runtime_slots(resolver.names.as_value(slots)), passed)
+    functions, others = _split(found)
+    functions = resolver.calls.choose(unit, functions, args)
+    sure = (
+        len(functions) + len(others) == 1 and UNSURE not in slots and Field not in map(type, slots)
+    )
+    targets = [_target(each, CALLS, sure) for each in (*functions, *others)]
+    for each in others:
+        if (entity := entity_of(each)) and entity.kind in f.TYPE_KINDS:
+            chosen = resolver.calls.choose(unit, resolver.calls.constructors(entity), args)
+            targets += [_target(one.entity, CALLS, sure and len(chosen) == 1) for one in chosen]
+    return targets + [_target(each, REFERENCES, True) for each in passed]
+
+
+def _split(found: list[Value]) -> tuple[list[Value], list[Value]]:
+    functions, others = [], []
+    for slot in found:
+        if entity := entity_of(slot):
+            (functions if entity.kind in f.CALLABLE_KINDS else others).append(slot)
+    if functions and others:
+        # A namespace that shares a function's name is not what a call means.
+        others = [slot for slot in others if slot_kind(slot) not in f.CONTAINER_KINDS]
+    return functions, others
+
+
+def slot_kind(slot: Value) -> str:
+    entity = entity_of(slot)
+    return entity.kind if entity else ""
+
+
+def _followed(
+    resolver: Resolver, slots: Values, passed: list[Value], depth: int = 0
+) -> list[Value]:
+    """Slots with each variable or field that only renames a function or a type replaced by it."""
+    found = []
+    for slot in slots:
+        unit, expr, entity = None, 0, entity_of(slot)
+        if type(slot) is Field:
+            unit, expr = slot.unit, slot.expr
+        elif entity and entity.kind in f.VALUE_KINDS:
+            unit, expr = entity.unit, entity.symbol.value
+        elif entity and entity.kind == "type":
+            unit, expr = entity.unit, f.type_named(entity.unit.exprs, entity.symbol.value)
+        meant = []
+        if unit and unit.exprs[expr][0] in NAMING and depth < _LONGEST_ALIAS_CHAIN:
+            inner = runtime_slots(resolver.names.as_value(resolver.slots(unit, expr)))
+            meant = [
+                each
+                for each in _followed(resolver, inner, [], depth + 1)
+                if (real := entity_of(each))
+                and not real.flags & f.PROPERTY
+                and (real.kind in f.CALLABLE_KINDS or real.kind in f.TYPE_KINDS)
+            ]
+        if meant and entity:
+            passed.append(slot)
+        found += meant or [slot]
+    return found
+
+
+def _target(slot: Value, kind: int, sure: bool) -> Target | None:
+    receiver = None
+    entity: Entity = slot
+    if type(slot) is Bound:
+        entity, held = slot.entity, slot.receiver
+        if type(held) is TypeVar and held.bound:
+            held = held.bound[0]
+        if type(held) is Instance:
+            sure = sure and held.declared
+            if not held.bases_only:
+                receiver = held.entity.node
+    if entity.flags & f.HIDDEN:
+        return None
+    return Target(entity.node, kind, EXACT if sure else INFERRED, receiver)
+
+
+def misfit_of(resolver: Resolver, unit: Unit, expr: int, args: int) -> str:
+    """Why a call's arguments surely fit nothing that it may run. Empty if they may fit."""
+    if not args or not unit.rules.checks_arguments:
+        return ""
+    reasons = []
+    slots = runtime_slots(resolver.names.as_value(resolver.slots(unit, expr, AS_CALLEE)))
+    for slot in slots:
+        entity = entity_of(slot)
+        if entity is None or entity.flags & f.PROPERTY:
+            return ""
+        options = [slot]
+        if entity.kind in f.TYPE_KINDS:
+            options = list(resolver.calls.constructors(entity))
+            if not options or not _builds_plainly(resolver, entity, options[0].entity):
+                return ""
+        elif entity.kind not in f.CALLABLE_KINDS or _may_be_overloaded_outside(resolver, slot):
+            return ""
+        for option in options:
+            function = entity_of(option) or entity
+            if function.flags & f.WRAPPED or not function.unit.rules.checks_arguments:
+                return ""
+            reasons.append(
+                (function.flags, misfit(resolver.calls.signature(option).params, unit.exprs[args]))
+            )
+    # Overload signatures hide the implementation's own; a prototype only adds defaults to it.
+    overloads = [why for flags, why in reasons if flags & f.HIDDEN and not flags & f.ABSTRACT]
+    judged = overloads if overloads and not unit.rules.catch_all else [why for _, why in reasons]
+    return judged[0] if judged and all(judged) else ""
+
+
+def _builds_plainly(resolver: Resolver, built: Entity, constructor: Entity) -> bool:
+    """Whether nothing unseen can come between a class and the constructor that was found."""
+    for ancestor in resolver.members.lineage(built):
+        if type(ancestor) is not Instance:
+            return False
+        if constructor.parent in resolver.members.parts(ancestor.entity):
+            return True
+        if ancestor.entity.flags & f.WRAPPED:
+            return False
+    return False
+
+
+def _may_be_overloaded_outside(resolver: Resolver, slot: Value) -> bool:
+    if type(slot) is not Bound or not slot.entity.unit.rules.overloading:
+        return False
+    held = slot.receiver
+    if type(held) is TypeVar and held.bound:
+        held = held.bound[0]
+    lineage = resolver.members.lineage(held.entity) if type(held) is Instance else ()
+    return UNSURE in lineage
