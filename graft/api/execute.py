@@ -39,8 +39,12 @@ def execute(
     face: str,
     progress: Progress = silent,
     warn: Callable[[str], None] | None = None,
+    opener: Callable[..., Context] = Context,
 ) -> Answer:
-    """Run a command in a folder. Options that are not given take their defaults."""
+    """Run a command in a folder. Options that are not given take their defaults.
+
+    A face that answers many times gives an `opener` whose contexts share what they have loaded.
+    """
     command = load(name)
     options = _complete(command, given)
 
@@ -49,7 +53,7 @@ def execute(
         return Answer(command, options, result)
 
     def open_context() -> Context:
-        return Context(
+        return opener(
             cwd,
             rev=options.get("rev") if command.query else None,
             scope=options.get("scope") if command.query else None,
@@ -67,6 +71,14 @@ def execute(
             context.index.discard()
     with open_context() as context:
         return attempt(context)
+
+
+def answer(context: Context, name: str, given: Options) -> Answer:
+    """Run a command as one part of a larger answer, in a context that is already open."""
+    command = load(name)
+    options = _complete(command, given)
+    result = command.run(context, **{p.name: options[p.name] for p in command.params})
+    return Answer(command, options, result)
 
 
 def _complete(command: Command, given: Options) -> dict[str, Any]:

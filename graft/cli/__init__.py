@@ -12,6 +12,13 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141
 
 def run(argv: list[str]) -> int:
     """Run one command line and return its exit status."""
+    status = _run(argv)
+    # To an agent's host, a hook's status 2 means that the user's prompt is to be thrown away.
+    names = argv[2:3] if argv[:1] == ["-C"] else argv[:1]
+    return 0 if names in (["hook"], ["statusline"]) else status
+
+
+def _run(argv: list[str]) -> int:
     try:
         invocation = parse_plainly(argv)
         if invocation is None:
