@@ -134,7 +134,7 @@ class Python(Flow):
         with symbol:
             self._type_parameters(node, symbol)
             self._parameters(node, symbol, receiver)
-            symbol.value = self.annotation(node.child_by_field_name("returns"))
+            symbol.value = self.annotation(node.child_by_field_name("return_type"))
             scope = self.scopes[-1]
         # A class's own names are not visible in its methods, but its type parameters are.
         scopes = [*self.scopes, scope]

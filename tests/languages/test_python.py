@@ -1,0 +1,201 @@
+import pytest
+from support.graphs import check, outline, problems
+
+
+def test_imports():
+    check("""
+        #- pyproject.toml
+        #- src/loom/__init__.py
+        from . import sizes
+        from .threads import *
+        #- src/loom/sizes.py
+        def width(): ...
+        #- src/loom/threads.py
+        __all__ = ["weave"]
+        def weave(): ...
+        def width(): ...
+        #- src/loom/json.py
+        def dumps(): ...
+        #- tests/test_cloth.py
+        import json
+        import loom.sizes
+        from loom import weave as knit     #> imports weave
+        from loom import *
+        def test_all():
+            knit()                         #> weave
+            loom.sizes.width()             #> src/loom/sizes.py:width
+            json.dumps()                   #> nothing
+            width()                        #> ?width
+            import loom.threads as late
+            late.width()                   #> src/loom/threads.py:width
+    """)
+
+
+def test_receivers():
+    check("""
+        #- a.py
+        from contextlib import contextmanager
+        from typing import Generic, Optional, TypeVar, cast
+        T = TypeVar("T")
+        class Jar:
+            def fill(self): return self
+            def __enter__(self) -> "Cup": ...
+            @property
+            def lid(self): return Cup()
+            @classmethod
+            def make(cls): return cls()    #> Jar
+        class Cup:
+            def fill(self): ...
+        class Box(Generic[T]):
+            def __init__(self, item: T): self.item = item
+            def each(self, visit: Callable[[T], None]): ...
+        @contextmanager
+        def lend():
+            yield Jar()
+        async def fetch() -> Jar: ...
+        async def use(one: Optional[Jar], many: dict[str, "Cup"], thing):
+            one.fill().fill()              #> Jar.fill
+            one.lid.fill()                 #> Jar.lid, Cup.fill
+            Jar.make().fill()              #> Jar.make, Jar.fill
+            with one as cup:
+                cup.fill()                 #> Cup.fill
+            with lend() as jar:
+                jar.fill()                 #> Jar.fill
+            for _, cup in many.items():
+                cup.fill()                 #> Cup.fill
+            (await fetch()).fill()         #> fetch, Jar.fill
+            box = Box(Cup())               #> Box, Box.__init__, Cup
+            box.item.fill()                #> Cup.fill
+            box.each(lambda c: c.fill())   #> Box.each, Cup.fill
+            cast(Cup, thing).fill()        #> Cup.fill
+            thing.fill()                   #> ?fill
+            if isinstance(thing, Jar):
+                thing.fill()               #> Jar.fill
+            [c.fill() for c in sorted(many.values())]  #> Cup.fill
+    """)
+
+
+def test_locals_shadow_and_follow_the_flow():
+    check("""
+        #- a.py
+        def run(): ...
+        class A:
+            def go(self): ...
+        class B:
+            def go(self): ...
+            def run(self):
+                run()                      #> a.py:run
+        def f(run, flag):
+            run()                          #> nothing
+            if flag:
+                x = A()
+                x.go()                     #> A.go
+            else:
+                x = B()
+                x.go()                     #> B.go
+            x.go()                         #> A.go, B.go
+            def first():
+                second()                   #> f.second
+            def second(): ...
+    """)
+
+
+def test_inheritance():
+    check("""
+        #- a.py
+        class Base:
+            def __init__(self): ...
+            def heat(self): ...
+        class Left(Base): ...              #> extends Base
+        class Right(Base):
+            def heat(self): ...            #> overrides Base.heat
+        class Both(Left, Right):
+            def heat(self):
+                super().heat()             #> Right.heat
+        #- b.py
+        from a import Left as Sinister
+        Alias = Sinister
+        Alias()                            #> Left, Base.__init__, references Alias
+    """)
+
+
+def test_cycles_terminate():
+    check("""
+        #- a.py
+        from b import *
+        from b import B, lost
+        class A(B):
+            def step(self):
+                self.next = self.next.step()
+                return self.step()         #> A.step
+        #- b.py
+        from a import *
+        from a import A, lost
+        class B(A): ...
+        lost()                             #> ?lost
+    """)
+
+
+def test_values_decorators_and_annotations_are_references():
+    check("""
+        #- a.py
+        LIMIT = 3
+        class Kind: ...
+        def wrap(f): ...
+        @wrap                              #> references wrap
+        def work(kind: Kind):              #> references Kind
+            return map(wrap, range(LIMIT)) #> references wrap, references LIMIT
+    """)
+
+
+def test_routes():
+    sample = """
+        #- a.py
+        @app.route("/login", methods=["GET", "POST"])  #> references login
+        def login(): ...
+        @router.delete("/items/{id}")
+        async def drop(): ...
+        @mock.patch("a.b")
+        def patched(): ...
+        urlpatterns = [path("login/", login)]          #> references login
+    """
+    check(sample)
+    routes = [each[6:] for each in outline(sample) if each.startswith("route")]
+    assert routes == ["GET /login", "POST /login", "DELETE /items/{id}", "ANY /login/"]
+
+
+@pytest.mark.parametrize(
+    ("call", "problem"),
+    [
+        ("f(1)", None),
+        ("f(1, c=2)", None),
+        ("f(*x)", None),
+        ("f()", "needs an argument for 'a'"),
+        ("f(1, 2, 3)", "takes at most 2 arguments, but is given 3"),
+        ("f(1, d=2)", "has no parameter 'd'"),
+        ("f(1, a=2)", "is given 'a' twice"),
+        ("wrapped(1, 2)", None),
+        ("K(1).m(1)", None),
+        ("K.m(x, 1)", None),
+        ("K()", "needs an argument for 'size'"),
+        ("K(1).gone()", "missing"),
+        ("Open().gone()", None),
+        ("x.gone()", None),
+    ],
+)
+def test_what_surely_fails(call, problem):
+    found = problems(f"""
+        #- a.py
+        from outside import Base, decorate
+        def f(a, b=1, *, c=2): ...
+        @decorate
+        def wrapped(): ...
+        class K:
+            def __init__(self, size): ...
+            def m(self, n): ...
+        class Open(Base): ...
+        #- b.py
+        from a import *
+        def use(x): {call}
+    """)
+    assert found == ({("b.py", 2): problem} if problem else {})
