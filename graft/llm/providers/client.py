@@ -3,8 +3,8 @@
 import json
 import random
 import threading
-import time
 from collections.abc import Callable
+from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 from graft.llm.providers.answers import Unusable, accept
@@ -135,13 +135,13 @@ class Client:
                 if failure.remedy is not Remedy.WAIT or waits >= self._retries:
                     raise
                 if failure.wait:
-                    self._not_before = max(self._not_before, time.monotonic() + failure.wait)
+                    self._not_before = max(self._not_before, monotonic() + failure.wait)
                 backoff = min(FIRST_WAIT_SECONDS * 2**waits, _LONGEST_WAIT_SECONDS)
                 waits += 1
                 self._halted.wait(backoff * random.uniform(0.75, 1))
 
     def _send(self, request: Request, prompt_tokens: int) -> Reply:
-        while (pause := self._not_before - time.monotonic()) > 0 and not self._halted.wait(pause):
+        while (pause := self._not_before - monotonic()) > 0 and not self._halted.wait(pause):
             pass
         if self._halted.is_set():
             raise Halted

@@ -36,7 +36,7 @@ class Endpoint:
             httpx.URL(self._url)
             # Redirects are not followed, so the key and the source go nowhere else.
             self._http = httpx.Client(
-                headers=headers | self._format.headers(settings.key),
+                headers=headers,
                 timeout=httpx.Timeout(
                     settings.timeout, connect=min(settings.timeout, _CONNECT_SECONDS)
                 ),
@@ -51,8 +51,8 @@ class Endpoint:
         self._http.close()
 
     def send(self, request: Request) -> Reply:
-        body = self._format.body(request)
-        status, headers, text = self._post(body)
+        body, own = self._format.body(request), self._format.headers(self._settings.key)
+        status, headers, text = self._post(body, own)
         try:
             data = json.loads(text)
         except (ValueError, RecursionError):
@@ -63,7 +63,7 @@ class Endpoint:
             code = error.get("code") if isinstance(error, dict) else None
             status = code if isinstance(code, int) and code >= 400 else 502
         if status != 200:
-            raise self._refusal(body, status, headers, text, _message(data, text))
+            raise self._refusal(body | own, status, headers, text, _message(data, text))
         try:
             return self._format.reply(data)
         except ValidationError:
@@ -73,13 +73,17 @@ class Endpoint:
                 Remedy.WAIT,
             ) from None
 
-    def _post(self, body: dict[str, Any]) -> tuple[int, Mapping[str, str], str]:
+    def _post(
+        self, body: dict[str, Any], headers: dict[str, str]
+    ) -> tuple[int, Mapping[str, str], str]:
         settings = self._settings
         # A gateway that drips white space to hold the line open never trips a read time-out.
         deadline = time.monotonic() + settings.timeout
         received = bytearray()
         try:
-            with self._http.stream("POST", self._url, content=json.dumps(body)) as response:
+            with self._http.stream(
+                "POST", self._url, content=json.dumps(body), headers=headers
+            ) as response:
                 for chunk in response.iter_bytes():
                     received += chunk
                     if time.monotonic() > deadline:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from graft.llm.providers.base import TOOL, Reply, Request, Usage
 
 _TOOL_PURPOSE = "Record the answer."
+_NEW_ANTHROPIC, _OLD_ANTHROPIC = "2026-10-21", "2023-06-01"
 
 
 class Format:
@@ -32,11 +33,13 @@ class Format:
         """Stop sending the option that an error names. False if it names none that was sent."""
         complaint = complaint.lower()
         for option, signs in (
+            ("anthropic-version", ("anthropic-version", "anthropic_version", "api version")),
             ("max_tokens", ("max_completion_tokens",)),
             ("tool_choice", ("tool_choice", "tool choice", "toolchoice", "forced tool")),
             ("tools", ("tool", "function call", "function_call")),
         ):
-            if option in sent and any(sign in complaint for sign in signs):
+            is_fallback = sent.get(option) == _OLD_ANTHROPIC
+            if option in sent and not is_fallback and any(sign in complaint for sign in signs):
                 self.refused.add(option)
                 return True
         return False
@@ -139,7 +142,11 @@ class Anthropic(Format):
         return base.removesuffix("/messages").removesuffix("/v1") + "/v1/messages"
 
     def headers(self, key: str) -> dict[str, str]:
-        return {"anthropic-version": "2023-06-01", **({"x-api-key": key} if key else {})}
+        # The vendor's own clients use either, depending on their age, and gateways follow them.
+        credentials = {"x-api-key": key, "authorization": f"Bearer {key}"} if key else {}
+        # Requests mean the same in both versions, and some gateways know only the older.
+        version = _OLD_ANTHROPIC if "anthropic-version" in self.refused else _NEW_ANTHROPIC
+        return {"anthropic-version": version, **credentials}
 
     def body(self, request: Request) -> dict[str, Any]:
         body: dict[str, Any] = {

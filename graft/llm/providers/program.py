@@ -8,6 +8,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+from functools import cached_property
 from typing import Any
 
 from pydantic import ValidationError
@@ -26,10 +27,11 @@ _CLAUDE_OPTIONS = (
 _CODEX_FEATURES = (
     *("hooks", "shell_tool", "unified_exec", "apps", "plugins", "multi_agent", "view_image"),
     *("browser_use", "computer_use", "image_generation", "goals", "sleep_tool"),
+    *("multi_agent_v2", "unbounded_connection_retries"),
 )
 _CODEX_OPTIONS = (
     *("--json", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only"),
-    *("-c", 'web_search="disabled"'),
+    *("-c", 'web_search="disabled"', "-c", "agents.enabled=false"),
     *(word for name in _CODEX_FEATURES for word in ("-c", f"features.{name}=false")),
 )
 
@@ -67,7 +69,7 @@ class Program:
         elif self._name == "codex":
             words = [word for word in argv[1:] if word != "-"]
             action = [] if {"exec", "e"} & set(words) else ["exec"]
-            argv = [argv[0], *action, *words, *_CODEX_OPTIONS, *model, "-"]
+            argv = [argv[0], *action, *words, *_CODEX_OPTIONS, *self._servers_off, *model, "-"]
         status, output, errors = self._run(argv, prompt)
         read = {"claude": _read_claude, "codex": _read_codex}.get(self._name, _read_plain)
         reply, complaint = read(output)
@@ -78,6 +80,16 @@ class Program:
                 raise Failure(f"{cause}: {reason}", Remedy.STOP)
             raise Failure(cause, Remedy.WAIT)
         return reply
+
+    @cached_property
+    def _servers_off(self) -> list[str]:
+        """Codex has no switch for all of a user's MCP servers, so each is named."""
+        try:
+            servers = json.loads(self._run([self._argv[0], "mcp", "list", "--json"], "")[1])
+            names = [server["name"] for server in servers]
+        except (ValueError, KeyError, TypeError):
+            return []
+        return [word for name in names for word in ("-c", f"mcp_servers.{name}.enabled=false")]
 
     def _run(self, argv: list[str], prompt: str) -> tuple[int, str, str]:
         hidden = ("GRAFT_API_KEY", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "CLAUDECODE")

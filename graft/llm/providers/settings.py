@@ -9,7 +9,7 @@ from graft.git.repo import Repo
 from graft.model.errors import GraftError
 
 PROVIDERS = ("openai", "anthropic", "command")
-_ENDPOINTS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
+ENDPOINTS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
 _SHORTEST_SECRET = 6
 """A shorter key is a placeholder for a local server, and hiding it would garble messages."""
 
@@ -36,7 +36,7 @@ class Settings:
         self.argv: list[str] = []
         if self.provider == "command":
             self.argv = _words(command)
-        elif self.provider in _ENDPOINTS:
+        elif self.provider in ENDPOINTS:
             self._complete_endpoint()
         else:
             problem = f"unknown provider '{self.provider}'" if self.provider else "no provider"
@@ -48,7 +48,7 @@ class Settings:
     def _complete_endpoint(self) -> None:
         if not self.base_url:
             # A vendor's own variable is only ever sent to that vendor.
-            self.base_url = _ENDPOINTS[self.provider]
+            self.base_url = ENDPOINTS[self.provider]
             self.key = self.key or os.environ.get(f"{self.provider.upper()}_API_KEY", "").strip()
             if not self.key:
                 raise GraftError(f"no key for {self.provider}; set GRAFT_API_KEY")
