@@ -10,6 +10,18 @@ from graft.model.errors import GraftError
 # No optional locks: a query must never take index.lock from under the user's own command.
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C", "GIT_PAGER": "cat"}
 _CHUNK = 1 << 16
+ELSEWHERE: dict[str, str | None] = dict.fromkeys(
+    (
+        "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+        "GIT_COMMON_DIR",
+        "GIT_DIR",
+        "GIT_INDEX_FILE",
+        "GIT_OBJECT_DIRECTORY",
+        "GIT_PREFIX",
+        "GIT_WORK_TREE",
+    )
+)
+"""Takes out the variables that tie git to the repository whose hook started us."""
 
 
 class Output(NamedTuple):
@@ -22,12 +34,14 @@ class Output(NamedTuple):
         return self.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
 
 
-def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
-    return {**os.environ, **_ENVIRONMENT, **(extra or {})}
+def environment(extra: Mapping[str, str | None] | None = None) -> dict[str, str]:
+    """Ours, with more variables. One that is None is taken out."""
+    merged = {**os.environ, **_ENVIRONMENT, **(extra or {})}
+    return {name: value for name, value in merged.items() if value is not None}
 
 
 def run_git(
-    cwd: str, args: Sequence[str], stdin: bytes = b"", env: Mapping[str, str] | None = None
+    cwd: str, args: Sequence[str], stdin: bytes = b"", env: Mapping[str, str | None] | None = None
 ) -> Output:
     """Run git to its end. It never inherits our standard input, which may be a protocol."""
     argv = ["git", "-C", cwd, *args]

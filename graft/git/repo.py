@@ -3,9 +3,13 @@
 import os
 from collections.abc import Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from graft.git.process import Output, fields, run_git
+from graft.git.process import ELSEWHERE, Output, environment, fields, run_git
 from graft.model.errors import GraftError, NotARepository
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 _FALSE = ("false", "no", "off", "0", "")
 
@@ -13,11 +17,14 @@ _FALSE = ("false", "no", "off", "0", "")
 class Repo:
     """Git is the authority for all of this; nothing here reads `.git` itself."""
 
-    def __init__(self, cwd: str) -> None:
+    def __init__(self, cwd: str, nested: bool = False) -> None:
+        """A `nested` repository is not the one that the environment may point to."""
         if not os.path.isdir(cwd):
             raise GraftError(f"{cwd} is not a folder")
         questions = ["--show-object-format", "--git-dir", "--git-common-dir", "--show-toplevel"]
-        done = run_git(cwd, ["rev-parse", "--path-format=absolute", *questions])
+        questions += ["--verify", "--quiet", "HEAD"]
+        self._env = dict(ELSEWHERE) if nested else {}
+        done = run_git(cwd, ["rev-parse", "--path-format=absolute", *questions], env=self._env)
         answers = os.fsdecode(done.stdout).split("\n")[:-1]
         # Without a work tree git answers the first three and then fails.
         if len(answers) < 3:
@@ -30,16 +37,36 @@ class Repo:
         self.bare = len(answers) == 3
         self.root = self.git_dir if self.bare else answers[3]
         self.graft_dir = os.path.join(self.common_dir, "graft")
+        self.head = answers[4] if len(answers) > 4 else ""
+        """The commit that the work tree sat on when this was opened, if any."""
+        # GIT_DIR and GIT_WORK_TREE may be relative to the folder that we were started in.
+        if "GIT_DIR" in os.environ and not nested:
+            self._env = {"GIT_DIR": self.git_dir, "GIT_WORK_TREE": None if self.bare else self.root}
+
+    def nested(self, path: str) -> "Repo | None":
+        """The repository that is checked out at a path, such as a submodule."""
+        root = os.path.join(self.root, path)
+        if os.path.realpath(root) != os.path.normpath(root) or not os.path.exists(f"{root}/.git"):
+            return None
+        try:
+            repo = Repo(root, nested=True)
+        except NotARepository:
+            return None
+        return repo if os.path.samefile(repo.root, root) else None
 
     def attempt(
         self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
     ) -> Output:
         """Run git at the root, leaving failure to the caller."""
-        # GIT_DIR and GIT_WORK_TREE may be relative to the folder that we were started in.
-        place = {"GIT_DIR": self.git_dir} if "GIT_DIR" in os.environ else {}
-        if place and not self.bare:
-            place["GIT_WORK_TREE"] = self.root
-        return run_git(self.root, args, stdin, {**place, **(env or {})})
+        return run_git(self.root, args, stdin, {**self._env, **(env or {})})
+
+    def start(self, *args: str, env: Mapping[str, str] | None = None) -> "Popen[bytes]":
+        """Git as a child to talk to, for more than should be held in memory at once."""
+        from subprocess import DEVNULL, PIPE, Popen
+
+        full = environment({**self._env, **(env or {})})
+        argv = ["git", "-C", self.root, *args]
+        return Popen(argv, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=full)
 
     def git(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         done = self.attempt(*args, stdin=stdin, env=env)
@@ -56,6 +83,9 @@ class Repo:
         records = (entry.partition("\n") for entry in fields(self.git("config", "-z", "--list")))
         return {key.lower(): value if has_value else "true" for key, has_value, value in records}
 
+    def forget_config(self) -> None:
+        vars(self).pop("config", None)
+
     def setting(self, name: str, default: str = "") -> str:
         """A personal setting: `GRAFT_SOME_NAME` if set, else `git config graft.some-name`."""
         variable = "GRAFT_" + name.upper().replace("-", "_").replace(".", "_")
@@ -68,12 +98,13 @@ class Repo:
 
     def find(self, rev: str, kind: str = "commit") -> str | None:
         """The id of the commit or tree that a revision names, if it names one."""
-        done = self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", rev)
-        if done.status or done.stdout.startswith(b"^"):
-            return None
+        if len(rev) < 40 or rev.strip("0123456789abcdef"):
+            done = self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", rev)
+            if done.status or done.stdout.startswith(b"^"):
+                return None
+            rev = done.stdout.decode().strip()
         # Peeled apart, because a suffix would become part of the pattern in `:/text`.
-        peeled = f"{done.stdout.decode().strip()}^{{{kind}}}"
-        done = self.attempt("rev-parse", "--verify", "--quiet", peeled)
+        done = self.attempt("rev-parse", "--verify", "--quiet", f"{rev}^{{{kind}}}")
         return None if done.status else done.stdout.decode().strip()
 
     def resolve(self, rev: str, kind: str = "commit") -> str:

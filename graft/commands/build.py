@@ -1,0 +1,141 @@
+"""`graft build`."""
+
+import time
+from typing import Any
+
+from graft.commands.status import describe_skipped, skipped_rows
+from graft.index import keeping, supply
+from graft.index.context import Context
+from graft.index.index import Index
+from graft.index.selection import extension_list
+from graft.index.table import PENDING, Table
+from graft.languages import EXTENSIONS
+from graft.model.command import Command, Options, Param
+from graft.model.errors import GraftError
+from graft.render.text import count
+
+_PATIENCE_SECONDS = 30.0
+
+
+def run(
+    context: Context,
+    rev: str | None,
+    no_reuse: bool,
+    extensions: list[str] | None,
+    follow_submodules: bool,
+    no_follow_submodules: bool,
+    shard: str | None,
+) -> dict[str, Any]:
+    from graft.index import snapshot
+
+    started, index = time.monotonic(), context.index
+    part = _parse_shard(shard) if shard else None
+    _remember_choices(context, extensions, follow_submodules, no_follow_submodules)
+    index.store.patience = _PATIENCE_SECONDS
+    if rev is None and index.repo.bare:
+        rev = "HEAD"
+    if no_reuse:
+        _forget(index, _blobs(index, rev, part))
+    if part:
+        table = _blobs(index, rev, part)
+        supply.supply(index, table)
+        view = index.view_of(table)
+    else:
+        view = index.work_tree() if rev is None else index.revision(rev)
+        snapshot.exact(view)
+    if index.store.obstacle:
+        raise GraftError(
+            f"cannot write {index.store.path}: {index.store.obstacle.reason}; "
+            "queries still answer, from memory"
+        )
+    return {
+        "files": len(view.files),
+        "parsed": index.parsed,
+        "reused": max(0, len(set(view.files.values())) - index.parsed),
+        "skipped": skipped_rows(view),
+        "seconds": round(time.monotonic() - started, 2),
+    }
+
+
+def _parse_shard(text: str) -> tuple[int, int]:
+    mine, _, total = text.partition("/")
+    if not (mine.isdecimal() and total.isdecimal() and 1 <= int(mine) <= int(total)):
+        raise GraftError(f"--shard takes I/N with I from 1 to N, such as 2/4, not '{text}'")
+    return int(mine), int(total)
+
+
+def _blobs(index: Index, rev: str | None, part: tuple[int, int] | None) -> Table:
+    """The view's table with nothing looked up. Blobs of other shards count as no source."""
+    from graft.index import revision
+
+    index.begin()
+    table = index.scan() if rev is None else revision.scan(index, index.repo.resolve(rev, "tree"))
+    mine, total = part or (1, 1)
+    table.numbers = [
+        PENDING if number and int(oid[:8], 16) % total == mine - 1 else 0
+        for number, oid in zip(table.numbers, table.oids, strict=True)
+    ]
+    return table
+
+
+def _forget(index: Index, table: Table) -> None:
+    numbers = {number for number, _ in index.store.find(supply.pending(table)).values() if number}
+    index.store.write(lambda disk: keeping.forget(disk, numbers))
+    index.begin()
+
+
+def _remember_choices(
+    context: Context, extensions: list[str] | None, follow: bool, no_follow: bool
+) -> None:
+    """In git's configuration, because the next query would otherwise undo them."""
+    if follow and no_follow:
+        raise GraftError("give one of --follow-submodules and --no-follow-submodules")
+    choices = {"follow-submodules": str(follow).lower()} if follow or no_follow else {}
+    if extensions == ["all"]:
+        choices["extensions"] = "all"
+    elif extensions:
+        endings = extension_list(extensions)
+        if unknown := [e for e in endings if "." + e.rpartition(".")[2] not in EXTENSIONS]:
+            raise GraftError(
+                f"graft reads no {unknown[0]} files; it reads {' '.join(sorted(EXTENSIONS))}"
+            )
+        choices["extensions"] = ",".join(endings)
+        context.warn("Later commands keep to these extensions; --extensions all undoes that.")
+    for name, value in choices.items():
+        context.repo.git("config", "--local", f"graft.{name}", value)
+
+
+def render(result: dict[str, Any], options: Options) -> str:
+    summary = (
+        f"{count(result['files'], 'file')}: {result['parsed']:,} parsed, "
+        f"{result['reused']:,} reused, in {result['seconds']:.1f} s"
+    )
+    return "\n".join([summary, *describe_skipped(result["skipped"])])
+
+
+COMMAND = Command(
+    run,
+    render,
+    (
+        Param("rev", str, "Cache this commit instead of the work tree."),
+        Param("no_reuse", bool, "Parse every file again, even if its facts are cached.", False),
+        Param(
+            "extensions",
+            list,
+            "Read only files with these endings, from now on. 'all' undoes it.",
+            metavar=".EXT,...",
+        ),
+        Param("follow_submodules", bool, "Read submodules too, from now on.", False),
+        Param("no_follow_submodules", bool, "Leave submodules out, from now on.", False),
+        Param("shard", str, "Parse only one of N parts, to push it from a CI job.", metavar="I/N"),
+    ),
+    description=(
+        "Parses the files whose contents no branch, worktree or pull has cached yet, and ranks "
+        "the symbols. Queries parse what they lack by themselves, so this only saves them time."
+    ),
+    examples=(
+        "graft build",
+        "graft build --extensions .py,.ts",
+        "graft build --shard 2/4 && graft push",
+    ),
+)

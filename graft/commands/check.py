@@ -1,0 +1,45 @@
+"""`graft check`."""
+
+from typing import Any
+
+from graft.index.context import Context
+from graft.index.index import Drift
+from graft.model.command import Command, Options
+from graft.render.text import count, omitted
+
+_SHOWN = 20
+_CHANGES = ("added", "changed", "removed")
+
+
+def run(context: Context) -> dict[str, Any]:
+    return drift_result(context.index.drift())
+
+
+def drift_result(drift: Drift) -> dict[str, Any]:
+    return {"fresh": drift.fresh, **drift._asdict()}
+
+
+def describe_drift(result: dict[str, Any]) -> list[str]:
+    advice = "graft build, or any query, brings it up to date"
+    if result["fresh"]:
+        return [f"up to date: {count(result['files'], 'file')}"]
+    if result["reason"]:
+        return [f"not built: {result['reason']}; {advice}"]
+    rows = [f"  {change} {path}" for change in _CHANGES for path in result[change]]
+    lines = [f"behind by {count(len(rows), 'file')}; {advice}", *rows[:_SHOWN]]
+    if len(rows) > _SHOWN:
+        lines.append("  " + omitted(len(rows) - _SHOWN, "file", "--json lists all"))
+    return lines
+
+
+def render(result: dict[str, Any], options: Options) -> str:
+    return "\n".join(describe_drift(result))
+
+
+COMMAND = Command(
+    run,
+    render,
+    description="Lists the sources and manifests that differ from the stored view. It mends nothing.",
+    examples=("graft check", "graft check || graft build"),
+    status=lambda result, options: 0 if result["fresh"] else 1,
+)

@@ -1,0 +1,68 @@
+"""`graft status`."""
+
+from collections import Counter
+from typing import Any
+
+from graft.commands.check import describe_drift, drift_result
+from graft.index.context import Context
+from graft.index.index import Drift
+from graft.index.view import View
+from graft.model.command import Command, Options
+from graft.render.text import count, omitted
+
+_SKIPPED_SHOWN = 20
+
+
+def run(context: Context) -> dict[str, Any]:
+    index = context.index
+    drift = Drift(False, 0, [], [], [], "it is bare") if index.repo.bare else index.drift()
+    result = {"root": index.repo.root, **drift_result(drift), "cache": index.describe()}
+    view = index.stored_view()
+    languages = Counter(map(view.language, view.files)) if view else Counter()
+    return result | {
+        "languages": dict(languages.most_common()),
+        "packages": len(view.packages) if view else 0,
+        "skipped": skipped_rows(view) if view else [],
+        "notes": view.table.notes if view else [],
+    }
+
+
+def skipped_rows(view: View) -> list[dict[str, Any]]:
+    skipped = view.skipped().items()
+    return [{"path": path, "name": path, "line": 1, "reason": why} for path, why in skipped]
+
+
+def describe_skipped(rows: list[dict[str, Any]]) -> list[str]:
+    lines = [f"skipped {row['path']}: it {row['reason']}" for row in rows[:_SKIPPED_SHOWN]]
+    if len(rows) > _SKIPPED_SHOWN:
+        lines.append(omitted(len(rows) - _SKIPPED_SHOWN, "skipped file", "--json lists all"))
+    return lines
+
+
+def render(result: dict[str, Any], options: Options) -> str:
+    cache = result["cache"]
+    lines = describe_drift(result)
+    if result["languages"]:
+        lines.append(
+            "languages: " + ", ".join(f"{k} {n:,}" for k, n in result["languages"].items())
+        )
+    if result["packages"] > 1:
+        lines.append(f"packages: {result['packages']:,}; graft map lists them")
+    if cache["bytes"]:
+        pulled = f" ({cache['pulled']:,} pulled)" if cache["pulled"] else ""
+        size = f"{cache['bytes'] / 1e6:.1f} MB"
+        lines.append(f"cache: {count(cache['blobs'], 'blob')}{pulled}, {size}, {cache['path']}")
+    if cache["obstacle"]:
+        lines.append(f"the cache cannot be written: {cache['obstacle']}")
+    return "\n".join([*lines, *result["notes"], *describe_skipped(result["skipped"])])
+
+
+COMMAND = Command(
+    run,
+    render,
+    description=(
+        "Says whether the stored view is behind the work tree, what it holds, and which files "
+        "were skipped and why. It parses nothing."
+    ),
+    examples=("graft status", "graft status --json"),
+)

@@ -1,0 +1,40 @@
+"""The `linguist-*` marks of `.gitattributes`, as git itself matches them."""
+
+import os
+from collections.abc import Collection
+
+from graft.git.process import fields
+from graft.git.repo import Repo
+
+MARKS = ("generated", "vendored", "documentation", "language")
+
+
+def parse_marks(output: bytes) -> dict[str, dict[str, str]]:
+    """`check-attr -z`. A mark that is set reads `true`, and one that is unset `false`."""
+    marks: dict[str, dict[str, str]] = {}
+    records = fields(output)
+    for path, name, value in zip(records[::3], records[1::3], records[2::3], strict=True):
+        if value != "unspecified":
+            value = {"set": "true", "unset": "false"}.get(value, value)
+            marks.setdefault(path, {})[name.removeprefix("linguist-")] = value
+    return marks
+
+
+def linguist_marks(
+    repo: Repo, paths: Collection[str], tree: str = "", staged: bool = False
+) -> dict[str, dict[str, str]]:
+    """By the attribute files of a tree, of the index, or else of the work tree."""
+    if not paths:
+        return {}
+    request = os.fsencode("".join(f"{path}\0" for path in paths))
+    command = ["check-attr", "-z", "--stdin", *(f"linguist-{mark}" for mark in MARKS)]
+    if not tree:
+        return parse_marks(repo.git(*command, *["--cached"] * staged, stdin=request))
+    import tempfile
+
+    # `check-attr --source` needs git 2.40.
+    with tempfile.TemporaryDirectory() as scratch:
+        env = {"GIT_INDEX_FILE": os.path.join(scratch, "index")}
+        plain = ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false")
+        repo.git(*plain, "read-tree", tree, env=env)
+        return parse_marks(repo.git(*command, "--cached", stdin=request, env=env))

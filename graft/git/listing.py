@@ -1,0 +1,139 @@
+"""Which files git sees: in the index, in a tree, and untracked."""
+
+import os
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from graft.git.process import fields
+from graft.git.repo import Repo
+
+_GITLINK, _SYMLINK = "160000", "120000"
+_PATHSPECS = 50
+# An ignore file can ignore itself, and must be watched all the same.
+_OTHERS = ("ls-files", "-z", "--others", "--exclude-standard", "--exclude=!.gitignore")
+_LITERAL = {"GIT_LITERAL_PATHSPECS": "1"}
+
+
+class Listing(NamedTuple):
+    files: dict[str, str]
+    """The blob id of each regular file."""
+    symlinks: list[str]
+    submodules: dict[str, str]
+    """The commit of each."""
+    sparse: set[str]
+    """Files that the index has and that the work tree is allowed to lack."""
+
+
+def parse_index(output: bytes) -> Listing:
+    """`ls-files -s -t -z`. Of a conflict's sides, ours is taken."""
+    listing = Listing({}, [], {}, set())
+    files = listing.files
+    for line in fields(output):
+        head, _, path = line.partition("\t")
+        mode = head[2:8]
+        if mode == _GITLINK:
+            listing.submodules[path] = head[9:-2]
+        elif mode == _SYMLINK:
+            listing.symlinks.append(path)
+        elif head[-1] != "3" or path not in files:
+            files[path] = head[9:-2]
+            if head[0] == "S":
+                listing.sparse.add(path)
+    return listing
+
+
+def parse_tree(output: bytes) -> Listing:
+    """`ls-tree -r -z`."""
+    listing = Listing({}, [], {}, set())
+    for line in fields(output):
+        head, _, path = line.partition("\t")
+        mode, _, oid = head.split(" ")
+        if mode == _GITLINK:
+            listing.submodules[path] = oid
+        elif mode == _SYMLINK:
+            listing.symlinks.append(path)
+        else:
+            listing.files[path] = oid
+    return listing
+
+
+def list_index(repo: Repo) -> Listing:
+    return parse_index(repo.git("ls-files", "-s", "-t", "-z"))
+
+
+def list_tree(repo: Repo, tree: str) -> Listing:
+    return parse_tree(repo.git("ls-tree", "-r", "-z", "--full-tree", tree))
+
+
+class Untracked(NamedTuple):
+    files: list[str]
+    folders: list[str]
+    """Every untracked folder that is not ignored, even an empty one: a file may appear there."""
+    repositories: list[str]
+
+
+def list_untracked(repo: Repo) -> Untracked:
+    found = fields(repo.git(*_OTHERS, "--directory"))
+    tops = [path for path in found if path.endswith("/")]
+    if len(tops) > _PATHSPECS:
+        found = fields(repo.git(*_OTHERS))
+    elif tops:
+        found = [path for path in found if not path.endswith("/")]
+        found += fields(repo.git(*_OTHERS, "--", *tops, env=_LITERAL))
+    files = [path for path in found if not path.endswith("/")]
+    repositories = [path[:-1] for path in found if path.endswith("/")]
+    occupied = parents(files)
+    folders: list[str] = []
+    level = [top[:-1] for top in tops]
+    while level := [folder for folder in level if folder not in repositories]:
+        folders += level
+        below = [path for folder in level for path in _subfolders(repo.root, folder)]
+        hidden = ignored(repo, [path for path in below if path not in occupied])
+        level = [path for path in below if path not in hidden]
+    return Untracked(files, folders, repositories)
+
+
+def _subfolders(root: str, folder: str) -> list[str]:
+    try:
+        with os.scandir(os.path.join(root, folder)) as entries:
+            names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
+    except OSError:
+        return []
+    return [f"{folder}/{name}" for name in names if name != ".git"]
+
+
+def parents(paths: Iterable[str]) -> set[str]:
+    """Every folder above any of the paths, but for the root."""
+    folders: set[str] = set()
+    level = {path.rpartition("/")[0] for path in paths}
+    while level := level - folders - {""}:
+        folders |= level
+        level = {folder.rpartition("/")[0] for folder in level}
+    return folders
+
+
+def ignored(repo: Repo, paths: Collection[str]) -> set[str]:
+    """Those that are ignored and untracked."""
+    if not paths:
+        return set()
+    # The dot keeps a name that starts with a colon from being read as magic.
+    request = os.fsencode("".join(f"./{path}\0" for path in paths))
+    done = repo.attempt("check-ignore", "-z", "--stdin", stdin=request)
+    return {path[2:] for path in fields(done.stdout)}
+
+
+def control_files(repo: Repo) -> list[str]:
+    """The files outside the work tree that decide what git lists, whether they exist or not."""
+    home = os.environ.get("HOME") or os.path.expanduser("~")
+    personal = os.path.join(os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config", "git")
+    records = fields(repo.git("config", "-z", "--list", "--show-origin"))
+    named = [origin[5:] for origin in records[::2] if origin.startswith("file:")]
+    named += [
+        os.path.expanduser(value)
+        for key, _, value in (record.partition("\n") for record in records[1::2])
+        if key in ("core.excludesfile", "core.attributesfile") and value
+    ]
+    named += [f"{home}/.gitconfig", *(f"{personal}/{n}" for n in ("config", "ignore"))]
+    named += [f"{repo.common_dir}/{n}" for n in ("config", "info/exclude", "info/attributes")]
+    named += [f"{repo.git_dir}/{n}" for n in ("config.worktree", "index")]
+    return sorted({os.path.join(repo.root, path) for path in named})

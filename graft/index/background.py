@@ -1,0 +1,44 @@
+"""Refreshing without making anyone wait."""
+
+import os
+import sys
+
+from graft.git.process import ELSEWHERE
+from graft.git.repo import Repo
+from graft.store.lock import Lock
+
+_MODULE = "graft.share.upkeep"
+
+
+def queue_lock(repo: Repo) -> Lock:
+    """Held by the one refresh that waits for this work tree's running one to end."""
+    return Lock(repo.graft_dir, f"queue-{os.path.basename(repo.git_dir)}.lock")
+
+
+def refresh_later(repo: Repo) -> None:
+    """Start a detached refresh, unless one is waiting already or could store nothing."""
+    folder = repo.graft_dir if os.path.isdir(repo.graft_dir) else repo.common_dir
+    if repo.bare or not os.access(folder, os.W_OK):
+        return
+    with queue_lock(repo) as lock:
+        if not lock.take():
+            return
+    # -P, or the repository that is being read could supply the modules.
+    argv = [sys.executable, "-P", "-m", _MODULE, repo.root]
+    env = {name: value for name, value in os.environ.items() if name not in ELSEWHERE}
+    if sys.platform == "linux":
+        streams = [(os.POSIX_SPAWN_OPEN, n, os.devnull, os.O_RDWR, 0) for n in range(3)]
+        os.posix_spawn(argv[0], argv, env, file_actions=streams, setsid=True)
+    else:
+        import subprocess
+
+        null, detached = subprocess.DEVNULL, getattr(subprocess, "DETACHED_PROCESS", 0)
+        subprocess.Popen(
+            argv,
+            stdin=null,
+            stdout=null,
+            stderr=null,
+            env=env,
+            start_new_session=True,
+            creationflags=detached,
+        )

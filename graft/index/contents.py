@@ -1,0 +1,74 @@
+"""The bytes behind a table's rows: from the work tree when it has them, or else from git."""
+
+from typing import TYPE_CHECKING
+
+from graft.git.repo import Repo
+from graft.index import disk
+from graft.index.table import Table
+
+if TYPE_CHECKING:
+    from graft.git.objects import Objects
+
+
+class Contents:
+    def __init__(self, repo: Repo) -> None:
+        self._repo = repo
+        self._objects: dict[str, Objects | None] = {}
+
+    def close(self) -> None:
+        for objects in self._objects.values():
+            if objects:
+                objects.close()
+        self._objects.clear()
+
+    def home(self, table: Table, path: str) -> "tuple[Objects | None, str]":
+        """The objects of the repository that holds a path, and that repository's folder."""
+        from graft.git.objects import Objects
+
+        inner = (folder for folder in table.submodules if path.startswith(folder + "/"))
+        folder = max(inner, key=len, default="")
+        if folder not in self._objects:
+            repo = self._repo.nested(folder) if folder else self._repo
+            self._objects[folder] = Objects(repo) if repo else None
+        return self._objects[folder], folder
+
+    def blob(self, table: Table, path: str, oid: str) -> bytes | None:
+        """Exactly that blob's bytes, if they are to be had."""
+        data = self.on_disk(path, oid)
+        if data is None and (objects := self.home(table, path)[0]):
+            return objects.read(oid, disk.MAX_FILE_BYTES)
+        return data
+
+    def on_disk(self, path: str, oid: str) -> bytes | None:
+        """Where the file came from does not matter once its bytes hash to the id."""
+        data = None if self._repo.bare else disk.read(f"{self._repo.root}/{path}").data
+        if data is None:
+            return None
+        found, data = disk.identify(self._repo.object_format, data, oid)
+        return data if found == oid else None
+
+    def row(self, table: Table, row: int) -> bytes | None:
+        path, oid = table.paths[row], table.oids[row]
+        if not oid:
+            return None
+        if table.origin:
+            return self.blob(table, path, oid)
+        reading = disk.read(f"{self._repo.root}/{path}")
+        if reading.data is not None and reading.signature == table.signatures[row] != disk.UNSURE:
+            return reading.data
+        data = self.blob(table, path, oid)
+        # An edit that was never added is gone once the file changes again.
+        return disk.read_inside(self._repo.root, path) if data is None else data
+
+    def other(self, table: Table, path: str) -> bytes | None:
+        """A file that has no row."""
+        if not table.origin:
+            return disk.read_inside(self._repo.root, path)
+        objects, folder = self.home(table, path)
+        if objects is None or path.startswith(("./", "../", "/")):
+            return None
+        origin = table.origin
+        if folder:
+            done = self._repo.attempt("rev-parse", "--verify", "-q", f"{table.origin}:{folder}")
+            origin, path = done.stdout.decode().strip(), path[len(folder) + 1 :]
+        return objects.read(f"{origin}:{path}", disk.MAX_FILE_BYTES) if origin else None

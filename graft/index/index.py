@@ -1,0 +1,300 @@
+"""A repository's views, each as fresh as it was asked to be."""
+
+import marshal
+import os
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from graft.git.repo import Repo
+from graft.index import disk
+from graft.index.contents import Contents
+from graft.index.table import STAGED, Table, facts_version, stamp
+from graft.index.view import View
+from graft.model.errors import GraftError
+from graft.model.progress import Progress, silent
+from graft.store.store import Store
+
+WORK_TREE, REVISION = "work tree ", "revision "
+"""How the keys of stored views start."""
+_STEERING_VARIABLES = (
+    "GIT_CONFIG",
+    "GIT_INDEX_FILE",
+    "GRAFT_EXTENSIONS",
+    "GRAFT_FOLLOW_SUBMODULES",
+)
+
+
+class Sweep(NamedTuple):
+    """The signatures, as they are now, of what a table watches."""
+
+    files: list[int]
+    folders: list[int]
+    controls: list[int]
+
+
+class Drift(NamedTuple):
+    """How the work tree differs from its stored view."""
+
+    built: bool
+    files: int
+    """The sources in the stored view."""
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+    reason: str = ""
+    """Why the stored view will not do, besides those files."""
+
+    @property
+    def fresh(self) -> bool:
+        return not (self.reason or self.added or self.changed or self.removed)
+
+
+class Index:
+    def __init__(
+        self,
+        repo: Repo,
+        progress: Progress = silent,
+        warn: Callable[[str], None] = lambda message: None,
+        parse_limit: int | None = None,
+    ) -> None:
+        self.repo, self.progress, self.warn, self.parse_limit = repo, progress, warn, parse_limit
+        self.store = Store(repo.graft_dir, facts_version)
+        self.contents = Contents(repo)
+        self.parsed = self.reused = 0
+        """Blobs that this object has parsed, and has found in the store for a changed view."""
+        self._counted = (0, 0)
+        self._key = f"{WORK_TREE}{os.path.relpath(repo.git_dir, repo.common_dir)}"
+        self._reading = False
+        self._stored: tuple[bytes, Table] | None = None
+        self._view: View | None = None
+        self._view_epoch = b""
+
+    # --- Views
+
+    def work_tree(self, refresh: bool = True) -> View:
+        """Each call looks again. While nothing changes, it returns the same object."""
+        if self.repo.bare:
+            raise GraftError("this repository has no work tree; name a commit, as in --rev HEAD")
+        while True:
+            self.begin()
+            epoch = self.store.epoch
+            table = self._work_table(refresh)
+            if self.store.current_epoch() == epoch:
+                break
+        view = self._view
+        if view and epoch == self._view_epoch and _same_blobs(view.table, table):
+            view.table = table
+            return view
+        self._view, self._view_epoch = View(self, table), epoch
+        return self._view
+
+    def _work_table(self, refresh: bool) -> Table:
+        read, stored = self.stored()
+        old = stored if stored and stored.stamp == stamp() else None
+        if old and not refresh:
+            return old
+        if self._view and self.store.obstacle and self._view_epoch == self.store.epoch:
+            old = self._view.table
+        table = self._scan(old)
+        if table is old:
+            return table
+        from graft.index import keeping, supply
+
+        supply.supply(self, table)
+        table.finish()
+        if written := keeping.save(self, self._key, table, stored, read):
+            self._stored = (written, table)
+        return table
+
+    def _scan(self, old: Table | None) -> Table:
+        sweep = None
+        if old and old.environment == self.environment():
+            root = self.repo.root
+            controls = disk.control_signatures(old.controls)
+            sweep = Sweep(disk.sweep(root, old.paths), disk.sweep(root, old.folders), controls)
+            if sweep == (old.signatures, old.folder_signatures, old.control_signatures):
+                return old
+        from graft.index import worktree
+
+        return worktree.scan(self, old, sweep)
+
+    def scan(self) -> Table:
+        """The work tree's files, without parsing any. Blobs that are new to it are `PENDING`."""
+        self.begin()
+        stored = self.stored()[1]
+        return self._scan(stored if stored and stored.stamp == stamp() else None).copy()
+
+    def stored(self) -> tuple[bytes | None, Table | None]:
+        """This work tree's view as the store has it, packed and unpacked."""
+        data = self.store.view(self._key)
+        if data is None:
+            return None, None
+        if self._stored is None or self._stored[0] != data:
+            self._stored = (data, Table.decode(data))
+        return self._stored
+
+    def stored_view(self) -> View | None:
+        """The work tree as it was last seen, if this graft can use what was stored."""
+        self.begin(create=False)
+        table = self.stored()[1]
+        return View(self, table) if table and table.stamp == stamp() else None
+
+    def view_of(self, table: Table) -> View:
+        table.finish()
+        return View(self, table)
+
+    def revision(self, rev: str) -> View:
+        from graft.index.selection import personal_settings
+
+        tree = self.repo.resolve(rev, "tree")
+        self.repo.forget_config()
+        return self._committed(tree, f"{REVISION}{tree} {personal_settings(self.repo)}")
+
+    def staged(self) -> View:
+        if self.repo.bare:
+            raise GraftError("this repository has no work tree, so nothing is staged")
+        return self._committed(STAGED, "")
+
+    def _committed(self, origin: str, key: str) -> View:
+        while True:
+            self.begin()
+            epoch = self.store.epoch
+            read = self.store.view(key) if key else None
+            if read and (table := Table.decode(read)).stamp == stamp():
+                return View(self, table)
+            from graft.index import keeping, revision, supply
+
+            table = revision.scan(self, origin)
+            if near := self.stored()[1]:
+                table.inherit(near)
+            supply.supply(self, table)
+            table.finish()
+            if key and not table.incomplete and not table.settings.get("submodules"):
+                keeping.save(self, key, table, None, read)
+            if self.store.current_epoch() == epoch:
+                return View(self, table)
+
+    def drift(self) -> Drift:
+        """It parses nothing and writes nothing."""
+        if self.repo.bare:
+            raise GraftError("this repository has no work tree; graft build --rev HEAD caches one")
+        self.begin(create=False)
+        old = self.stored()[1]
+        if old is None:
+            return Drift(False, 0, [], [], [], "nothing is cached for this work tree")
+        count = len(old.numbers) - old.numbers.count(0)
+        if old.stamp != stamp():
+            return Drift(True, count, [], [], [], "another version of graft made the view")
+        new = self._scan(old)
+        before, after = ({}, {}) if new is old else (_identities(old), _identities(new))
+        return Drift(
+            True,
+            count,
+            [path for path in after if path not in before],
+            [path for path, what in after.items() if before.get(path, what) != what],
+            [path for path in before if path not in after],
+        )
+
+    # --- What makes a table
+
+    def environment(self) -> str:
+        """What decides the listing without being a file that could be watched."""
+        names = sorted(name for name in os.environ if name.startswith(_STEERING_VARIABLES))
+        if not names:
+            return self.repo.root
+        from zlib import crc32
+
+        # A checksum, because configuration in the environment can hold a token.
+        values = os.fsencode("\0".join(f"{name}={os.environ[name]}" for name in names))
+        return f"{self.repo.root} {crc32(values)}"
+
+    def configure(self, table: Table, data: bytes | None) -> None:
+        """Set a table's settings from the bytes of `.graft.toml`, and from the user's own."""
+        from graft.git.objects import blob_id
+        from graft.index.selection import personal_settings
+
+        if data:
+            key = blob_id("sha1", table.stamp.encode() + data)
+            known = self.cached("settings", key)
+            if known is None:
+                from graft.index.settings import parse_settings
+
+                known = marshal.dumps(parse_settings(data))
+                self.remember("settings", key, known)
+                for note in marshal.loads(known)[1]:
+                    self.warn(f"warning: {note}")
+            table.settings, table.notes = marshal.loads(known)
+        self.repo.forget_config()
+        table.settings |= personal_settings(self.repo)
+
+    def take_counts(self) -> dict[str, int]:
+        """What was parsed and reused since the last call."""
+        (parsed, reused), self._counted = self._counted, (self.parsed, self.reused)
+        return {"parsed": self.parsed - parsed, "reused": self.reused - reused}
+
+    # --- The store
+
+    def begin(self, create: bool = True) -> None:
+        """Read from the store's newest state."""
+        self.store.begin(create)
+        self._reading = True
+
+    def describe(self) -> dict[str, Any]:
+        from graft.index.keeping import totals
+
+        self.begin(create=False)
+        store, disk = self.store, self.store.disk
+        sql = "SELECT count(*), total(fetched) FROM blobs WHERE language != ''"
+        blobs, pulled = disk.database.rows(sql)[0] if disk else (0, 0)
+        return {
+            "path": store.path,
+            "bytes": store.size(),
+            "blobs": blobs,
+            "pulled": int(pulled),
+            "obstacle": store.obstacle.reason if store.obstacle and store.size() else "",
+            "totals": totals(disk),
+        }
+
+    def cached(self, kind: str, key: str) -> bytes | None:
+        if not self._reading:
+            self.begin(create=False)
+        return self.store.cached(kind, key)
+
+    def remember(self, kind: str, key: str, data: bytes, keep: int = 64) -> None:
+        """Keep something that can be made again. Of each kind, the `keep` newest stay."""
+        if not self._reading:
+            self.begin()
+        self.store.remember(kind, key, data, keep)
+
+    def release(self) -> None:
+        """For a process that lives on: hold no transaction and no child until the next view."""
+        self.store.release()
+        self.contents.close()
+        self._reading = False
+
+    def close(self) -> None:
+        self.contents.close()
+        self.store.close()
+        self._reading, self._view, self._stored = False, None, None
+
+    def discard(self) -> None:
+        """Delete a damaged store. What else lies in its folder is left alone."""
+        self.store.discard()
+        self.close()
+
+
+def _same_blobs(first: Table, second: Table) -> bool:
+    return first is second or (
+        first.fingerprint == second.fingerprint
+        and (first.paths, first.numbers) == (second.paths, second.numbers)
+    )
+
+
+def _identities(table: Table) -> dict[str, tuple[str, ...]]:
+    manifests = set(table.manifests)
+    rows = zip(table.paths, table.oids, table.dialects, table.numbers, strict=True)
+    return {
+        path: (oid, dialect, table.roles.get(path, ""))
+        for path, oid, dialect, number in rows
+        if number or path in manifests
+    }

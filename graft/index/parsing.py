@@ -1,0 +1,103 @@
+"""From blobs' bytes to records for the store, here or in worker processes."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import Any
+
+from graft.extract import terms
+from graft.extract.keys import index_keys
+from graft.index.disk import MAX_FILE_BYTES
+from graft.languages import DIALECTS, SCRIPT, dialect_of_script
+from graft.model.facts import Facts, Links
+from graft.model.text import normalise
+from graft.store.codec import BlobKey, Record, record
+
+_FEW_BLOBS, _FEW_BYTES = 24, 400_000
+"""Up to here, starting workers would take longer than it saves."""
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+_GIT_CRYPT = b"\0GITCRYPT\0"
+TOO_LARGE = f"is larger than {MAX_FILE_BYTES // 1_000_000} MB"
+
+
+def to_record(facts: Facts) -> Record:
+    weights = dict.fromkeys(index_keys(facts), 1) | terms.postings(facts.terms)
+    return record(facts, weights, terms.length(facts.terms))
+
+
+def work(key: BlobKey, data: bytes) -> tuple[Any, ...]:
+    from graft.extract.facts import extract
+
+    return tuple(to_record(extract(key[1], data)))
+
+
+def _without_facts(dialect: str, failure: str = "") -> Record:
+    language = DIALECTS[dialect].language if dialect in DIALECTS else ""
+    facts = Facts(language, [], Links([], [], []), terms.search_terms(b"", []), failure)
+    return to_record(facts)
+
+
+def refusal(dialect: str, data: bytes) -> Record | None:
+    """The record of a blob that needs no parser to be turned down."""
+    if dialect == SCRIPT and not (dialect := dialect_of_script(normalise(data[:1024]))):
+        return Record("", "", False, 0, (), b"", b"")
+    if len(data) > MAX_FILE_BYTES:
+        return _without_facts(dialect, TOO_LARGE)
+    if data.startswith(_LFS_POINTER):
+        return _without_facts(dialect, "is a Git LFS pointer; git lfs pull gets the file")
+    if data.startswith(_GIT_CRYPT):
+        return _without_facts(dialect, "is encrypted by git-crypt")
+    return None
+
+
+def parse(jobs: Iterable[tuple[BlobKey, bytes]], folder: str) -> Iterator[tuple[BlobKey, Record]]:
+    """`folder` is where a parse in this process leaves word of itself."""
+    jobs = iter(jobs)
+    first, size = [], 0
+    for job in jobs:
+        first.append(job)
+        size += len(job[1])
+        if len(first) > _FEW_BLOBS or size > _FEW_BYTES:
+            break
+    else:
+        marker = os.path.join(folder, "parsing")
+        if not first or _mark(marker):
+            yield from _parse_here(first, marker)
+            return
+        # The last process to parse here died, and a grammar may be why.
+        yield from _parse_in_workers(first, 1)
+        with suppress(OSError):
+            os.unlink(marker)
+        return
+    yield from _parse_in_workers(chain(first, jobs), 0)
+
+
+def _mark(marker: str) -> bool:
+    try:
+        os.close(os.open(marker, os.O_CREAT | os.O_EXCL, 0o666))
+    except OSError as error:
+        return not isinstance(error, FileExistsError)
+    return True
+
+
+def _parse_here(jobs: list[tuple[BlobKey, bytes]], marker: str) -> list[tuple[BlobKey, Record]]:
+    try:
+        return [(key, Record(*work(key, data))) for key, data in jobs]
+    finally:
+        if jobs:
+            with suppress(OSError):
+                os.unlink(marker)
+
+
+def _parse_in_workers(
+    jobs: Iterable[tuple[BlobKey, bytes]], workers: int
+) -> Iterator[tuple[BlobKey, Record]]:
+    import graft.extract.facts  # noqa: F401  (forked workers share it)
+    from graft.extract import pool
+
+    for key, result in pool.run(work, jobs, workers or pool.worker_count()):
+        if result is None:
+            yield key, _without_facts(key[1], "crashed or hung the parser, twice")
+        else:
+            yield key, Record(*result)

@@ -1,0 +1,63 @@
+"""The table of a tree or of git's index, made without a checkout."""
+
+from typing import TYPE_CHECKING
+
+from graft.git.listing import list_index, list_tree
+from graft.git.repo import Repo
+from graft.index.selection import SETTINGS_FILE, Marks, Selection, marks_of
+from graft.index.table import STAGED, Table
+from graft.index.worktree import NOT_CHECKED_OUT, NOT_FOLLOWED
+from graft.languages import SCRIPT, dialect_of
+from graft.model.errors import GraftError
+
+if TYPE_CHECKING:
+    from graft.index.index import Index
+
+
+def scan(index: "Index", origin: str) -> Table:
+    """Every blob is `PENDING`."""
+    table = Table(origin)
+    files: dict[str, str] = {}
+    marks: dict[str, dict[str, str]] = {}
+
+    def add(repo: Repo, origin: str, prefix: str) -> None:
+        listing = list_index(repo) if origin == STAGED else list_tree(repo, origin)
+        files.update({prefix + p: oid for p, oid in listing.files.items()})
+
+        def read(path: str) -> bytes | None:
+            oid = listing.files.get(path)
+            return index.contents.blob(table, prefix + path, oid) if oid else None
+
+        if not prefix:
+            _configure(index, table, read(SETTINGS_FILE))
+        found: Marks = marks_of(repo, list(listing.files), origin, read)
+        marks.update((prefix + path, dict(mark)) for path, mark in found.items())
+        selection = Selection(table.settings)
+        for path in listing.symlinks:
+            if dialect_of(path) not in ("", SCRIPT) and selection.dialect(prefix + path):
+                table.left_out[prefix + path] = "is a symbolic link"
+        for path, commit in listing.submodules.items():
+            if selection.excludes(prefix + path):
+                continue
+            if not table.settings.get("submodules"):
+                table.left_out[prefix + path] = NOT_FOLLOWED
+            elif (inner := repo.nested(path)) and (tree := inner.find(commit, "tree")):
+                table.submodules.append(prefix + path)
+                add(inner, tree, f"{prefix}{path}/")
+            else:
+                table.left_out[prefix + path] = NOT_CHECKED_OUT
+
+    add(index.repo, origin, "")
+    Selection(table.settings).fill(table, files, marks)
+    return table
+
+
+def _configure(index: "Index", table: Table, data: bytes | None) -> None:
+    try:
+        index.configure(table, data)
+    except GraftError as error:
+        if type(error) is not GraftError:
+            raise
+        # Nobody can mend a file in a commit.
+        index.warn(f"warning: ignoring that revision's {str(error).partition(';')[0]}")
+        index.configure(table, None)

@@ -1,0 +1,94 @@
+"""Which of the files that git lists are read, and as what."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from graft.git.attributes import linguist_marks
+from graft.git.repo import Repo
+from graft.index.globs import Globs
+from graft.index.table import STAGED, Table
+from graft.languages import DIALECTS, SCRIPT, dialect_of, is_manifest
+from graft.model.roles import EXAMPLE, GENERATED, PRODUCTION, VENDORED, role_of
+
+SETTINGS_FILE, ATTRIBUTES_FILE = ".graft.toml", ".gitattributes"
+_ROLES = {"vendored": VENDORED, "generated": GENERATED, "documentation": EXAMPLE}
+_LINGUIST_NAMES = {"c++": "cpp", "c#": "csharp", "shell": "bash", "sh": "bash", "js": "javascript"}
+
+Marks = Mapping[str, Mapping[str, str]]
+
+
+def extension_list(texts: Iterable[str]) -> list[str]:
+    words = " ".join(texts).replace(",", " ").split()
+    return sorted({"." + word.lstrip("*.") for word in words})
+
+
+def personal_settings(repo: Repo) -> dict[str, Any]:
+    """What `git config` and the environment put in place of the team's settings."""
+    settings: dict[str, Any] = {}
+    if extensions := repo.setting("extensions"):
+        settings["extensions"] = [] if extensions == "all" else extension_list([extensions])
+    if repo.setting("follow-submodules"):
+        settings["submodules"] = repo.enabled("follow-submodules", False)
+    return settings
+
+
+def marks_of(
+    repo: Repo, paths: list[str], origin: str, read: Callable[[str], bytes | None]
+) -> Marks:
+    """Git is asked about every path only when some attribute file uses the marks."""
+    texts = [read(path) for path in paths if path.endswith(ATTRIBUTES_FILE)]
+    try:
+        with open(f"{repo.common_dir}/info/attributes", "rb") as file:
+            texts.append(file.read())
+    except OSError:
+        pass
+    if not any(text and b"linguist-" in text for text in texts):
+        return {}
+    return linguist_marks(repo, paths, "" if origin == STAGED else origin, origin == STAGED)
+
+
+class Selection:
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self._include = Globs(settings["include"]) if settings.get("include") else None
+        self._exclude = Globs(settings["exclude"]) if settings.get("exclude") else None
+        self._extensions = tuple(settings.get("extensions", ()))
+        self._languages: dict[str, str] = settings.get("languages", {})
+
+    def excludes(self, path: str) -> bool:
+        return self._exclude is not None and self._exclude.match(path)
+
+    def dialect(self, path: str, marked: str = "") -> str:
+        dialect = dialect_of(path)
+        for ending, name in self._languages.items():
+            if path.endswith(ending):
+                dialect = name
+        if marked:
+            name = _LINGUIST_NAMES.get(marked.lower(), marked.lower())
+            same = dialect not in ("", SCRIPT) and DIALECTS[dialect].language == name
+            dialect = name if name in DIALECTS and not same else dialect
+        if not dialect or (self._extensions and not path.endswith(self._extensions)):
+            return ""
+        included = self._include is None or self._include.match(path)
+        return dialect if included and not self.excludes(path) else ""
+
+    def fill(self, table: Table, files: Mapping[str, str], marks: Marks) -> None:
+        """Give an empty table a row for each source and manifest among the files."""
+        for path in sorted(files):
+            mark = marks.get(path)
+            dialect = self.dialect(path, mark.get("language", "") if mark else "")
+            if is_manifest(path) and not self.excludes(path):
+                table.manifests.append(path)
+            elif not dialect:
+                continue
+            table.append(path, files[path], dialect)
+            if mark and dialect and (role := _marked_role(path, mark)):
+                table.roles[path] = role
+        table.any_name = bool(marks or self._languages)
+
+
+def _marked_role(path: str, mark: Mapping[str, str]) -> str:
+    for name, role in _ROLES.items():
+        if mark.get(name, "false") != "false":
+            return role
+    denied = {role for name, role in _ROLES.items() if name in mark}
+    return PRODUCTION if role_of(path) in denied else ""

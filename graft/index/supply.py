@@ -1,0 +1,186 @@
+"""Giving each blob of a table its number: from the store, or else by parsing it."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from graft.index import disk
+from graft.index.table import PENDING, Table
+from graft.languages import SCRIPT
+from graft.model.errors import NotReady
+from graft.store.blobs import Found
+from graft.store.codec import BlobKey, Record
+from graft.store.lock import Lock
+from graft.store.store import Store
+
+if TYPE_CHECKING:
+    from graft.index.index import Index
+
+NOT_DOWNLOADED = "is not in this partial clone; check it out to have it read"
+UNREADABLE = "cannot be read from git's objects; try git fsck"
+_LARGE = 64
+"""From so many blobs on, it pays to wait for another process that may be parsing the same."""
+_LARGE_PATIENCE_SECONDS, _STUCK_SECONDS = 2.0, 15.0
+_BATCH_BYTES, _BATCH_SECONDS = 12 << 20, 4.0
+
+
+class Batches:
+    """Records reach the store a batch at a time: memory stays flat, and a killed build resumes."""
+
+    def __init__(self, store: Store, fetched: bool = False) -> None:
+        self._store, self._fetched = store, fetched
+        self._records: dict[BlobKey, Record] = {}
+        self._size, self._since = 0, time.monotonic()
+        self.found: dict[BlobKey, Found] = {}
+
+    def add(self, key: BlobKey, record: Record) -> None:
+        self._records[key] = record
+        self._size += sum(map(len, record.sections)) + len(record.terms) + 200
+        if self._size > _BATCH_BYTES or time.monotonic() - self._since > _BATCH_SECONDS:
+            self.flush()
+
+    def flush(self) -> None:
+        records, self._records, self._size = self._records, {}, 0
+        if records:
+            self.found |= self._store.add(records, self._fetched)
+        self._since = time.monotonic()
+
+
+def pending(table: Table) -> dict[BlobKey, list[int]]:
+    rows: dict[BlobKey, list[int]] = {}
+    for row, number in enumerate(table.numbers):
+        if number == PENDING:
+            rows.setdefault((table.oids[row], table.dialects[row]), []).append(row)
+    return rows
+
+
+def _assign(table: Table, found: dict[BlobKey, Found]) -> dict[BlobKey, list[int]]:
+    """Returns what is still pending."""
+    left = {}
+    for key, rows in pending(table).items():
+        if key in found:
+            for row in rows:
+                table.numbers[row], table.lengths[row] = found[key]
+        else:
+            left[key] = rows
+    return left
+
+
+def look_up(index: "Index", table: Table) -> dict[BlobKey, list[int]]:
+    """Number the blobs that the store has, and return the rest."""
+    found = index.store.find(pending(table))
+    index.reused += sum(1 for number, _ in found.values() if number)
+    return _assign(table, found)
+
+
+def supply(index: "Index", table: Table) -> None:
+    store = index.store
+    missing = look_up(index, table)
+    if missing:
+        _leave_out_absent(index, table, missing)
+        missing = pending(table)
+    count = sum(dialect != SCRIPT for _, dialect in missing)
+    if index.parse_limit is not None and count > index.parse_limit:
+        raise NotReady(f"{count:,} files have yet to be parsed; run graft build")
+    patience = store.patience
+    with Lock(store.folder, "build.lock") as lock:
+        try:
+            if count >= _LARGE and index.parse_limit is None and not store.obstacle:
+                store.patience = max(patience, _LARGE_PATIENCE_SECONDS)
+                if not lock.take():
+                    store.release()
+                    lock.wait(_STUCK_SECONDS, lambda: _pulse(store))
+                store.begin()
+                missing = look_up(index, table)
+            # A file that changes meanwhile takes its twins' bytes with it, so go round again.
+            while missing:
+                missing = _assign(table, parse_missing(index, table, missing))
+        finally:
+            store.patience = patience
+
+
+def _pulse(store: Store) -> object:
+    with suppress(OSError):
+        return os.stat(store.path + "-wal").st_mtime_ns
+    return None
+
+
+def parse_missing(
+    index: "Index", table: Table, missing: dict[BlobKey, list[int]]
+) -> dict[BlobKey, Found]:
+    from graft.index import parsing
+
+    batches = Batches(index.store)
+
+    def jobs() -> Iterator[tuple[BlobKey, bytes]]:
+        for done, rows in enumerate(missing.values()):
+            index.progress("Parsing", done, len(missing))
+            if (data := _load(index, table, rows[0])) is not None:
+                key = (table.oids[rows[0]], table.dialects[rows[0]])
+                if refused := parsing.refusal(key[1], data):
+                    batches.add(key, refused)
+                else:
+                    yield key, data
+
+    try:
+        for key, record in parsing.parse(jobs(), index.store.folder):
+            index.parsed += 1
+            batches.add(key, record)
+    except KeyboardInterrupt:
+        batches.flush()
+        raise
+    finally:
+        index.progress("Parsing", 1, 1)
+    batches.flush()
+    return batches.found
+
+
+def _load(index: "Index", table: Table, row: int) -> bytes | None:
+    """Bytes that surely are the row's blob. If its file has changed, the row changes with it."""
+    if not table.origin and table.signatures[row] != disk.MISSING:
+        from graft.index.worktree import examine
+
+        data = examine(index.repo, table, row)
+        if data is None:
+            table.signatures[row] = disk.UNSURE
+        return data if table.numbers[row] == PENDING else None
+    data = index.contents.blob(table, table.paths[row], table.oids[row])
+    if data is None:
+        table.leave_out(row, UNREADABLE)
+        table.incomplete = True
+    return data
+
+
+def _leave_out_absent(index: "Index", table: Table, missing: dict[BlobKey, list[int]]) -> None:
+    """A partial clone fetches a revision's blobs at once, but none that a sparse one goes without."""
+    from graft.git.objects import absent, fetch_objects, promisor
+
+    repo = index.repo
+    rows: Iterable[int] = (row for rows in missing.values() for row in rows)
+    rows = [row for row in rows if table.origin or table.signatures[row] == disk.MISSING]
+    remote = promisor(repo) if rows else None
+    if remote is None:
+        return
+    rows = [row for row in rows if not index.contents.home(table, table.paths[row])[1]]
+    lacking = absent(repo, {table.oids[row] for row in rows})
+    rows = [
+        row
+        for row in rows
+        if table.oids[row] in lacking
+        and index.contents.on_disk(table.paths[row], table.oids[row]) is None
+    ]
+    wanted = {table.oids[row] for row in rows} if table.origin else set()
+    if wanted and repo.config.get("core.sparsecheckout") == "true":
+        from graft.git.listing import list_index
+
+        sparse = list_index(repo).sparse
+        wanted = {table.oids[row] for row in rows if table.paths[row] not in sparse}
+    if wanted and index.parse_limit is not None:
+        raise NotReady("this partial clone has yet to fetch that revision's files")
+    fetched = wanted if wanted and fetch_objects(repo, remote, wanted) else set()
+    for row in rows:
+        if table.oids[row] not in fetched:
+            table.leave_out(row, NOT_DOWNLOADED)
+            table.incomplete = True

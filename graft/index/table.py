@@ -1,0 +1,121 @@
+"""A view as it is stored: one column for each thing known about its files."""
+
+from bisect import bisect_left
+from typing import Any, Self
+
+from graft import __version__, languages
+from graft.extract import terms
+from graft.store.codec import seal, unseal
+
+PENDING = -1
+"""The number of a blob that has not been looked up yet."""
+STAGED = ":0"
+_LAYOUT = 1
+
+
+def facts_version(dialect: str) -> str:
+    return f"{languages.version(dialect)}.{terms.VERSION}"
+
+
+def stamp() -> str:
+    """Changes when this graft would make another table from the same files."""
+    dialects = (
+        f"{name}{each.version}{each.extensions}" for name, each in languages.DIALECTS.items()
+    )
+    return " ".join([f"{_LAYOUT} {__version__} {terms.VERSION}", *dialects])
+
+
+class Table:
+    """It has a row for each source and manifest, in path order."""
+
+    def __init__(self, origin: str = "") -> None:
+        self.origin = origin
+        """What git reads a path from: a tree's id, `STAGED`, or nothing for the work tree."""
+        self.stamp = stamp()
+        self.fingerprint = ""
+        self.paths: list[str] = []
+        self.oids: list[str] = []
+        """Empty for a file that could not be read."""
+        self.dialects: list[str] = []
+        self.numbers: list[int] = []
+        """0 for what is not source."""
+        self.lengths: list[int] = []
+        self.manifests: list[str] = []
+        self.roles: dict[str, str] = {}
+        """What `.gitattributes` says, where it says anything."""
+        self.left_out: dict[str, str] = {}
+        """Why each file or nested repository that has no blob here was not read."""
+        self.submodules: list[str] = []
+        """Those that were followed."""
+        self.settings: dict[str, Any] = {}
+        self.notes: list[str] = []
+        self.incomplete = False
+        """It lacks blobs that git may have later."""
+
+        # The rest is for a work tree.
+        self.environment = ""
+        self.signatures: list[int] = []
+        self.dirty: dict[str, str] = {}
+        """For each file that differs from the index, the blob that the index has, if any."""
+        self.folders: list[str] = []
+        self.folder_signatures: list[int] = []
+        self.controls: list[str] = []
+        """The absolute paths of the files that decide which others are listed, and how."""
+        self.control_signatures: list[int] = []
+        self.any_name = False
+        """Settings or attributes may make source of a file whose name does not."""
+
+    def encode(self) -> bytes:
+        return seal(vars(self), 1)
+
+    @classmethod
+    def decode(cls, data: bytes) -> Self:
+        table = cls()
+        vars(table).update(unseal(data))
+        return table
+
+    def copy(self) -> Self:
+        table = type(self)()
+        for name, value in vars(self).items():
+            setattr(table, name, value.copy() if isinstance(value, list | dict) else value)
+        return table
+
+    def row(self, path: str) -> int | None:
+        row = bisect_left(self.paths, path)
+        return row if self.paths[row : row + 1] == [path] else None
+
+    def append(self, path: str, oid: str, dialect: str) -> None:
+        self.paths.append(path)
+        self.oids.append(oid)
+        self.dialects.append(dialect)
+        self.numbers.append(PENDING if oid and dialect else 0)
+        self.lengths.append(0)
+
+    def leave_out(self, row: int, reason: str) -> None:
+        self.oids[row], self.numbers[row], self.lengths[row] = "", 0, 0
+        if self.dialects[row] not in ("", languages.SCRIPT):
+            self.left_out[self.paths[row]] = reason
+
+    def inherit(self, other: "Table") -> None:
+        """Take the numbers of the blobs that a table of this store and epoch has too."""
+        if other.stamp != self.stamp:
+            return
+        rows = dict(zip(other.oids, range(len(other.oids)), strict=True))
+        for row, number in enumerate(self.numbers):
+            if number == PENDING:
+                known = rows.get(self.oids[row])
+                if known is not None and other.dialects[known] == self.dialects[row]:
+                    self.numbers[row] = other.numbers[known]
+                    self.lengths[row] = other.lengths[known]
+
+    def finish(self) -> None:
+        """Take the fingerprint, once every blob has its number."""
+        from hashlib import sha1
+        from itertools import compress
+
+        digest = sha1(self.stamp.encode(), usedforsecurity=False)
+        manifests = [self.oids[row] for row in map(self.row, self.manifests) if row is not None]
+        columns = [compress(c, self.numbers) for c in (self.paths, self.oids, self.dialects)]
+        for column in (*columns, self.manifests, manifests, self.roles, self.roles.values()):
+            digest.update("\0".join([*column, "\n"]).encode(errors="surrogatepass"))
+        self.fingerprint = digest.hexdigest()

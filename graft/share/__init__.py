@@ -1,0 +1,1 @@
+"""Sharing facts through git remotes, and the upkeep of the cache."""

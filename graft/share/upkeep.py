@@ -1,0 +1,50 @@
+"""What a background refresh does. `python -m graft.share.upkeep ROOT` runs one."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from graft.git.repo import Repo
+from graft.index.background import queue_lock
+from graft.index.index import Index
+from graft.model.errors import DamagedCache, GraftError
+from graft.store.lock import Lock
+
+_WAIT_SECONDS = 3600.0
+_WRITE_PATIENCE_SECONDS = 10.0
+
+
+def refresh_now(repo: Repo, started: Callable[[], None] = lambda: None) -> None:
+    """One runs at a time, and one more for each work tree waits; any other returns at once."""
+    with suppress(OSError):
+        os.mkdir(repo.graft_dir)
+    with Lock(repo.graft_dir, "refresh.lock") as running:
+        with queue_lock(repo) as waiting:
+            ours = waiting.take() and running.wait(_WAIT_SECONDS)
+        started()
+        if not ours or repo.bare or not os.path.isdir(repo.git_dir):
+            return
+        index = Index(repo)
+        try:
+            try:
+                _refresh(index)
+            except DamagedCache:
+                index.discard()
+                _refresh(index)
+        finally:
+            index.close()
+
+
+def _refresh(index: Index) -> None:
+    from graft.index import snapshot
+
+    index.store.patience = _WRITE_PATIENCE_SECONDS
+    snapshot.exact(index.work_tree())
+
+
+if __name__ == "__main__":
+    with suppress(GraftError, OSError):
+        if hasattr(os, "nice"):
+            os.nice(5)
+        refresh_now(Repo(sys.argv[1]))

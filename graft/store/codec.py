@@ -1,0 +1,74 @@
+"""Values as this machine stores them: marshal, inside a zstd frame with a checksum.
+
+marshal is unsafe on hostile input, so nothing that was fetched is ever decoded here.
+"""
+
+import marshal
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import zstandard
+
+from graft.model.errors import DamagedCache
+from graft.model.facts import Facts
+
+OUTLINE, LINKS, TERMS = range(3)
+_MARSHAL_VERSION = 4
+_MAX_SIZE = 1 << 30
+
+BlobKey = tuple[str, str]
+"""A blob's id and the dialect that it is read as."""
+
+
+class Record(NamedTuple):
+    """One blob's facts, ready to be written."""
+
+    language: str
+    failure: str
+    has_errors: bool
+    length: int
+    sections: tuple[bytes, ...]
+    terms: bytes
+    """What the blob is found by, joined with NUL."""
+    weights: bytes
+
+
+def squeeze(data: bytes, level: int = 3) -> bytes:
+    return zstandard.ZstdCompressor(level=level, write_checksum=True).compress(data)
+
+
+def expand(frame: object) -> bytes:
+    try:
+        if isinstance(frame, bytes) and 0 <= zstandard.frame_content_size(frame) < _MAX_SIZE:
+            return zstandard.decompress(frame)
+    except zstandard.ZstdError:
+        pass
+    raise DamagedCache("the cache has an entry that is missing or fails its checksum")
+
+
+def seal(value: Any, level: int = 3) -> bytes:
+    return squeeze(marshal.dumps(value, _MARSHAL_VERSION), level)
+
+
+def unseal(frame: object) -> Any:
+    try:
+        return marshal.loads(expand(frame))
+    except (ValueError, EOFError, TypeError):
+        raise DamagedCache("the cache has an entry that cannot be decoded") from None
+
+
+def record(facts: Facts, weights: Mapping[str, int], length: int) -> Record:
+    sections = ([tuple(symbol) for symbol in facts.symbols], tuple(facts.links), facts.terms)
+    joined = "\0".join(weights)
+    if joined.count("\0") >= len(weights):
+        weights = {term: weight for term, weight in weights.items() if "\0" not in term}
+        joined = "\0".join(weights)
+    return Record(
+        facts.language,
+        facts.failure,
+        facts.has_errors,
+        length,
+        tuple(map(seal, sections)),
+        joined.encode(errors="surrogatepass"),
+        bytes(weights.values()),
+    )

@@ -1,0 +1,170 @@
+"""One SQLite database: opening it wherever it lies, its transactions, and what its errors mean."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from graft.model.errors import DamagedCache
+from graft.store.codec import seal
+
+FORMAT = 1
+MEMORY = ":memory:"
+_READ_PATIENCE_MS = 5000
+"""Readers wait only while another process recovers the log or closes the file."""
+_SCHEMA = (
+    "CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID",
+    """CREATE TABLE blobs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, oid BLOB, dialect TEXT, version TEXT,
+        language TEXT, failure TEXT, has_errors INTEGER, length INTEGER,
+        fetched INTEGER, used INTEGER, UNIQUE (oid, dialect, version))""",
+    "CREATE TABLE sections (id INTEGER PRIMARY KEY, data BLOB)",
+    "CREATE TABLE blocks (segment INTEGER, first BLOB, data BLOB, UNIQUE (segment, first))",
+    "CREATE TABLE views (key BLOB PRIMARY KEY, used INTEGER, data BLOB)",
+    "CREATE TABLE cache (kind TEXT, key BLOB, used INTEGER, data BLOB, UNIQUE (kind, key))",
+)
+_NOT_NOW = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+)
+# Damage can also show as text that is not UTF-8, in a row or in SQLite's own message.
+_FAILURES = (sqlite3.Error, UnicodeDecodeError)
+
+T = TypeVar("T")
+
+
+class Unavailable(DamagedCache):
+    """The database is sound, but cannot be used in this way now. It must not be deleted."""
+
+    def __init__(self, reason: str, busy: bool = False) -> None:
+        super().__init__(f"the cache is unavailable ({reason})")
+        self.reason, self.busy = reason, busy
+
+
+def _translated(error: Exception) -> Exception:
+    if isinstance(error, sqlite3.ProgrammingError):
+        return error
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in _NOT_NOW:
+        return Unavailable(str(error), busy=code in _NOT_NOW[:3])
+    return DamagedCache(f"the cache is damaged ({error})")
+
+
+class Database:
+    def __init__(self, path: str, read_only: bool = False, first_number: int = 1) -> None:
+        self.read_only = read_only
+        self.transaction = object()
+        """Replaced whenever what the connection sees may have changed."""
+        try:
+            self._connection = sqlite3.connect(
+                _read_only_uri(path) if read_only else path,
+                timeout=_READ_PATIENCE_MS / 1000,
+                isolation_level=None,
+                uri=read_only,
+                check_same_thread=False,
+            )
+        except _FAILURES as error:
+            raise _translated(error) from None
+        try:
+            self._prepare(first_number)
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self, first_number: int) -> None:
+        found = self.value("PRAGMA user_version")
+        if found > FORMAT:
+            raise Unavailable("a newer graft wrote it; upgrade this one")
+        # Every value has a checksum and can be made again, so none is worth an fsync.
+        self.run("PRAGMA synchronous = OFF")
+        if found == FORMAT:
+            return
+        self._use_log()
+
+        def create() -> None:
+            if self.value("PRAGMA user_version") != FORMAT:
+                for statement in _SCHEMA:
+                    self.run(statement)
+                self.run("INSERT INTO sqlite_sequence VALUES ('blobs', ?)", first_number - 1)
+                self.set_meta("segments", seal({}))
+                self.set_meta("epoch", os.urandom(8))
+                self.run(f"PRAGMA user_version = {FORMAT}")
+
+        self.write(create, _READ_PATIENCE_MS / 1000)
+
+    def _use_log(self) -> None:
+        """SQLite does not wait for a busy file while it changes the journal mode."""
+        deadline = time.monotonic() + _READ_PATIENCE_MS / 1000
+        while True:
+            try:
+                return self.run("PRAGMA journal_mode = WAL")
+            except Unavailable as error:
+                if not error.busy or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.005)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        try:
+            return self._connection.execute(sql, values).fetchall()
+        except _FAILURES as error:
+            raise _translated(error) from None
+
+    def value(self, sql: str, *values: object) -> Any:
+        rows = self.rows(sql, *values)
+        return rows[0][0] if rows else None
+
+    def run(self, sql: str, *values: object) -> None:
+        self.rows(sql, *values)
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        try:
+            self._connection.executemany(sql, rows)
+        except _FAILURES as error:
+            raise _translated(error) from None
+
+    def meta(self, key: str) -> Any:
+        return self.value("SELECT value FROM meta WHERE key = ?", key)
+
+    def set_meta(self, key: str, value: object) -> None:
+        self.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
+
+    def begin(self) -> None:
+        """Read from one moment's state, from the next statement until `release` or a write."""
+        self.release()
+        self.run("BEGIN")
+
+    def release(self) -> None:
+        self.transaction = object()
+        if self._connection.in_transaction:
+            self.run("ROLLBACK")
+
+    def write(self, change: Callable[[], T], patience: float) -> T:
+        """Make a change whole or not at all, waiting so many seconds for another writer."""
+        self.release()
+        self.run(f"PRAGMA busy_timeout = {int(patience * 1000)}")
+        try:
+            self.run("BEGIN IMMEDIATE")
+            result = change()
+            self.run("COMMIT")
+            return result
+        finally:
+            self.begin()
+            self.run(f"PRAGMA busy_timeout = {_READ_PATIENCE_MS}")
+
+
+def _read_only_uri(path: str) -> str:
+    """Without a log to read, SQLite would try to create one unless told that nothing changes."""
+    plain = os.fsencode(path.replace(os.sep, "/"))
+    quoted = "".join(chr(byte) if 46 <= byte < 58 else f"%{byte:02x}" for byte in plain)
+    has_log = os.path.exists(path + "-wal") and os.path.exists(path + "-shm")
+    return f"file:{quoted}?{'mode=ro' if has_log else 'immutable=1'}"

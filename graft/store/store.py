@@ -1,0 +1,227 @@
+"""The cache of one repository: a file that every worktree shares, and memory when that fails."""
+
+import os
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from graft.model.errors import DamagedCache
+from graft.store.blobs import About, Blobs, Found, Version
+from graft.store.codec import BlobKey, Record, expand, squeeze
+from graft.store.database import MEMORY, Database, Unavailable
+from graft.store.lock import Lock
+
+FILE_NAME = "cache.sqlite"
+NUMBERS = 1 << 24
+FIRST_IN_MEMORY = NUMBERS - (1 << 21)
+_SUFFIXES = ("", "-wal", "-shm")
+_CACHED_PER_KIND = 64
+
+T = TypeVar("T")
+
+_unusable: set[tuple[object, ...]] = set()
+"""Files that failed this process and that it could not delete, each as it was then."""
+
+
+class Store:
+    def __init__(self, folder: str, version: Version) -> None:
+        self.folder, self.path = folder, os.path.join(folder, FILE_NAME)
+        self.version = version
+        self.patience = 0.0
+        """The seconds that a write waits for another writer."""
+        self.obstacle: Unavailable | None = None
+        """Why writes go to memory, if they do."""
+        self.epoch = b""
+        """Changes when blobs are dropped. Numbers from another epoch may lead nowhere."""
+        self.disk: Blobs | None = None
+        self._memory: Blobs | None = None
+        self._inode: int | None = None
+        self._remembered: dict[tuple[str, str], bytes] = {}
+
+    # --- Opening and closing
+
+    def begin(self, create: bool = True) -> None:
+        """Start reading from the newest state, and try the disk again if it failed before."""
+        frozen = self.disk is not None and self.disk.database.read_only
+        if self.disk is None or frozen or self._inode != self._current_inode():
+            self._open(create)
+        else:
+            self.obstacle = None
+        if self.disk:
+            self.disk.database.begin()
+        self.epoch = self.current_epoch()
+
+    def current_epoch(self) -> bytes:
+        return self.disk.database.meta("epoch") if self.disk else b""
+
+    def _open(self, create: bool) -> None:
+        self._close_disk()
+        self.obstacle = Unavailable("it cannot be read or made here")
+        if create:
+            # Not makedirs: a refresh that outlives its repository must not bring it back.
+            with suppress(OSError):
+                os.mkdir(self.folder)
+        self._inode = self._current_inode()
+        if (self._inode is None and not create) or (_unusable and self._state() in _unusable):
+            return
+        writable = os.access(self.folder, os.W_OK) and (
+            self._inode is None or os.access(self.path, os.W_OK)
+        )
+        self.obstacle = None if writable else Unavailable("it is read-only")
+        for read_only in (False, True) if writable else (True,):
+            try:
+                database = Database(self.path, read_only)
+            except Unavailable as error:
+                self.obstacle = self.obstacle or error
+            else:
+                self.disk = Blobs(database, self.version, range(1, FIRST_IN_MEMORY))
+                break
+        self._inode = self._inode or self._current_inode()
+
+    def _current_inode(self) -> int | None:
+        try:
+            return os.stat(self.path).st_ino
+        except OSError:
+            return None
+
+    def _state(self) -> tuple[object, ...]:
+        try:
+            status = os.stat(self.path)
+        except OSError:
+            return (self.path,)
+        return (self.path, status.st_ino, status.st_size, status.st_mtime_ns)
+
+    def release(self) -> None:
+        """Hold nothing until the next `begin`, so that others can tidy the log."""
+        if self.disk:
+            self.disk.database.release()
+
+    def _close_disk(self) -> None:
+        if self.disk:
+            self.disk.database.close()
+            self.disk = None
+
+    def close(self) -> None:
+        self._close_disk()
+        if self._memory:
+            self._memory.database.close()
+            self._memory = None
+        self._remembered.clear()
+
+    def discard(self) -> None:
+        """Delete the file that was opened, and nothing else in the folder."""
+        raced = False
+        with suppress(DamagedCache):
+            raced = bool(self.epoch) and self.current_epoch() not in (self.epoch, None)
+        self.close()
+        if raced:  # The entry was not lost: another process dropped it while we read.
+            return
+        with Lock(self.folder, "discard.lock") as lock:
+            lock.wait(patience=5)
+            if self._inode not in (None, self._current_inode()):
+                return
+            try:
+                for suffix in reversed(_SUFFIXES):
+                    with suppress(FileNotFoundError):
+                        os.unlink(self.path + suffix)
+            except OSError:
+                _unusable.add(self._state())
+
+    def size(self) -> int:
+        total = 0
+        for suffix in _SUFFIXES[:2]:
+            with suppress(OSError):
+                total += os.path.getsize(self.path + suffix)
+        return total
+
+    def write(self, change: Callable[[Blobs], T]) -> T | None:
+        """Change the file in one transaction. None if it is busy, full or read-only."""
+        if self.disk is None or self.obstacle:
+            return None
+        disk = self.disk
+        try:
+            return disk.database.write(lambda: change(disk), self.patience)
+        except Unavailable as error:
+            self.obstacle = error
+            return None
+
+    # --- Blobs
+
+    def _layers(self) -> list[Blobs]:
+        return [layer for layer in (self.disk, self._memory) if layer]
+
+    def _layer(self, number: int) -> Blobs:
+        layer = self.disk if number < FIRST_IN_MEMORY else self._memory
+        if layer is None:
+            raise DamagedCache("the cache was closed while it was in use")
+        return layer
+
+    def find(self, keys: Collection[BlobKey]) -> dict[BlobKey, Found]:
+        found = self.disk.find(keys) if self.disk else {}
+        if self._memory:
+            found |= self._memory.find(key for key in keys if key not in found)
+        return found
+
+    def add(self, records: Mapping[BlobKey, Record], fetched: bool = False) -> dict[BlobKey, Found]:
+        found = self.write(lambda disk: disk.add(records, fetched))
+        return self.hold(records) if found is None else found
+
+    def hold(self, records: Mapping[BlobKey, Record]) -> dict[BlobKey, Found]:
+        """Add blobs for this process alone."""
+        if self._memory is None:
+            database = Database(MEMORY, first_number=FIRST_IN_MEMORY)
+            self._memory = Blobs(database, self.version, range(FIRST_IN_MEMORY, NUMBERS))
+        memory = self._memory
+        return memory.database.write(lambda: memory.add(records, False), 0)
+
+    def about(self, number: int) -> About:
+        return self._layer(number).about(number)
+
+    def failures(self) -> dict[int, str]:
+        """Why each blob that gave no facts did not."""
+        sql = "SELECT id, failure FROM blobs WHERE failure != ''"
+        return dict(row for layer in self._layers() for row in layer.database.rows(sql))
+
+    def section(self, number: int, section: int) -> Any:
+        return self._layer(number).section(number, section)
+
+    def postings(self, term: str) -> Sequence[int]:
+        found = [layer.postings.find(term) for layer in self._layers()]
+        return found[0] if len(found) == 1 else [posting for part in found for posting in part]
+
+    def starting(self, prefix: str) -> Iterator[tuple[str, Iterable[int]]]:
+        for layer in self._layers():
+            yield from layer.postings.starting(prefix)
+
+    # --- Views, and whatever else is worth keeping
+
+    def view(self, key: str) -> bytes | None:
+        sql = "SELECT data FROM views WHERE key = ?"
+        data: bytes | None = self.disk.database.value(sql, os.fsencode(key)) if self.disk else None
+        return data
+
+    def cached(self, kind: str, key: str) -> bytes | None:
+        data = self._remembered.get((kind, key))
+        if data is None and self.disk:
+            sql = "SELECT data FROM cache WHERE kind = ? AND key = ?"
+            frame = self.disk.database.value(sql, kind, os.fsencode(key))
+            data = None if frame is None else expand(frame)
+        return data
+
+    def remember(self, kind: str, key: str, data: bytes, keep: int = _CACHED_PER_KIND) -> None:
+        def change(disk: Blobs) -> bool:
+            row = (kind, os.fsencode(key), int(time.time()), squeeze(data, 1))
+            disk.database.run("INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?)", *row)
+            disk.database.run(
+                "DELETE FROM cache WHERE rowid IN"
+                " (SELECT rowid FROM cache WHERE kind = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                *(kind, keep),
+            )
+            return True
+
+        self._remembered.pop((kind, key), None)
+        if not self.write(change):
+            if len(self._remembered) >= _CACHED_PER_KIND:
+                del self._remembered[next(iter(self._remembered))]
+            self._remembered[kind, key] = data
