@@ -39,7 +39,7 @@ def render(result: dict[str, Any], options: Options) -> str:
 COMMAND = Command(
     run,
     render,
-    description="Lists the sources and manifests that differ from the stored view. It mends nothing.",
+    description="Lists the sources and manifests that differ from the stored view.",
     examples=("graft check", "graft check || graft build"),
     status=lambda result, options: 0 if result["fresh"] else 1,
 )

@@ -154,7 +154,7 @@ def _load(index: "Index", table: Table, row: int) -> bytes | None:
 
 
 def _leave_out_absent(index: "Index", table: Table, missing: dict[BlobKey, list[int]]) -> None:
-    """A partial clone fetches a revision's blobs at once, but none that a sparse one goes without."""
+    """A partial clone fetches the blobs of a revision at once, but for the sparse ones."""
     from graft.git.objects import absent, fetch_objects, promisor
 
     repo = index.repo
