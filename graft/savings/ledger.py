@@ -33,7 +33,7 @@ def is_on(repo: Repo) -> bool:
 def record_context(repo: Repo, event: str, text: str) -> None:
     """Context that a hook added. Nobody asked for it, so it is all cost."""
     if text:
-        record(repo, "hook", event, tokens(text), PUSHED)
+        record(repo, "hook", f"hook {event}", tokens(text), PUSHED)
 
 
 def record_run(repo: Repo, shown: str, characters: int) -> None:

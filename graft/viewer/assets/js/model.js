@@ -19,8 +19,8 @@ function addNode(id, kind, name, parent, details = {}) {
   return node;
 }
 
-function addFile({ path, role, language, lines, symbols }) {
-  const file = addNode(path, "file", path.split("/").pop(), null, { path, role, language, lines });
+function addFile({ path, role, language, symbols }) {
+  const file = addNode(path, "file", path.split("/").pop(), null, { path, role, language });
   Object.assign(file, { file, isTest: role === "test" });
   for (const [name, kind, line, start, end, owner, isTest] of symbols) {
     const parent = nodes[file.number + 1 + owner];

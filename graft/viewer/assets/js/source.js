@@ -2,7 +2,6 @@
 
 import { byId, el, fill } from "./dom.js";
 import { counted } from "./format.js";
-import { isSymbol } from "./model.js";
 
 const LINES_AT_FIRST = 200;
 const LONGEST_LINE = 400;
@@ -43,8 +42,8 @@ function colouredLines(text, language) {
 export function sourceBlock(node, marked) {
   const block = el(".source", { tabindex: 0 });
   const present = (all, limit) => {
-    const first = isSymbol(node) ? node.start : 1;
-    const lines = all.slice(first - 1, isSymbol(node) ? node.end : node.lines);
+    const first = node.start ?? 1;
+    const lines = all.slice(first - 1, node.end);
     const shown = lines.slice(0, limit);
     const indent = Math.min(...shown.filter((line) => line.trim()).map((line) => line.search(/\S/)));
     const clipped = (line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line);
@@ -59,7 +58,7 @@ export function sourceBlock(node, marked) {
   };
   textOf(node.path).then((text) => {
     if (text === null) fill(block, el("p.absent", "This file's source was left out to keep the page small."));
-    else present(text.split("\n"), LINES_AT_FIRST);
+    else present(text.trimEnd().split("\n"), LINES_AT_FIRST);
   });
   return block;
 }

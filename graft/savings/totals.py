@@ -1,0 +1,136 @@
+"""Folding the journal into totals by day, face and command, which is what bounds the ledger.
+
+The journal is first renamed to a batch. The totals name the batches that they include, so a process
+killed at any point neither loses an answer nor counts one twice.
+"""
+
+import contextlib
+import fcntl
+import json
+import os
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from graft.git.objects import Objects
+from graft.index.context import Context
+from graft.savings import ledger, stored
+from graft.savings.baselines import Baselines
+
+SITTING_SECONDS = 3600
+"""A file or a grep is credited once in this time: whoever had read it would not read it again."""
+COUNTS = ("answers", "misses", "returned", "baseline")
+_DAYS_KEPT_APART = 366
+_TOTALS, _BATCH = "totals.json", "batch-1-"
+_FIELDS = {"at": int, "face": str, "command": str, "kind": str, "returned": int}
+
+Row = dict[str, Any]
+"""`day` (a month, when over a year old), `face`, `command`, `kind`, and the `COUNTS`."""
+
+
+def settle(context: Context) -> list[Row]:
+    """Every row, with the journal folded in. A read-only ledger is added up in memory."""
+    place = ledger.folder(context.repo)
+    if not os.path.isdir(place):
+        return []
+    with _locked(place):
+        empty: dict[str, Any] = {"rows": [], "credited": {}, "batches": []}
+        totals = stored.load(os.path.join(place, _TOTALS)) or empty
+        try:
+            _take_journal(place)
+            untaken = []
+        except OSError:
+            untaken = [name for name in os.listdir(place) if name == ledger.JOURNAL]
+        batches = sorted(name for name in os.listdir(place) if name.startswith(_BATCH))
+        fresh = [name for name in batches if name not in totals["batches"]] + untaken
+        entries = [entry for name in fresh for entry in _entries(os.path.join(place, name))]
+        _fold(context, totals, entries)
+        if batches and not untaken:
+            with contextlib.suppress(OSError):
+                stored.save(os.path.join(place, _TOTALS), {**totals, "batches": batches})
+                for name in batches:
+                    os.unlink(os.path.join(place, name))
+        return list(totals["rows"])
+
+
+def reset(context: Context) -> None:
+    place = ledger.folder(context.repo)
+    if os.path.isdir(place):
+        with _locked(place):
+            for name in os.listdir(place):
+                if name in (_TOTALS, ledger.JOURNAL) or name.startswith(_BATCH):
+                    os.unlink(os.path.join(place, name))
+
+
+@contextlib.contextmanager
+def _locked(path: str) -> Iterator[None]:
+    file = os.open(path, os.O_RDONLY)
+    try:
+        # Some network file systems lock only what is open for writing.
+        with contextlib.suppress(OSError):
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(file)
+
+
+def _take_journal(place: str) -> None:
+    journal = os.path.join(place, ledger.JOURNAL)
+    with contextlib.suppress(FileNotFoundError), _locked(journal):
+        os.rename(journal, os.path.join(place, f"{_BATCH}{time.time_ns()}.jsonl"))
+
+
+def _entries(path: str) -> Iterator[dict[str, Any]]:
+    with open(path, "rb") as file:
+        for line in file:
+            with contextlib.suppress(ValueError, TypeError, KeyError):
+                entry = json.loads(line)
+                if all(isinstance(entry[name], kind) for name, kind in _FIELDS.items()):
+                    yield entry
+
+
+def _fold(context: Context, totals: dict[str, Any], entries: list[dict[str, Any]]) -> None:
+    rows, credited = list(totals["rows"]), totals["credited"]
+    with Objects(context.repo) as objects:
+        baselines = Baselines(context, objects)
+        for done, entry in enumerate(entries, 1):
+            kind, at = entry["kind"], entry["at"]
+            baseline = entry["returned"] if kind == ledger.UNRATED else entry.get("full", 0)
+            if kind == ledger.ESTIMATED:
+                for step, cost in baselines.steps(entry).items():
+                    if at - credited.get(step, 0) >= SITTING_SECONDS:
+                        credited[step] = at
+                        baseline += cost
+            rows.append(
+                {
+                    "day": _day(at),
+                    "face": entry["face"],
+                    "command": entry["command"],
+                    "kind": kind,
+                    "answers": 1,
+                    "misses": int(kind == ledger.MISS),
+                    "returned": entry["returned"],
+                    "baseline": baseline,
+                }
+            )
+            context.progress("Working out baselines", done, len(entries))
+    recent = time.time() - SITTING_SECONDS
+    totals["credited"] = {step: at for step, at in credited.items() if at > recent}
+    oldest = _day(time.time() - _DAYS_KEPT_APART * 86_400)
+    aged = [{**row, "day": row["day"][:7]} if row["day"] < oldest else row for row in rows]
+    totals["rows"] = grouped(aged, "day", "face", "command", "kind")
+
+
+def grouped(rows: list[Row], *fields: str) -> list[Row]:
+    """The counts added up for each value of some fields, in the order of those values."""
+    groups: dict[tuple[str, ...], Row] = {}
+    for row in rows:
+        key = tuple(row[field] for field in fields)
+        group = groups.setdefault(key, {f: row[f] for f in fields} | dict.fromkeys(COUNTS, 0))
+        for name in COUNTS:
+            group[name] += row[name]
+    return [groups[key] for key in sorted(groups)]
+
+
+def _day(moment: float) -> str:
+    return time.strftime("%Y-%m-%d", time.localtime(moment))

@@ -1,0 +1,109 @@
+"""A view as the plain data that the page reads; `assets/js/model.js` is the other side."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from graft.index.context import Context
+from graft.index.view import View
+from graft.llm.texts import texts_of
+from graft.model import facts
+from graft.model.graph import Node
+from graft.model.progress import Progress
+
+Numbers = dict[Node, int]
+"""Each file and then its symbols, counted in the order in which the document lists them."""
+
+
+def naming(context: Context, title: str | None) -> dict[str, str]:
+    """The page's title, and the revision that it shows."""
+    repo = context.repo
+    name = os.path.basename(repo.root.removesuffix("/.git")).removesuffix(".git")
+    branch = repo.attempt("symbolic-ref", "--quiet", "--short", "HEAD").stdout.strip()
+    commit = (repo.find(context.rev or "HEAD") or "")[:8]
+    parts = (context.rev or os.fsdecode(branch), commit, context.scope)
+    return {"title": title or name, "subtitle": " · ".join(dict.fromkeys(filter(None, parts)))}
+
+
+def graph_document(
+    view: View, paths: list[str], progress: Progress
+) -> tuple[dict[str, Any], Numbers]:
+    graph = view.graph
+    numbers: Numbers = {}
+    files = []
+    for path in paths:
+        nodes = [node for node in graph.nodes(path) if node.index != facts.FILE]
+        for node in (Node(path, facts.FILE), *nodes):
+            numbers[node] = len(numbers)
+        files.append(_file(view, path, nodes))
+    edges: list[int] = []
+    for done, path in enumerate(paths, 1):
+        for edge in graph.edges(path):
+            if edge.source in numbers and edge.target in numbers:
+                edges += (numbers[edge.source], numbers[edge.target], edge.kind, edge.line)
+        progress("Resolving", done, len(paths))
+    document = {
+        "files": files,
+        "edges": edges,
+        "edgeKinds": facts.EDGE_KINDS,
+        "packages": _packages(view),
+        **_model_written(view, numbers),
+    }
+    return document, numbers
+
+
+def _file(view: View, path: str, nodes: list[Node]) -> dict[str, Any]:
+    outline = view.outline(path)
+    positions: dict[int, int] = {}
+    symbols = []
+    for node in nodes:
+        symbol = outline[node.index]
+        owner = symbol.parent
+        while owner >= 0 and owner not in positions:
+            owner = outline[owner].parent
+        span = (symbol.line, symbol.start_line, symbol.end_line)
+        is_test = int(bool(symbol.flags & facts.TEST))
+        symbols.append((symbol.name, symbol.kind, *span, positions.get(owner, -1), is_test))
+        positions[node.index] = len(positions)
+    return {
+        "path": path,
+        "role": view.role(path),
+        "language": view.language(path),
+        "symbols": symbols,
+    }
+
+
+def _packages(view: View) -> dict[str, str]:
+    """The name that each folder's manifest declares."""
+    from graft.languages import package_name
+
+    return {
+        os.path.dirname(path): name
+        for path in view.manifests
+        if (name := package_name(path, view.read(path) or b""))
+    }
+
+
+def _model_written(view: View, numbers: Numbers) -> dict[str, Any]:
+    texts = texts_of(view)
+    if texts is None:
+        return {"concepts": [], "summaries": []}
+
+    def worded(written: dict[str, Any]) -> str:
+        return str(written["summary"]) + (" (The code has changed since.)" * written["stale"])
+
+    def shown(paths: Iterable[str]) -> list[str]:
+        return [path for path in paths if Node(path, facts.FILE) in numbers]
+
+    return {
+        "concepts": [
+            {"name": concept.title, "summary": worded(texts.brief(concept)), "paths": paths}
+            for concept in texts.concepts
+            if (paths := shown(concept.members))
+        ],
+        "summaries": [
+            (number, worded(written))
+            for node, number in numbers.items()
+            if (written := texts.about(node.path, node.index))
+        ],
+    }
