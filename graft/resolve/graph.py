@@ -12,7 +12,7 @@ from graft.resolve.hierarchy import Hierarchy
 from graft.resolve.resolver import Resolver
 from graft.resolve.unit import Unit
 from graft.resolve.uses import Use, bind, misfit_of
-from graft.resolve.values import Entity
+from graft.resolve.values import AS_CALLEE, Entity
 
 _Ref = tuple[int, int, int, int, int]
 
@@ -196,6 +196,11 @@ class Graph(Descriptions):
         return names_for(self._resolver, entities)
 
     # --- Inheritance ---
+
+    def member(self, node: Node, name: str) -> list[Node]:
+        """The definitions that a name means on a type, its own or inherited."""
+        found = self._resolver.members.declared(self._entity(node), name, AS_CALLEE)
+        return _nodes([each[0] for each in found if type(each[0]) is Entity])
 
     def overrides(self, node: Node) -> list[Node]:
         """The nearest methods that this one replaces."""

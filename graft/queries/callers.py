@@ -1,0 +1,248 @@
+"""`graft callers`: what uses a symbol, or what it uses."""
+
+from typing import Any
+
+from graft.index.context import Context
+from graft.model.command import Command, Options, Param
+from graft.model.errors import GraftError
+from graft.model.facts import CALLS, EDGE_KINDS, FILE, IMPORTS, OVERRIDES
+from graft.model.graph import EXACT, Edge, Node, Site
+from graft.model.roles import PRODUCTION
+from graft.queries.lookup import find_symbols
+from graft.render.text import clip, count, omitted
+
+MOST_MATCHES = 8
+"""With more definitions of a name than this, the answer lists them instead."""
+_UNRESOLVED_IN_TEXT = 8
+
+Row = dict[str, Any]
+
+
+def run(context: Context, symbol: str, depth: str, direction: str, limit: int) -> Row:
+    if depth != "all" and not (depth.isdecimal() and int(depth) > 0):
+        raise GraftError(f"--depth must be a number from 1, or all, not '{depth}'")
+    graph, inward = context.view.graph, direction == "in"
+    key = "callers" if inward else "callees"
+    nodes = find_symbols(context, symbol)
+    if len(nodes) > MOST_MATCHES:
+        nodes = [node for node in nodes if context.in_scope(node.path)] or nodes
+    if len({(node.path, graph.name(node)) for node in nodes}) > MOST_MATCHES:
+        choices = [graph.row(node) for node in nodes[:limit]]
+        rest = len(nodes) - len(choices)
+        return {"symbols": [], "choices": choices, key: [], "unresolved": [], "omitted": rest}
+    deepest = len(context.view.files) * 100 if depth == "all" else int(depth)
+    found, sites, cut = _reach(context, nodes, inward, deepest, limit)
+    return {
+        "symbols": [graph.row(node) for node in nodes],
+        key: [_row(context, *each, inward) for each in found[:limit]],
+        "unresolved": [_site_row(context, site) for site in sites[:limit]],
+        "omitted": max(len(found) - limit, 0),
+        "unresolved_omitted": max(len(sites) - limit, 0),
+        "stopped_at_depth": cut,
+    }
+
+
+def _reach(
+    context: Context, nodes: list[Node], inward: bool, deepest: int, limit: int
+) -> tuple[list[tuple[Edge, int]], list[Site], int | None]:
+    """Edges with their depth, nearest first; the unresolved uses; and where the limit cut in."""
+    view = context.view
+    seen, frontier = set(nodes), nodes
+    found: list[tuple[Edge, int]] = []
+    sites: list[Site] = []
+
+    def order(use: Edge | Site) -> tuple[Any, ...]:
+        is_direct = not (isinstance(use, Edge) and use.via)
+        path = use.source.path
+        return (view.role(path) != PRODUCTION, not is_direct, use.kind != CALLS, path, use.line)
+
+    for depth in range(1, deepest + 1):
+        if len(found) > limit:
+            return found, sites, depth - 1
+        edges, open_sites = _step(context, frontier, inward, depth == 1)
+        if depth == 1:
+            sites = sorted((s for s in open_sites if context.in_scope(s.source.path)), key=order)
+        ends = [edge.source if inward else edge.target for edge in edges]
+        shown = [edge for edge, end in zip(edges, ends, strict=True) if context.in_scope(end.path)]
+        found += [(edge, depth) for edge in sorted(shown, key=order)]
+        frontier = [end for end in dict.fromkeys(ends) if end not in seen and end.index != FILE]
+        if not frontier:
+            break
+        seen.update(frontier)
+    return found, sites, None
+
+
+def _step(
+    context: Context, nodes: list[Node], inward: bool, first: bool
+) -> tuple[list[Edge], list[Site]]:
+    view = context.view
+    edges: list[Edge] = []
+    sites: list[Site] = []
+    for node in nodes:
+        if inward:
+            found = view.snapshot.callers(node, imports=node.index == FILE, unresolved=first)
+            edges += found.edges
+            sites += found.unresolved
+        else:
+            inside = _with_inner(context, node)
+            edges += [
+                edge
+                for each in inside
+                for edge in view.graph.callees(each)
+                if edge.kind != OVERRIDES and (edge.kind != IMPORTS or node.index == FILE)
+            ]
+            if first:
+                sites += [s for s in view.graph.unresolved(node.path) if s.source in inside]
+    # A call that is direct needs no second row for the base that it could also go through.
+    direct = {edge[:4] for edge in edges if not edge.via}
+    unique = {edge[:4]: edge for edge in edges if not (edge.via and edge[:4] in direct)}
+    return list(unique.values()), list(dict.fromkeys(sites))
+
+
+def _with_inner(context: Context, node: Node) -> list[Node]:
+    """A symbol and those inside it: what a class uses is what its methods use."""
+    graph = context.view.graph
+    if node.index == FILE:
+        return [node]
+    outer = graph.symbol(node)
+    return [
+        each
+        for each in graph.nodes(node.path)
+        if each == node or outer.start < graph.symbol(each).start < outer.end
+    ]
+
+
+def _text(context: Context, path: str, line: int) -> str:
+    return clip("".join(context.view.lines(path)[line - 1 : line]).strip())
+
+
+def _row(context: Context, edge: Edge, depth: int, inward: bool) -> Row:
+    graph = context.view.graph
+    if inward:
+        row = {"path": edge.source.path, "name": graph.name(edge.source), "line": edge.line}
+        row["target"] = graph.id(edge.target)
+    else:
+        row = {**graph.row(edge.target), "source": graph.id(edge.source), "use_line": edge.line}
+        row["use_path"] = edge.source.path
+        del row["end_line"]
+    row["text"] = _text(context, edge.source.path, edge.line)
+    row.update(kind=EDGE_KINDS[edge.kind], confidence=edge.confidence, depth=depth)
+    if edge.via:
+        row["via"] = graph.name(edge.via)
+    return row
+
+
+def _site_row(context: Context, site: Site) -> Row:
+    path = site.source.path
+    return {
+        "path": path,
+        "name": context.view.graph.name(site.source),
+        "line": site.line,
+        "text": _text(context, path, site.line),
+        "kind": EDGE_KINDS[site.kind],
+    }
+
+
+def render(result: Row, options: Options) -> str:
+    if "choices" in result:
+        return _choices(result, options["symbol"])
+    inward = "callers" in result
+    rows, symbols = result["callers" if inward else "callees"], result["symbols"]
+    lines = []
+    for name, group in _groups(rows, symbols, inward).items():
+        lines.append(name)
+        lines += [_line(row, inward) for row in group]
+    if result["omitted"]:
+        lines.append(omitted(result["omitted"], "use", "raise --limit or narrow with --in PATH"))
+    if result["stopped_at_depth"]:
+        lines.append(f"… stopped after depth {result['stopped_at_depth']}; raise --limit to go on")
+    sites = result["unresolved"]
+    total = len(sites) + result["unresolved_omitted"]
+    if total:
+        what = "same-name use" if inward else "call"
+        lines.append(f"unresolved ({count(total, what)} that graft cannot bind):")
+        shown = sites if options["limit"] > _LIMIT.default else sites[:_UNRESOLVED_IN_TEXT]
+        lines += [f"  {_place(row)}  {row['text']}" for row in shown]
+        if total > len(shown):
+            lines.append("  " + omitted(total - len(shown), what, "raise --limit"))
+    elif inward:
+        lines.append("unresolved: none")
+    return "\n".join(lines)
+
+
+def _groups(rows: list[Row], symbols: list[Row], inward: bool) -> dict[str, list[Row]]:
+    groups: dict[str, list[Row]] = {}
+    end = "target" if inward else "source"
+    merged = {(s["path"], s["name"]): s for s in reversed(symbols)}
+    for (path, name), symbol in reversed(merged.items()):
+        own = (path if symbol["kind"] == "file" else f"{path}:{name}",)
+        group = [
+            row
+            for row in rows
+            if row["depth"] == 1
+            and (len(merged) == 1 or row[end].partition("#")[0] in own or row[end] in own
+                 or (not inward and row[end].startswith(own[0] + ".")))
+        ]  # fmt: skip
+        verb = ("is used by:" if inward else "uses:") if group else ""
+        none = "has no callers listed" if inward else "uses nothing listed"
+        groups[f"{name} ({path}:{symbol['line']}) {verb or none}"] = group
+    for row in rows:
+        if row["depth"] > 1:
+            groups.setdefault(f"depth {row['depth']}:", []).append(row)
+    return groups
+
+
+def _place(row: Row) -> str:
+    return f"{row['path']}:{row['line']}" + ("" if row["name"] == row["path"] else f" {row['name']}")
+
+
+def _line(row: Row, inward: bool) -> str:
+    marks = [row["kind"]] if row["kind"] != "calls" else []
+    if "via" in row:
+        marks.append(f"via {row['via']}")
+    elif row["confidence"] != EXACT:
+        marks.append(row["confidence"])
+    mark = f" [{', '.join(marks)}]" if marks else ""
+    if inward:
+        return f"  {_place(row)}{mark}  {row['text']}"
+    origin = f"line {row['use_line']}" if row["depth"] == 1 else f"{row['use_path']}:{row['use_line']}"
+    return f"  {_place(row)}{mark}  from {origin}: {row['text']}"
+
+
+def _choices(result: Row, symbol: str) -> str:
+    total = len(result["choices"]) + result["omitted"]
+    lines = [f"'{symbol}' names {total} symbols; ask for one as Owner.name or path:line:"]
+    lines += [f"  {_place(row)}" for row in result["choices"]]
+    if result["omitted"]:
+        lines.append(omitted(result["omitted"], "symbol", "raise --limit or narrow with --in PATH"))
+    return "\n".join(lines)
+
+
+_LIMIT = Param("limit", int, "The most rows to list.", 50, metavar="N", minimum=1)
+COMMAND = Command(
+    run,
+    render,
+    (
+        Param(
+            "symbol",
+            str,
+            "name, Owner.name, path:name or path:line; a file's path lists its importers.",
+            positional=True,
+            required=True,
+        ),
+        Param(
+            "depth", str, "Follow this many steps.", "1", flags=("-d", "--depth"), metavar="N|all"
+        ),
+        Param("direction", str, "in: its users. out: what it uses.", "in", choices=("in", "out")),
+        _LIMIT,
+    ),
+    "One row for each use, production code first. Calls that name a base or interface method are "
+    "marked 'via'. Uses of the same name whose receiver has no known type are listed as "
+    "unresolved, so an answer with neither can be trusted.",
+    (
+        "graft callers get_text_list -d 2",
+        "graft callers QuerySet.filter --in django/contrib",
+        "graft callers shop/cart.py:12 --direction out",
+    ),
+    query=True,
+)

@@ -1,0 +1,120 @@
+"""Reading a SYMBOL argument: `name`, `Owner.name`, `path:name`, `path:line` or a file's path."""
+
+from graft.index.context import Context
+from graft.model.errors import GraftError, NotFound
+from graft.model.facts import DEFINES, FILE
+from graft.model.graph import Node
+from graft.model.roles import PRODUCTION
+
+_SUGGESTIONS = 5
+
+
+def find_symbols(context: Context, text: str) -> list[Node]:
+    """Every symbol that the text could mean, production code first."""
+    text = text.strip().removesuffix("()")
+    if not text:
+        raise GraftError("SYMBOL is empty; give a name, Owner.name, path:name or path:line")
+    view = context.view
+    paths, name = _split(context, text)
+    if paths and not name:
+        found = [Node(path, FILE) for path in paths]
+    elif paths and name.isdecimal():
+        found = [view.graph.at(path, int(name)) for path in paths]
+        found = [node for node in found if 0 < int(name) <= len(view.lines(node.path))]
+        if not found:
+            raise NotFound(f"{paths[0]} has no line {name}")
+    elif paths:
+        nodes = [node for path in paths for node in view.graph.nodes(path)]
+        found = _matching(context, nodes, name)
+        found = [node for node in nodes if view.graph.id(node) == f"{node.path}:{name}" and "#" in name] or found
+        if not found:
+            near = _near(_dotted(name), [view.graph.name(node) for node in nodes])
+            raise NotFound(f"no symbol '{name}' in {paths[0]}", [f"{paths[0]}:{n}" for n in near])
+    else:
+        shorts = dict.fromkeys((text, _dotted(text).rpartition(".")[2], _dotted(text).partition(".")[2]))
+        nodes = [node for short in shorts if short for node in view.graph.named(short)]
+        found = _matching(context, nodes, text)
+        found = found or [Node(path, FILE) for path in _files(context, text)]
+        if not found:
+            raise NotFound(f"no symbol named '{text}'", _suggestions(context, text, nodes))
+    return sorted(set(found), key=lambda node: (view.role(node.path) != PRODUCTION, node))
+
+
+def _split(context: Context, text: str) -> tuple[list[str], str]:
+    """The files that the text starts with, and the rest."""
+    for position, character in enumerate(text):
+        if character == ":" and (paths := _files(context, text[:position])):
+            return paths, text[position + 1 :].lstrip(":")
+    if "/" in text and " " not in text.partition("/")[0]:
+        if paths := _files(context, text):
+            return paths, ""
+        if ":" in text.replace("::", ""):
+            path = text.partition(":")[0]
+            raise NotFound(f"no source file '{path}'", _near(path, list(context.view.files)))
+    return [], text
+
+
+def _files(context: Context, argument: str) -> list[str]:
+    """The source file at a path, or else those whose paths end with it."""
+    if not argument or "\0" in argument:
+        return []
+    path = context.path(argument)
+    if path in context.view.files:
+        return [path]
+    return [p for p in context.view.files if p.endswith("/" + argument)] if "." in argument else []
+
+
+def _dotted(name: str) -> str:
+    for separator in ("::", "#", "->", "\\"):
+        name = name.replace(separator, ".") if not name.startswith(separator) else name
+    return name
+
+
+def _matching(context: Context, nodes: list[Node], text: str) -> list[Node]:
+    graph, dotted = context.view.graph, _dotted(text)
+    named = [(node, graph.name(node)) for node in nodes]
+    exact = [node for node, name in named if name in (text, dotted)]
+    suffixed = [node for node, name in named if name.endswith("." + dotted)]
+    if exact or suffixed:
+        return exact + suffixed
+    # A name may be qualified by its module or namespace too.
+    found = []
+    for node, name in named:
+        module = node.path.rpartition(".")[0].replace("/", ".")
+        folder = module.rpartition(".")[0]
+        for home in (module, folder, graph.symbol(node).namespace):
+            if f".{home}.{name}".endswith("." + dotted):
+                found.append(node)
+    return found or _inherited(context, dotted)
+
+
+def _inherited(context: Context, dotted: str) -> list[Node]:
+    """`Sub.name`, where a base of Sub defines the name."""
+    owner, _, short = dotted.rpartition(".")
+    graph = context.view.graph
+    owners = [n for n in graph.named(owner.rpartition(".")[2]) if graph.name(n) == owner]
+    return [member for node in owners for member in graph.member(node, short)]
+
+
+def _suggestions(context: Context, text: str, namesakes: list[Node]) -> list[str]:
+    graph = context.view.graph
+    if not namesakes:
+        shorts = [key.removeprefix(DEFINES) for key in context.view.keys(DEFINES)]
+        near = _near(_dotted(text).rpartition(".")[2], shorts, 3 * _SUGGESTIONS)
+        namesakes = [node for short in near for node in graph.named(short)[:2]]
+    elif "." in _dotted(text):
+        order = _near(_dotted(text), [graph.name(node) for node in namesakes], cutoff=0)
+        namesakes = [node for name in order for node in namesakes if graph.name(node) == name]
+    return list(dict.fromkeys(f"{n.path}:{graph.name(n)}" for n in namesakes))[:_SUGGESTIONS]
+
+
+def _near(word: str, words: list[str], most: int = _SUGGESTIONS, cutoff: float = 0.7) -> list[str]:
+    from difflib import get_close_matches
+
+    by_folded: dict[str, list[str]] = {}
+    for each in dict.fromkeys(words):
+        by_folded.setdefault(each.lower(), []).append(each)
+    folded = word.lower()[:200]
+    close = get_close_matches(folded, by_folded, most, cutoff)
+    holding = sorted((each for each in by_folded if folded in each and len(folded) > 2), key=len)
+    return [each for key in dict.fromkeys(close + holding) for each in by_folded[key]][:most]
