@@ -31,7 +31,7 @@ def run(context: Context, refresh: bool) -> None:
     if refresh:
         from graft.hooks.refresh import for_git
 
-        return for_git(context)
+        return for_git(context.repo)
     if sys.stdin is None or sys.stdin.isatty():
         print("graft hook reads an agent's payload on stdin; see graft init", file=sys.stderr)
         return None

@@ -11,7 +11,11 @@ _MAP_TOKENS = 500
 _FILES, _SYMBOLS = 10, 5
 _TRUNKS = (
     "refs/remotes/origin/HEAD",
-    *(f"refs/{where}/{name}" for where in ("remotes/origin", "heads") for name in ("main", "master")),
+    *(
+        f"refs/{where}/{name}"
+        for where in ("remotes/origin", "heads")
+        for name in ("main", "master")
+    ),
 )
 
 

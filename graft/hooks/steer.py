@@ -49,7 +49,9 @@ def reply(turn: Turn) -> Reply:
     if not may_hint or turn.memory.count("search") >= SEARCH_HINTS:
         return {}
     hints = (_whereabouts(turn, name) for name in names)
-    return say(message("search"), "\n".join(h for h in hints if h and turn.memory.tell("search", h)))
+    return say(
+        message("search"), "\n".join(h for h in hints if h and turn.memory.tell("search", h))
+    )
 
 
 def _mode(turn: Turn) -> str:

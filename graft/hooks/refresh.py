@@ -1,0 +1,36 @@
+"""Refreshes that nobody waits for: when an agent's turn ends, and after git has moved."""
+
+import os
+from contextlib import suppress
+
+from graft.git.repo import Repo
+from graft.hooks.turn import Reply, Turn
+from graft.index.background import refresh_later
+
+
+def reply(turn: Turn) -> Reply:
+    """Context at the end of a turn would make the host ask its model again."""
+    if turn.is_wanted:
+        refresh_later(turn.context.repo)
+    return {}
+
+
+def for_git(repo: Repo) -> None:
+    """The shim has detached us already, and has left a marker so that it starts no second one."""
+    from graft.git.process import ELSEWHERE
+    from graft.install.githooks import QUEUED
+    from graft.share.upkeep import refresh_now
+
+    def started() -> None:
+        with suppress(OSError):
+            os.unlink(os.path.join(repo.git_dir, QUEUED))
+
+    # Git points its hooks at an index that may be temporary.
+    for name in ELSEWHERE:
+        if name not in ("GIT_DIR", "GIT_WORK_TREE"):
+            os.environ.pop(name, None)
+    with suppress(OSError, AttributeError):
+        os.nice(5)
+        # Out of reach of a Ctrl-C or a hang-up that is meant for the terminal's own command.
+        os.setsid()
+    refresh_now(repo, started)

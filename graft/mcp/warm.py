@@ -1,0 +1,39 @@
+"""Contexts that share one open index, so that a later call reuses what an earlier one decoded."""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from graft.index.context import Context
+
+if TYPE_CHECKING:
+    from graft.index.index import Index
+
+
+class Opener:
+    def __init__(self) -> None:
+        self._kept: dict[str, Index] = {}
+
+    def __call__(self, cwd: str, **options: Any) -> Context:
+        context = _Borrower(cwd, **options)
+        context.kept = self._kept
+        if index := self._kept.pop(cwd, None):
+            if os.path.isdir(index.repo.git_dir):
+                index.repo.forget_config()
+                index.warn = context.warn
+                context.repo, context.index = index.repo, index
+            else:
+                index.close()
+        return context
+
+    def close(self) -> None:
+        while self._kept:
+            self._kept.popitem()[1].close()
+
+
+class _Borrower(Context):
+    kept: dict[str, "Index"]
+
+    def __exit__(self, *exception: object) -> None:
+        if "index" in vars(self):
+            self.index.release()
+            self.kept[self.cwd] = self.index
