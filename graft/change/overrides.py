@@ -1,0 +1,155 @@
+"""Methods that share a contract with a changed one: those that broke, and those left as they were."""
+
+import re
+from collections.abc import Iterator
+from math import inf
+from typing import TYPE_CHECKING
+
+from graft.change.compare import ADDED, BODY, RENAMED, SIGNATURE, Change, Difference, Row, place
+from graft.change.types import has_foreign_base, owner_of, supertypes
+from graft.change.uses import Uses
+from graft.languages import rules_of
+from graft.model import facts as f
+from graft.model.facts import FILE, Symbol
+from graft.model.graph import Node
+from graft.model.roles import TEST
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+_DROPS_EXTRA_ARGUMENTS = frozenset({"typescript", "javascript", "lua"})
+_MARKER = rb"@Override\b|@(\w+\.)?override\b|\boverride\s"
+
+
+def broken_overrides(difference: Difference, uses: Uses) -> Iterator[Row]:
+    before, after = difference.before, difference.after
+    for change in difference.changes:
+        old, new = change.old, change.new
+        if change.change == BODY or old is None or not _is_method(before, old) or uses.is_late():
+            continue
+        pairs = [(old, each) for each in before.graph.overriders(old)]
+        # Narrowing an override is common, and harmless until something calls it through its base.
+        if new and change.change == SIGNATURE:
+            through = {difference.earlier(e.via) for e in uses.callers(new) if e.via}
+            pairs += [(base, old) for base in before.graph.overrides(old) if base in through]
+        for base, override in pairs:
+            if (now := difference.later(override)) and (
+                reason := _fault(difference, change, base, override, now)
+            ):
+                row, cause = place(after, now), place(before, base)
+                text = after.lines(now.path)[row["line"] - 1].strip()
+                row.update(text=text, kind="overrides", target=cause["name"], reason=reason)
+                yield {**row, "cause": place(before, old)}
+
+
+def _fault(difference: Difference, change: Change, base: Node, was: Node, now: Node) -> str:
+    before, after = difference.before, difference.after
+    heir, name = difference.later(base), before.graph.symbol(base).name
+    language, symbol = after.language(now.path), after.graph.symbol(now)
+    bases = after.graph.overrides(now)
+    if heir in bases and heir is not None:
+        fitted = not _misfit(before.graph.symbol(base), before.graph.symbol(was), language)
+        return _misfit(after.graph.symbol(heir), symbol, language) if fitted else ""
+    owner = owner_of(after, now)
+    if bases or (heir and owner and _implements(after, owner, heir)):
+        return ""
+    is_stale = change.change in (RENAMED, SIGNATURE) and heir is not None
+    if is_stale and heir and symbol.short == before.graph.symbol(was).short:
+        home = owner_of(after, heir)
+        structural = rules_of(language).structural
+        if not structural and not (owner and home and home in supertypes(after, owner)):
+            return ""
+        if change.change == RENAMED:
+            return f"overrides {name}, which was renamed to {after.graph.symbol(heir).short}"
+        misfit = _misfit(after.graph.symbol(heir), symbol, language)
+        return misfit or f"no longer overrides {name}, whose parameters changed"
+    heading = after.source(now.path)[symbol.start : symbol.signature[1]]
+    is_closed = owner is not None and not has_foreign_base(after, owner)
+    if heir is None and is_closed and re.search(_MARKER, heading):
+        return f"is marked as overriding {name}, which was removed"
+    return ""
+
+
+def _misfit(base: Symbol, override: Symbol, language: str) -> str:
+    """Why no call can fit both. Empty if one may."""
+    if base.params is None or override.params is None or (base.flags | override.flags) & f.WRAPPED:
+        return ""
+    if not rules_of(language).checks_arguments or language == "javascript":
+        return ""
+    (base_least, base_most), (least, most) = _arity(base), _arity(override)
+    if least > base_most:
+        return f"needs {least} arguments, but {base.name} takes {base_most}"
+    if base_least > most and language not in _DROPS_EXTRA_ARGUMENTS:
+        return f"takes {most} of the {base_least} arguments that {base.name} needs"
+    for caller, callee in ((base, override), (override, base)):
+        params = callee.params or ()
+        if not any(flags & f.KEYWORDS for _, flags, _ in params):
+            for name, flags, _ in caller.params or ():
+                if flags == f.KEYWORD_ONLY and all(name != param[0] for param in params):
+                    return f"{caller.name} needs the argument {name}, which {callee.name} lacks"
+    return ""
+
+
+def _arity(symbol: Symbol) -> tuple[int, float]:
+    params = [flags for _, flags, _ in symbol.params or ()]
+    if symbol.flags & f.TAKES_SELF and params and not params[0] & f.VARIADIC:
+        del params[0]
+    least = sum(not flags & (f.OPTIONAL | f.VARIADIC | f.KEYWORDS) for flags in params)
+    is_open = any(flags & (f.VARIADIC | f.KEYWORDS) for flags in params)
+    return least, inf if is_open else len(params)
+
+
+def siblings(difference: Difference, uses: Uses) -> Iterator[Row]:
+    before, after = difference.before, difference.after
+    changed = {change.new for change in difference.changes if change.listed}
+    for change in difference.changes:
+        view, node = (after, change.new) if change.new else (before, change.old)
+        if node is None or not change.listed or not _is_method(view, node) or uses.is_late():
+            continue
+        symbol = view.graph.symbol(node)
+        if change.change == ADDED and symbol.flags & f.ABSTRACT:
+            yield from _incomplete(difference, node)
+        if change.change == ADDED:
+            continue
+        if change.old and change.change != BODY:
+            view, node = before, change.old
+        name = view.graph.symbol(node).name
+        verb = (
+            f"whose {change.change} changed"
+            if change.change in (BODY, SIGNATURE)
+            else f"which was {change.change}"
+        )
+        related = dict.fromkeys(view.graph.overriders(node), f"overrides {name}, {verb}")
+        for base in view.graph.overrides(node) if change.new else ():
+            contract = view.graph.symbol(base)
+            if change.change != BODY:
+                related.setdefault(base, f"is overridden by {name}, {verb}")
+            for other in view.graph.overriders(base):
+                if view.role(other.path) != TEST and view.role(node.path) != TEST:
+                    related.setdefault(other, f"overrides {contract.name}, as does {name}, {verb}")
+        for other, reason in related.items():
+            now = difference.later(other) if view is before else other
+            if now is not None and now not in changed:
+                yield {**place(after, now), "reason": reason}
+
+
+def _incomplete(difference: Difference, method: Node) -> Iterator[Row]:
+    """The types that a new abstract method leaves without an implementation."""
+    after = difference.after
+    owner = owner_of(after, method)
+    if owner is None or (was := difference.earlier(owner)) is None:
+        return
+    for subtype in difference.before.graph.subtypes(was):
+        now = difference.later(subtype)
+        if now and after.graph.symbol(now).kind not in ("interface", "trait"):
+            if not any(_implements(after, each, method) for each in (now, *supertypes(after, now))):
+                reason = f"does not implement the new {after.graph.symbol(method).name}"
+                yield {**place(after, now), "reason": reason}
+
+
+def _is_method(view: "View", node: Node) -> bool:
+    return node.index != FILE and view.graph.symbol(node).kind == "method"
+
+
+def _implements(view: "View", owner: Node, method: Node) -> bool:
+    return any(owner_of(view, each) == owner for each in view.graph.overriders(method))

@@ -1,0 +1,222 @@
+"""Commands that run a set of tests, in the words of each ecosystem's runner."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from graft.change.compare import Row
+from graft.languages.rules import ancestors, folder_of, join
+from graft.model import facts as f
+from graft.model.facts import FILE, Symbol
+from graft.model.graph import Node
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+LONGEST_COMMAND = 3000
+MOST_NAMED_TESTS = 60
+TESTS, FILES, FOLDERS, EVERYTHING = "tests", "files", "folders", "everything"
+
+
+class Test(NamedTuple):
+    path: str
+    """From the project's folder."""
+    symbol: Symbol | None
+    """None for a whole file."""
+
+
+Selection = tuple[str, list[str]]
+Selections = Callable[[Sequence[Test]], Iterator[Selection]]
+"""Arguments that select the tests, from the most exact to the shortest."""
+
+
+class Runner(NamedTuple):
+    name: str
+    folder: str
+    program: tuple[str, ...]
+    selections: Selections
+
+
+def commands(view: "View", tests: Iterable[Node], here: str) -> list[Row]:
+    """One command for each project, to be pasted in the folder `here`."""
+    finder = _Finder(view)
+    projects: dict[Runner, list[Test]] = {}
+    for node in tests:
+        if runner := finder.runner(node.path):
+            symbol = None if node.index == FILE else view.graph.symbol(node)
+            path = node.path.removeprefix(runner.folder + "/")
+            projects.setdefault(runner, []).append(Test(path, symbol))
+    rows = []
+    for runner, chosen in projects.items():
+        selects, command = EVERYTHING, shlex.join(runner.program)
+        for level, words in runner.selections(chosen):
+            line = shlex.join([*runner.program, *dict.fromkeys(words)])
+            # A line break or an escape would not survive being printed and pasted.
+            if words and len(line) <= LONGEST_COMMAND and line.isprintable():
+                selects, command = level, line
+                break
+        if runner.folder != here:
+            folder = _operand(posixpath.relpath("/" + runner.folder, "/" + here))
+            command = f"(cd {shlex.quote(folder)} && {command})"
+        row = {"runner": runner.name, "folder": runner.folder, "selects": selects}
+        rows.append({**row, "command": command})
+    return rows
+
+
+class _Finder:
+    def __init__(self, view: "View") -> None:
+        self._view, self._manifests = view, set(view.manifests)
+        self._known: dict[str, Runner | None] = {}
+
+    def runner(self, path: str) -> Runner | None:
+        if path not in self._known:
+            find = _BY_LANGUAGE.get(self._view.language(path))
+            self._known[path] = find(self, path) if find else None
+        return self._known[path]
+
+    def _holding(self, path: str, *names: str) -> list[str]:
+        """The folders around a file that hold one of these manifests, nearest first."""
+        return [
+            folder
+            for folder in ancestors(path)
+            if any(join(folder, name) in self._manifests for name in names)
+        ]
+
+    def python(self, path: str) -> Runner:
+        folder = next(iter(self._holding(path, "pyproject.toml", "setup.cfg")), "")
+        return Runner("pytest", folder, ("pytest",), _pytest)
+
+    def node(self, path: str) -> Runner:
+        folders = self._holding(path, "package.json")
+        clues = [(folder, self._view.read(join(folder, "package.json"))) for folder in folders]
+        nearest = next(iter(folders), "")
+        for folder, text in [*clues, (nearest, self._view.source(path))]:
+            for name, (pattern, *program) in _NODE_RUNNERS.items():
+                if re.search(pattern.encode(), text or b""):
+                    selections = _files if name in ("jest", "node") else _files_or_folders
+                    return Runner(name, folder, tuple(program), selections)
+        return Runner("npm", nearest, ("npm", "test", "--"), _files_or_folders)
+
+    def go(self, path: str) -> Runner:
+        return Runner("go", next(iter(self._holding(path, "go.mod")), ""), ("go", "test"), _go)
+
+    def jvm(self, path: str) -> Runner | None:
+        if folders := self._holding(path, "pom.xml"):
+            wrapped = self._view.read(join(folders[-1], "mvnw")) is not None
+            return Runner("maven", folders[-1], ("./mvnw" if wrapped else "mvn", "test"), _maven)
+        if not (folders := self._holding(path, "build.gradle", "build.gradle.kts")):
+            return None
+        program = "gradle"
+        for folder in ancestors(join(folders[0], "gradlew")):
+            if self._view.read(wrapper := join(folder, "gradlew")) is not None:
+                program = "./" + posixpath.relpath("/" + wrapper, "/" + folders[0])
+        return Runner("gradle", folders[0], (program, "test"), _gradle)
+
+    def rust(self, path: str) -> Runner:
+        folder = next(iter(self._holding(path, "Cargo.toml")), "")
+        return Runner("cargo", folder, ("cargo", "test"), _cargo)
+
+
+_BY_LANGUAGE: dict[str, Callable[[_Finder, str], Runner | None]] = {
+    "python": _Finder.python,
+    "go": _Finder.go,
+    "rust": _Finder.rust,
+    **dict.fromkeys(("javascript", "typescript"), _Finder.node),
+    **dict.fromkeys(("java", "kotlin", "scala"), _Finder.jvm),
+}
+_NODE_RUNNERS = {
+    "vitest": (r"""["' ]vitest["' ]""", "npx", "vitest", "run"),
+    "jest": (r"""["' ](ts-jest|jest|@jest/globals)["' ]""", "npx", "jest", "--runTestsByPath"),
+    "mocha": (r"""["' ]mocha["' ]""", "npx", "mocha"),
+    "node": (r"node:test|node --test", "node", "--test"),
+}
+
+
+def _operand(path: str) -> str:
+    """A path that no program takes for an option or a file of arguments."""
+    return "./" + path if path.startswith(("-", "@", "+")) else path
+
+
+def _named(tests: Sequence[Test]) -> list[Symbol]:
+    """Every test's symbol. Nothing if they are too many to list, or one is a whole file."""
+    symbols = [test.symbol for test in tests if test.symbol]
+    return symbols if len(symbols) == len(tests) <= MOST_NAMED_TESTS else []
+
+
+def _files(tests: Sequence[Test]) -> Iterator[Selection]:
+    yield FILES, [_operand(test.path) for test in tests]
+
+
+def _folders(paths: Iterable[str]) -> Iterator[list[str]]:
+    """Ever shallower sets of folders that cover the paths, short of the project's own."""
+    parts = {tuple(path.split("/")[:-1]) or (path,) for path in paths}
+    for depth in range(max(map(len, parts)), 0, -1):
+        cut = {each[:depth] for each in parts}
+        tops = (p for p in cut if not any(p[:n] in cut for n in range(1, len(p))))
+        yield sorted(map("/".join, tops))
+
+
+def _files_or_folders(tests: Sequence[Test]) -> Iterator[Selection]:
+    yield from _files(tests)
+    for folders in _folders(test.path for test in tests):
+        yield FOLDERS, [_operand(folder) for folder in folders]
+
+
+def _pytest(tests: Sequence[Test]) -> Iterator[Selection]:
+    if len(tests) <= MOST_NAMED_TESTS:
+        whole = {test.path for test in tests if test.symbol is None}
+        ids = [
+            "::".join([_operand(path), *(symbol.name.split(".") if symbol else ())])
+            for path, symbol in tests
+            if symbol is None or path not in whole
+        ]
+        yield TESTS, ids
+    yield from _files_or_folders(tests)
+
+
+def _go(tests: Sequence[Test]) -> Iterator[Selection]:
+    packages = [("./" + folder_of(test.path)).rstrip("/") for test in tests]
+    symbols = _named(tests)
+    # A suite's methods are run by some function of the package.
+    if symbols and all(symbol.name == symbol.short for symbol in symbols):
+        names = "|".join(dict.fromkeys(symbol.short for symbol in symbols))
+        yield TESTS, [*packages, "-run", f"^({names})$"]
+    yield FOLDERS, packages
+    yield EVERYTHING, ["./..."]
+
+
+def _classes(tests: Sequence[Test]) -> dict[str, list[str]]:
+    """The methods to run of each class, by its binary name. None listed means all."""
+    classes: dict[str, list[str]] = {}
+    whole = set()
+    for path, symbol in tests:
+        names = symbol.name.split(".") if symbol else []
+        method = names.pop() if symbol and symbol.kind in f.CALLABLE_KINDS else ""
+        name = "$".join(names) or posixpath.basename(path).partition(".")[0]
+        name = f"{symbol.namespace}.{name}" if symbol and symbol.namespace else name
+        classes.setdefault(name, []).append(method)
+        if not method.isidentifier():
+            whole.add(name)
+    return {name: [] if name in whole else sorted(set(ms)) for name, ms in classes.items()}
+
+
+def _maven(tests: Sequence[Test]) -> Iterator[Selection]:
+    classes = _classes(tests)
+    lenient = "-Dsurefire.failIfNoSpecifiedTests=false"
+    exact = [f"{name}#{'+'.join(ms)}" if ms else name for name, ms in classes.items()]
+    yield TESTS, ["-Dtest=" + ",".join(exact), lenient]
+    yield FILES, ["-Dtest=" + ",".join(name.rpartition(".")[2] for name in classes), lenient]
+
+
+def _gradle(tests: Sequence[Test]) -> Iterator[Selection]:
+    classes = _classes(tests)
+    exact = [each for name, ms in classes.items() for each in [f"{name}.{m}" for m in ms] or [name]]
+    yield TESTS, [f"--tests={name}" for name in exact]
+    yield FILES, [f"--tests={name}" for name in classes]
+
+
+def _cargo(tests: Sequence[Test]) -> Iterator[Selection]:
+    if symbols := _named(tests):
+        yield TESTS, ["--", *(symbol.short for symbol in symbols)]

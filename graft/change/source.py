@@ -1,0 +1,175 @@
+"""One side of a changed file, cut into the code that belongs to each symbol."""
+
+import re
+from collections import Counter
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from graft.change.tokens import Reducer, Shape, Span, Tokens
+from graft.languages import DIALECTS, SCRIPT, dialect_of, dialect_of_script, walker_of
+from graft.model import facts as f
+from graft.model.facts import FILE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from graft.index.view import View
+
+_INTERFACE_FLAGS = f.PRIVATE | f.STATIC | f.ABSTRACT | f.PROPERTY
+_IMPORT_NODES = ("import", "include", "use_declaration", "using_directive", "package")
+
+
+class Code(NamedTuple):
+    """A symbol's own code: what is inside it and inside no symbol below it."""
+
+    head: tuple[object, ...]
+    shape: Shape
+
+
+class Statement(NamedTuple):
+    """A piece of module-level code."""
+
+    shape: Shape
+    line: int
+    words: list[bytes]
+    is_import: bool
+
+
+class Source:
+    """The file is parsed only once a question cannot be answered from its bytes."""
+
+    def __init__(self, view: "View", path: str) -> None:
+        self.path, self.symbols = path, view.outline(path)
+        self.visible = [n for n, symbol in enumerate(self.symbols) if not symbol.flags & f.HIDDEN]
+        self._view = view
+
+    @cached_property
+    def text(self) -> bytes:
+        return self._view.source(self.path)
+
+    @cached_property
+    def _prepared(self) -> tuple[bytes, str]:
+        dialect = dialect_of(self.path)
+        if dialect == SCRIPT:
+            dialect = dialect_of_script(self.text)
+        return walker_of(dialect).prepare(self.text, DIALECTS[dialect].grammar)
+
+    @cached_property
+    def root(self) -> "Node":
+        from graft.extract.parse import parse_with
+
+        return parse_with(*self._prepared).root_node
+
+    def release(self) -> None:
+        """Free the syntax tree, of which a long range would otherwise hold thousands."""
+        vars(self).pop("root", None)
+
+    @cached_property
+    def _pieces(self) -> dict[int, list[tuple[Span, list[Span]]]]:
+        """Each symbol's spans, its main one first, and the spans of other symbols inside them.
+
+        An overload's signature or an extension adds a span to the symbol that it is named for.
+        """
+        symbols = self.symbols
+        by_name = {symbols[index].name: index for index in self.visible}
+        pieces: dict[int, list[tuple[Span, list[Span]]]] = {FILE: [((0, len(self.text)), [])]}
+        placed = []
+        for index, symbol in enumerate(symbols):
+            hidden = symbol.flags & f.HIDDEN
+            owner = by_name.get(symbol.name) if hidden else index
+            if owner is not None:
+                holes: list[Span] = []
+                own = pieces.setdefault(owner, [])
+                own.insert(len(own) if hidden else 0, ((symbol.start, symbol.end), holes))
+                placed.append((symbol.start, -symbol.end, index, holes))
+        open_spans = [(0, len(self.text) + 1, FILE, pieces[FILE][0][1])]
+        for start, negated_end, index, holes in sorted(placed):
+            span = (start, -negated_end)
+            while (
+                len(open_spans) > 1
+                and (
+                    open_spans[-1][1] < span[1]
+                    # The names of `a, b = pair` share a span, and neither holds the other.
+                    or (open_spans[-1][:2] == span and open_spans[-1][2] != symbols[index].parent)
+                )
+            ):
+                open_spans.pop()
+            open_spans[-1][3].append(span)
+            open_spans.append((*span, index, holes))
+        return pieces
+
+    def _own(self, index: int, text: bytes) -> list[bytes]:
+        parts = []
+        for (position, end), holes in self._pieces[index]:
+            for hole_start, hole_end in holes:
+                parts.append(text[position:hole_start])
+                position = max(position, hole_end)
+            parts.append(text[position:end])
+        return parts
+
+    def raw(self, index: int) -> list[bytes]:
+        """A symbol's own bytes. When they are equal, so is its code."""
+        return [part for part in self._own(index, self.text) if part.strip()]
+
+    def _unparsed(self, index: int) -> bytes:
+        """What the language blanked out before parsing, such as a component's markup."""
+        prepared = self._prepared[0]
+        if prepared == self.text:
+            return b""
+        written, parsed = (b"".join(self._own(index, text)) for text in (self.text, prepared))
+        blanked = bytes(
+            ours for ours, theirs in zip(written, parsed, strict=False) if ours != theirs
+        )
+        return b"".join(re.sub(rb"(?s)<!--.*?-->", b"", blanked).split())
+
+    def _reduce(self, span: Span, holes: list[Span]) -> Tokens:
+        node = self.root.descendant_for_byte_range(*span) or self.root
+        return Reducer(self._prepared[0], span, holes).reduce(node)
+
+    def code(self, index: int) -> Code:
+        symbol = self.symbols[index]
+        (span, holes), *others = self._pieces[index]
+        main = self._reduce(span, [*holes, symbol.doc] if symbol.doc[1] > span[0] else holes)
+        head = [
+            w for w, at in zip(main.words, main.starts, strict=True) if at < symbol.signature[1]
+        ]
+        if symbol.signature[1] >= symbol.end or symbol.kind in f.VALUE_KINDS:
+            head = _before_value(head, symbol.kind)
+        extra = tuple(shape for piece in others if (shape := self._reduce(*piece).shape))
+        overloads = extra if symbol.kind in f.CALLABLE_KINDS else ()
+        parameters = symbol.params and [param[:2] for param in symbol.params]
+        interface = (symbol.kind, symbol.flags & _INTERFACE_FLAGS, parameters, overloads)
+        return Code((*head, interface), (main.shape, extra, self._unparsed(index)))
+
+    def words(self, index: int) -> Counter[bytes]:
+        """The names, keywords and literals in all of a symbol, but for its own name."""
+        symbol = self.symbols[index]
+        span = (symbol.start, symbol.end)
+        docs = [other.doc for other in self.symbols if span[0] < other.doc[1] <= span[1]]
+        words = Counter(
+            word for word in self._reduce(span, docs).words if len(word) > 3 or word.isalnum()
+        )
+        del words[symbol.short.encode()]
+        return words
+
+    def statements(self) -> list[Statement]:
+        span, holes = self._pieces[FILE][0]
+        reducer, found = Reducer(self._prepared[0], span, holes), []
+        for node in self.root.children:
+            tokens = reducer.reduce(node)
+            if tokens.words and tokens.words != [b";"]:
+                is_import = any(word in node.type for word in _IMPORT_NODES) or (
+                    node.type == "export_statement" and tokens.words[1:2] != [b"default"]
+                )
+                line = self.text.count(b"\n", 0, tokens.starts[0]) + 1
+                found.append(Statement(tokens.shape, line, tokens.words, is_import))
+        if unparsed := self._unparsed(FILE):
+            found.append(Statement(unparsed, 1, [], False))
+        return found
+
+
+def _before_value(head: list[bytes], kind: str) -> list[bytes]:
+    """Of a definition that has no body of its own, what comes before `= value`."""
+    if kind in f.CALLABLE_KINDS and b"lambda" not in head:
+        return head
+    return head[: head.index(b"=")] if b"=" in head else head

@@ -1,0 +1,155 @@
+"""Code without its comments and layout: a syntax tree reduced to nested tuples of tokens."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Span = tuple[int, int]
+Shape = Any
+"""A token, or a tuple of shapes. Nesting carries what indentation and parentheses mean."""
+
+# The names are the grammars' own. One that a grammar lacks costs nothing.
+_OPTIONAL_PARENTHESES = frozenset(
+    {
+        "formal_parameters",
+        "import_from_statement",
+        "import_spec_list",
+        "parenthesized_expression",
+        "parenthesized_type",
+        "tuple",
+        "tuple_pattern",
+        "with_clause",
+    }
+)
+_GROUPS = frozenset(
+    {"expression_list", "expression_statement", "pattern_list", "tuple", "tuple_pattern"}
+)
+"""These differ from their only child: `(a,)` is not `a`, and in Rust `a;` is not `a`."""
+_SEPARATORS_COUNT = frozenset({"for_clause", "for_statement", "token_tree"})
+_TRAILING_COMMA_COUNTS = frozenset({"subscript", "tuple_expression", "tuple_type"})
+_LEADING_BAR = frozenset({"union_type", "intersection_type"})
+_QUOTED = ("string", "template_literal", "heredoc", "regex")
+_DIRECTIVES = (b"//go:", b"//export ")
+_ELIDED = object()
+
+
+class Tokens(NamedTuple):
+    shape: Shape
+    words: list[bytes]
+    """The tokens in order, without their nesting."""
+    starts: list[int]
+
+
+class Reducer:
+    """Reduces the part of a tree that lies in one span, leaving out the holes in it."""
+
+    def __init__(self, text: bytes, span: Span, holes: Sequence[Span]) -> None:
+        self._text, (self._low, self._high) = text, span
+        self._holes = sorted(holes)
+        self._hole_starts = [start for start, _ in self._holes]
+        self._words: list[bytes] = []
+        self._starts: list[int] = []
+
+    def reduce(self, node: "Node") -> Tokens:
+        self._words, self._starts = [], []
+        try:
+            shape = self._visit(node)
+        except RecursionError:
+            words = self._text[node.start_byte : node.end_byte].split()
+            return Tokens(tuple(words), words, [node.end_byte] * len(words))
+        return Tokens(None if shape is _ELIDED else shape, self._words, self._starts)
+
+    def _word(self, word: bytes, start: int) -> bytes:
+        self._words.append(word)
+        self._starts.append(start)
+        return word
+
+    def _visit(self, node: "Node") -> Shape:
+        start, end = node.byte_range
+        if end <= self._low or start >= self._high or start == end:
+            return None
+        kind = node.type
+        if "comment" in kind or kind == "line_continuation":
+            is_directive = self._text.startswith(_DIRECTIVES, start)
+            return self._word(self._text[start:end].rstrip(), start) if is_directive else None
+        nearest = bisect_right(self._hole_starts, start)
+        if nearest and end <= self._holes[nearest - 1][1]:
+            return _ELIDED
+        if kind == "string" and _is_remark(node):
+            return None
+        if node.child_count == 0 or kind.endswith("_content"):
+            word = _spelling(kind, self._text[start:end])
+            return self._word(word, start) if word else None
+        return self._join(node, kind)
+
+    def _join(self, node: "Node", kind: str) -> Shape:
+        parts: list[Shape] = []
+        first_word, has_named, has_elided = len(self._words), False, False
+        quoted = kind != "concatenated_string" and any(word in kind for word in _QUOTED)
+        position, previous = node.start_byte, ""
+        for child in node.children:
+            if child.start_byte > position:
+                parts += self._gap(position, child.start_byte, quoted)
+            position, named = child.end_byte, child.is_named
+            is_layout = not named and not quoted and _is_layout(child, kind, previous)
+            previous = child.type
+            shape = None if is_layout else self._visit(child)
+            if shape is _ELIDED:
+                has_elided = True
+            elif shape is not None:
+                parts.append(shape)
+                has_named |= named
+        if node.end_byte > position:
+            parts += self._gap(position, node.end_byte, quoted)
+        if not has_named and (has_elided or kind == "jsx_expression"):
+            # The keywords and brackets around other symbols come and go with them.
+            del self._words[first_word:], self._starts[first_word:]
+            return _ELIDED if has_elided else None
+        if kind in _GROUPS or len(parts) > 1:
+            return tuple(parts)
+        return parts[0] if parts else None
+
+    def _gap(self, start: int, end: int, quoted: bool) -> list[bytes]:
+        """Some grammars leave text, such as the middle of a string, out of every child."""
+        text = self._text[max(start, self._low) : max(min(end, self._high), 0)]
+        if not quoted:
+            text = text.replace(b"\\\n", b"").strip()
+        return [self._word(text, start)] if text else []
+
+
+def _is_layout(token: "Node", parent: str, previous: str) -> bool:
+    """Whether a formatter may add or drop this punctuation."""
+    kind = token.type
+    if kind == ",":
+        following = token.next_sibling if parent in _TRAILING_COMMA_COUNTS else None
+        if following is not None and following.type in (")", "]"):
+            around = token.parent
+            return around is not None and sum(c.type == "," for c in around.children) > 1
+        return previous not in (",", "[") and parent not in _SEPARATORS_COUNT
+    if kind == ";":
+        return parent not in _SEPARATORS_COUNT
+    if kind in ("(", ")"):
+        return parent in _OPTIONAL_PARENTHESES
+    return kind in ("|", "&") and not previous and parent in _LEADING_BAR
+
+
+def _is_remark(string: "Node") -> bool:
+    """A string that stands alone in a Python module or class documents it."""
+    parent = string.parent
+    if parent is not None and parent.type == "block":
+        return parent.parent is not None and parent.parent.type == "class_definition"
+    return parent is not None and parent.type == "module"
+
+
+def _spelling(kind: str, text: bytes) -> bytes:
+    """A token as it would be under any choice of quotes."""
+    if kind in ("'", "string_start", "string_end"):
+        return text.replace(b"'", b'"').lower()
+    if kind in ("string_content", "escape_sequence"):
+        return text.replace(b"\\'", b"'").replace(b'\\"', b'"')
+    if kind == "jsx_text":
+        return b" ".join(text.split())
+    return text if any(word in kind for word in _QUOTED) or "content" in kind else text.strip()

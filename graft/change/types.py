@@ -1,0 +1,37 @@
+"""Questions about the type around a method."""
+
+from typing import TYPE_CHECKING
+
+from graft.model import facts as f
+from graft.model.facts import FILE
+from graft.model.graph import Node
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+
+def owner_of(view: "View", member: Node) -> Node | None:
+    """The type that has a method, which some languages declare apart from it."""
+    symbol = view.graph.symbol(member)
+    if symbol.parent > FILE and view.outline(member.path)[symbol.parent].kind != f.EXTENSION:
+        return Node(member.path, symbol.parent)
+    name, folder = symbol.name.rpartition(".")[0], member.path.rpartition("/")[0]
+    types = [n for n in view.graph.named(name) if view.graph.symbol(n).kind in f.TYPE_KINDS]
+    nearby = [node for node in types if node.path.rpartition("/")[0] == folder]
+    return next(iter(nearby or types), None)
+
+
+def supertypes(view: "View", node: Node) -> list[Node]:
+    found = [node]
+    for each in found:
+        found += [base for base in view.graph.bases(each) if base not in found]
+    return found[1:]
+
+
+def has_foreign_base(view: "View", node: Node) -> bool:
+    """Whether a type inherits from one outside the repository, whose members are unknown."""
+    return any(
+        sum(binding[:2] == (each.index, f.BASE) for binding in view.links(each.path).bindings)
+        > len(view.graph.bases(each))
+        for each in (node, *supertypes(view, node))
+    )

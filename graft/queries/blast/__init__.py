@@ -1,0 +1,127 @@
+"""`graft blast`: what a change breaks, what it reaches, what it forgot, and which tests to run."""
+
+import json
+from importlib import import_module
+
+from graft.change.files import TouchedFiles
+from graft.change.history import companions
+from graft.change.review import Bounds, Review
+from graft.change.runners import commands
+from graft.change.sides import ends_of, views
+from graft.index.context import Context
+from graft.model.command import Command, Options, Param
+from graft.model.errors import GraftError
+from graft.queries.blast.wording import Report
+
+_NOT_SOURCE = "not a source file"
+
+
+def run(
+    context: Context,
+    range: str | None,
+    base: str | None,
+    staged: bool,
+    depth: str,
+    limit: int | None,
+    format: str,
+    fail_on: str | None,
+) -> Report:
+    if range is not None and base is not None:
+        raise GraftError("--base and the range both name the older side; give one of them")
+    bounds = Bounds(depth=_depth(depth))
+    bounds = bounds._replace(rows=limit or bounds.rows)
+    ends = ends_of(context, base if range is None else range, staged)
+    touched = TouchedFiles(context.repo, ends)
+    sides = views(context, ends)
+    review = Review(sides.before, sides.after, bounds)
+    difference, wanted = review.difference, context.in_scope
+    report = review.report(wanted)
+
+    others = touched.other_than_source(sides)
+    reasons = {**dict.fromkeys(others, _NOT_SOURCE), **difference.skipped}
+    unread = [
+        {"path": path, "name": path, "line": 1, "reason": reasons[path]}
+        for path in sorted(filter(wanted, reasons))
+    ]
+    changed = {*reasons, *((change.old or change.node).path for change in difference.changes)}
+    usual = companions(context, sides.after, ends.base, changed, {*others, *difference.paths})
+    usual = [row for row in usual if wanted(row["path"])]
+    tests = [node for node in review.tests if wanted(node.path)]
+
+    report["totals"]["siblings"] += len(usual)
+    report["totals"]["not_analysed"] = len(unread)
+    return {
+        "compared": {"base": ends.base, "head": ends.head, "description": ends.description},
+        **report,
+        "siblings": [*report["siblings"], *usual][: bounds.rows],
+        "test_commands": commands(sides.after, tests, context.path(".")),
+        "not_analysed": unread[: bounds.rows],
+    }
+
+
+def _depth(text: str) -> int | None:
+    if text == "all":
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text)):
+        raise GraftError(f"--depth must be a number from 1 up, or all, not {text!r}")
+    return int(text)
+
+
+def render(report: Report, options: Options) -> str:
+    if options["format"] == "json":
+        return json.dumps(report)
+    text: str = import_module(f"{__name__}.{options['format']}").render(report, options["limit"])
+    return text
+
+
+def status(report: Report, options: Options) -> int:
+    return int(options["fail_on"] is not None and report["totals"][options["fail_on"]] > 0)
+
+
+COMMAND = Command(
+    run,
+    render,
+    params=(
+        Param(
+            "range",
+            str,
+            "REV: from the merge base of REV and HEAD to the work tree. A...B: from their merge "
+            "base to B. A..B: from A to B. Default: from HEAD to the work tree.",
+            positional=True,
+            metavar="RANGE",
+        ),
+        Param("base", str, "The same as giving REV.", metavar="REV"),
+        Param("staged", bool, "Take the index as the newer side.", False),
+        Param(
+            "depth",
+            str,
+            "How far to follow dependents. Tests are found at any depth.",
+            "2",
+            flags=("-d", "--depth"),
+            metavar="N|all",
+        ),
+        Param("limit", int, "The most rows in each section.", metavar="N", minimum=1),
+        Param(
+            "format",
+            str,
+            "markdown is a comment for a pull request; mermaid is a flowchart.",
+            "text",
+            choices=("text", "markdown", "mermaid", "json"),
+        ),
+        Param("fail_on", str, "Exit 1 if the change breaks anything.", choices=("broken",)),
+    ),
+    description=(
+        "Compares the symbols on both sides of a change, so comments and layout count for "
+        "nothing. Lists the calls, imports and overrides that surely no longer fit, the "
+        "dependents, the related code that the change left out, and the tests that reach it, "
+        "with a command to run them. With --rev and no range, it reviews that one commit."
+    ),
+    examples=(
+        "graft blast",
+        "git graft blast origin/main",
+        "graft blast --staged --fail-on broken",
+        "graft blast origin/main...HEAD --format markdown",
+    ),
+    status=status,
+    query=True,
+)

@@ -1,0 +1,81 @@
+"""What the text and the Markdown report both say."""
+
+from typing import Any
+
+from graft.change.compare import Row
+from graft.render.text import clip, count, printable
+
+Report = dict[str, Any]
+
+STATIC_NOTE = (
+    "Found statically: calls made through reflection, strings, configuration, "
+    "subprocesses or HTTP are not seen."
+)
+_LONGEST_CHAIN = 4
+
+
+def one_line(text: str, width: int = 300) -> str:
+    """Text from the repository, which may hold line breaks even in a file's name."""
+    return clip(printable(text).replace("\n", "\\n").replace("\t", " "), width)
+
+
+def where(row: Row) -> str:
+    return one_line(f"{row['path']}:{row['line']}")
+
+
+def name(row: Row) -> str:
+    return "(module level)" if row["name"] == row["path"] else one_line(row["name"])
+
+
+def chain(row: Row) -> list[str]:
+    """The names from a dependent to the change, with the middle of a long chain left out."""
+    names = [name(row), *(one_line(hop["name"]) for hop in row["chain"])]
+    return names if len(names) <= _LONGEST_CHAIN else [*names[:2], "…", names[-1]]
+
+
+def origin(row: Row) -> str:
+    """What a renamed or moved symbol was."""
+    was = row.get("was")
+    if not was:
+        return ""
+    parts = [was[key] for key in ("path", "name") if was[key] != row[key]]
+    return one_line(":".join(dict.fromkeys(parts)))
+
+
+def outermost(changed: list[Row]) -> list[tuple[Row, int]]:
+    """Each change, with the number of members that were added or removed along with it."""
+    rows: dict[tuple[str, str, str, int], list[Any]] = {}
+    owners: dict[tuple[str, str, str], list[Any]] = {}
+    for row in changed:
+        owner = owners.get((row["path"], row["name"].rpartition(".")[0], row["change"]))
+        if owner and row["change"] in ("added", "removed") and row["name"] != row["path"]:
+            owner[1] += 1
+        else:
+            owner = rows[row["path"], row["name"], row["change"], row["line"]] = [row, 0]
+        owners[row["path"], row["name"], row["change"]] = owner
+    return [(row, members) for row, members in rows.values()]
+
+
+def by_area(impacted: list[Row]) -> dict[str, list[Row]]:
+    areas: dict[str, list[Row]] = {}
+    for row in impacted:
+        areas.setdefault(row["area"], []).append(row)
+    return areas
+
+
+def summary(report: Report) -> str:
+    totals = report["totals"]
+    counts = [f"{totals[key]:,} {key}" for key in ("changed", "broken", "impacted")]
+    return ", ".join([*counts, count(totals["tests"], "test")])
+
+
+def unresolved(report: Report) -> str:
+    uses = count(report["unresolved"], "more use")
+    return f"{uses} of the same names could not be resolved; graft callers NAME lists them."
+
+
+def widening(command: Row) -> str:
+    """Why a command runs more than the tests that were named."""
+    if command["selects"] == "everything":
+        return "the whole suite"
+    return f"whole {command['selects']}" if command["selects"] != "tests" else ""
