@@ -193,7 +193,9 @@ def _groups(rows: list[Row], symbols: list[Row], inward: bool) -> dict[str, list
 
 
 def _place(row: Row) -> str:
-    return f"{row['path']}:{row['line']}" + ("" if row["name"] == row["path"] else f" {row['name']}")
+    return f"{row['path']}:{row['line']}" + (
+        "" if row["name"] == row["path"] else f" {row['name']}"
+    )
 
 
 def _line(row: Row, inward: bool) -> str:
@@ -205,7 +207,9 @@ def _line(row: Row, inward: bool) -> str:
     mark = f" [{', '.join(marks)}]" if marks else ""
     if inward:
         return f"  {_place(row)}{mark}  {row['text']}"
-    origin = f"line {row['use_line']}" if row["depth"] == 1 else f"{row['use_path']}:{row['use_line']}"
+    origin = (
+        f"line {row['use_line']}" if row["depth"] == 1 else f"{row['use_path']}:{row['use_line']}"
+    )
     return f"  {_place(row)}{mark}  from {origin}: {row['text']}"
 
 

@@ -26,12 +26,16 @@ def find_symbols(context: Context, text: str) -> list[Node]:
     elif paths:
         nodes = [node for path in paths for node in view.graph.nodes(path)]
         found = _matching(context, nodes, name)
-        found = [node for node in nodes if view.graph.id(node) == f"{node.path}:{name}" and "#" in name] or found
+        found = [
+            node for node in nodes if view.graph.id(node) == f"{node.path}:{name}" and "#" in name
+        ] or found
         if not found:
             near = _near(_dotted(name), [view.graph.name(node) for node in nodes])
             raise NotFound(f"no symbol '{name}' in {paths[0]}", [f"{paths[0]}:{n}" for n in near])
     else:
-        shorts = dict.fromkeys((text, _dotted(text).rpartition(".")[2], _dotted(text).partition(".")[2]))
+        shorts = dict.fromkeys(
+            (text, _dotted(text).rpartition(".")[2], _dotted(text).partition(".")[2])
+        )
         nodes = [node for short in shorts if short for node in view.graph.named(short)]
         found = _matching(context, nodes, text)
         found = found or [Node(path, FILE) for path in _files(context, text)]

@@ -34,7 +34,9 @@ def _shortest(
     graph = context.view.graph
     # To start from a type is to start from any of its methods.
     for start in [node for node in starts if graph.symbol(node).kind in TYPE_KINDS]:
-        starts = starts + [n for n in graph.nodes(start.path) if graph.symbol(n).parent == start.index]
+        starts = starts + [
+            n for n in graph.nodes(start.path) if graph.symbol(n).parent == start.index
+        ]
     came_by: dict[Node, Edge | None] = dict.fromkeys(starts)
     queue = list(came_by)
     for node in queue:

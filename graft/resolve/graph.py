@@ -55,6 +55,19 @@ class Graph(Descriptions):
             for name in f.spelled(unit.exprs, unit.symbols, ref[3])[:1]
         ]
 
+    def open_uses(self, path: str) -> list[tuple[Site, bool]]:
+        """The uses in a file that may mean more than their edges say; True for a bare name."""
+        unit = self._resolver.unit(path)
+        return self._open(unit, _refs(unit))
+
+    def _open(self, unit: Unit, refs: Iterable[_Ref]) -> list[tuple[Site, bool]]:
+        return [
+            (Site(unit.visible(ref[1]), ref[0], ref[2], name), unit.exprs[ref[3]][0] == f.NAME)
+            for ref in refs
+            if ref[2] != f.IMPORTS and self._use(unit, ref).unresolved
+            for name in f.spelled(unit.exprs, unit.symbols, ref[3])
+        ]
+
     def outcomes(self, path: str, names: Collection[str] | None = None) -> list[Outcome]:
         """How each use in a file fares, or each use of some names."""
         unit = self._resolver.unit(path)
@@ -156,26 +169,27 @@ class Graph(Descriptions):
             unit = resolver.unit(path)
             refs = [ref for ref in _refs_named(unit, names) if imports or ref[2] != f.IMPORTS]
             edges += [edge for edge in self._edges(unit, refs) if edge.target == node]
-            if entity is None or unit.family != home.family:
-                continue
-            for ref in refs:
-                use = self._use(unit, ref)
-                is_open = use.unresolved and all(target.node != node for target in use.targets)
-                if is_open and ref[2] != f.IMPORTS and self._could_mean(unit, ref[3], entity):
-                    sites.append(Site(unit.visible(ref[1]), ref[0], ref[2], entity.symbol.short))
+            sites += self._open(unit, refs)
         if entity and entity.kind == "interface" and home.rules.structural:
             for subtype in self._hierarchy.subtypes(entity):
                 implied = self._structure(subtype.unit, subtype.index, subtype.symbol)
                 edges += [edge for edge in implied if edge.target == node]
-        return Callers(edges, sites)
+        return Callers(edges, self.may_mean(node, sites, edges) if entity else [])
 
-    def _could_mean(self, unit: Unit, expr: int, entity: Entity) -> bool:
-        if entity.symbol.short not in f.spelled(unit.exprs, unit.symbols, expr):
-            return False
+    def may_mean(self, node: Node, uses: list[tuple[Site, bool]], edges: list[Edge]) -> list[Site]:
+        """Of some open uses, those that could be of a symbol and are not among its edges."""
+        entity, language = self._entity(node), self.view.language
         if entity.flags & f.LOCAL and entity.kind != "method":
-            return False
-        is_bare = unit.exprs[expr][0] == f.NAME
-        return not (is_bare and entity.kind == "method" and not unit.rules.implicit_self)
+            return []
+        known = {(edge.source, edge.line) for edge in edges}
+        found = []
+        for site, bare in uses:
+            if site.name == entity.symbol.short and site[:2] not in known:
+                rules = self._resolver.rules(language(site.source.path))
+                is_hidden = bare and entity.kind == "method" and not rules.implicit_self
+                if (rules.family or rules.language) == entity.unit.family and not is_hidden:
+                    found.append(site)
+        return list(dict.fromkeys(found))
 
     def names(self, node: Node) -> set[str]:
         """Every name that a use of a symbol or file can have: its own, aliases and subclasses."""

@@ -49,12 +49,14 @@ class Resolver:
     def unit(self, path: str) -> Unit:
         unit = self._units.get(path)
         if unit is None:
-            language = self.view.language(path)
-            if language not in self._rules:
-                kind = rules_of(language) if language else Rules
-                self._rules[language] = kind(self.view, language)
-            unit = self._units[path] = Unit(self.view, path, self._rules[language])
+            unit = self._units[path] = Unit(self.view, path, self.rules(self.view.language(path)))
         return unit
+
+    def rules(self, language: str) -> Rules:
+        if language not in self._rules:
+            kind = rules_of(language) if language else Rules
+            self._rules[language] = kind(self.view, language)
+        return self._rules[language]
 
     # --- What an expression names ---
 

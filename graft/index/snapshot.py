@@ -1,0 +1,133 @@
+"""What one full pass over a view leaves behind: ranks, and the edges turned round.
+
+Ranks only order results, so any view may borrow the newest. Edges serve only the view that they
+were made from; every other one resolves afresh.
+"""
+
+import marshal
+from array import array
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from graft.model.facts import FILE, IMPORTS
+from graft.model.graph import EXACT, INFERRED, Callers, Edge, Node, Site
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+RANKS, EDGES = "ranks", "edges"
+VERSION = "1"
+"""Raise it whenever the resolver would give other edges for the same facts."""
+MOST_FILES = 20_000
+"""A larger view gets no snapshot: the pass would cost more time and memory than it saves."""
+EDGE_FIELDS, SITE_FIELDS = 8, 5
+_VIEWS_KEPT = 4
+
+
+class Snapshot:
+    def __init__(self, view: "View") -> None:
+        self._view = view
+        self._symbols: dict[str, dict[str, int]] = {}
+        self._inward: dict[str, dict[int, list[Edge]]] = {}
+
+    # --- Ranks
+
+    @cached_property
+    def _ranks(self) -> dict[str, bytes]:
+        """For each file that anything uses: its rank in one byte, then its symbols' ranks."""
+        data = self._view.index.cached(RANKS, VERSION)
+        return marshal.loads(data) if data else {}
+
+    def file_rank(self, path: str) -> float:
+        """From 0 to 1, by how many other files use it. 0 when that is not known."""
+        return self._ranks.get(path, b"\0")[0] / 255
+
+    def rank(self, path: str, name: str) -> float:
+        if path not in self._symbols:
+            packed = self._ranks.get(path)
+            self._symbols[path] = marshal.loads(packed[1:]) if packed else {}
+        return self._symbols[path].get(name, 0) / 255
+
+    # --- Edges
+
+    @cached_property
+    def _stored(self) -> Any:
+        data = self._view.index.cached(EDGES, _key(self._view))
+        return marshal.loads(data) if data else None
+
+    @property
+    def exact(self) -> bool:
+        return self._stored is not None
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return list(self._view.files)
+
+    def dependents(self, node: Node) -> list[Edge]:
+        """Every use of a symbol or file, imports and calls through a base included."""
+        return self.callers(node, imports=True, unresolved=False).edges
+
+    def callers(self, node: Node, imports: bool = False, unresolved: bool = True) -> Callers:
+        """What `Graph.callers` gives, from stored edges if this view has them."""
+        graph = self._view.graph
+        if not self.exact:
+            return graph.callers([node], imports)
+        edges = [edge for edge in self._direct(node) if imports or edge.kind != IMPORTS]
+        sites = []
+        if unresolved and node.index != FILE:
+            sites = graph.may_mean(node, self._open(graph.symbol(node).short), edges)
+        for base in graph.overridden(node):
+            edges += graph.dispatched(node, self._direct(base))
+        return Callers(edges, sites)
+
+    def _direct(self, node: Node) -> list[Edge]:
+        if node.path not in self._inward:
+            paths, table = self._paths, self._inward.setdefault(node.path, {})
+            for row in _rows(self._stored[0].get(node.path), EDGE_FIELDS):
+                target, path, source, kind, line, exact, receiver_path, receiver = row
+                table.setdefault(target, []).append(
+                    Edge(
+                        Node(paths[path], source),
+                        Node(node.path, target),
+                        kind,
+                        line,
+                        EXACT if exact else INFERRED,
+                        None,
+                        Node(paths[receiver_path], receiver) if receiver_path >= 0 else None,
+                    )
+                )
+        return self._inward[node.path].get(node.index, [])
+
+    def _open(self, name: str) -> list[tuple[Site, bool]]:
+        return [
+            (Site(Node(self._paths[path], source), line, kind, name), bool(bare))
+            for path, source, line, kind, bare in _rows(self._stored[1].get(name), SITE_FIELDS)
+        ]
+
+
+def _rows(packed: bytes | None, width: int) -> Any:
+    return zip(*[iter(array("i", packed or b""))] * width, strict=True)
+
+
+def _key(view: "View") -> str:
+    return f"{VERSION} {view.fingerprint}"
+
+
+def load(view: "View") -> Snapshot:
+    return Snapshot(view)
+
+
+def make(view: "View") -> Snapshot:
+    if len(view.files) <= MOST_FILES:
+        from graft.index.survey import survey
+
+        ranks, edges, sites = survey(view)
+        view.index.remember(EDGES, _key(view), marshal.dumps((edges, sites)), _VIEWS_KEPT)
+        view.index.remember(RANKS, VERSION, marshal.dumps(ranks), 1)
+    view.snapshot = Snapshot(view)
+    return view.snapshot
+
+
+def exact(view: "View") -> Snapshot:
+    """A view's own snapshot, made now if need be. Above `MOST_FILES` it is not exact."""
+    return view.snapshot if view.snapshot.exact else make(view)
