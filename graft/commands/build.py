@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 from graft.commands.status import describe_skipped, skipped_rows
+from graft.deep import run as deep
 from graft.index import keeping, supply
 from graft.index.context import Context
 from graft.index.index import Index
@@ -25,11 +26,14 @@ def run(
     follow_submodules: bool,
     no_follow_submodules: bool,
     shard: str | None,
+    **deep_options: Any,
 ) -> dict[str, Any]:
     from graft.index import snapshot
 
     started, index = time.monotonic(), context.index
     part = _parse_shard(shard) if shard else None
+    if deep.wanted(deep_options) and part:
+        raise GraftError("--deep needs the whole graph; leave out --shard, or divide it with --in")
     _remember_choices(context, extensions, follow_submodules, no_follow_submodules)
     index.store.patience = _PATIENCE_SECONDS
     if rev is None and index.repo.bare:
@@ -54,6 +58,7 @@ def run(
         "reused": max(0, len(set(view.files.values())) - index.parsed),
         "skipped": skipped_rows(view),
         "seconds": round(time.monotonic() - started, 2),
+        **({"deep": deep.run(context, view, deep_options)} if deep_options["deep"] else {}),
     }
 
 
@@ -110,7 +115,8 @@ def render(result: dict[str, Any], options: Options) -> str:
         f"{count(result['files'], 'file')}: {result['parsed']:,} parsed, "
         f"{result['reused']:,} reused, in {result['seconds']:.1f} s"
     )
-    return "\n".join([summary, *describe_skipped(result["skipped"])])
+    written = [deep.render(result["deep"])] if "deep" in result else []
+    return "\n".join([summary, *describe_skipped(result["skipped"]), *written])
 
 
 COMMAND = Command(
@@ -128,14 +134,18 @@ COMMAND = Command(
         Param("follow_submodules", bool, "Read submodules too, from now on.", False),
         Param("no_follow_submodules", bool, "Leave submodules out, from now on.", False),
         Param("shard", str, "Parse only one of N parts, to push it from a CI job.", metavar="I/N"),
+        *deep.PARAMS,
     ),
     description=(
         "Parses the files whose contents no branch, worktree or pull has cached yet, and ranks "
-        "the symbols. Queries parse what they lack by themselves, so this only saves them time."
+        "the symbols. Queries parse what they lack by themselves, so this only saves them time. "
+        "With --deep it also sends source to a model that you choose, and keeps what it writes."
     ),
     examples=(
         "graft build",
         "graft build --extensions .py,.ts",
         "graft build --shard 2/4 && graft push",
+        *deep.EXAMPLES,
     ),
+    status=lambda result, options: deep.status(result["deep"]) if "deep" in result else 0,
 )

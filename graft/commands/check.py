@@ -3,7 +3,8 @@
 from typing import Any
 
 from graft.index.context import Context
-from graft.index.index import Drift
+from graft.index.index import Drift, Index
+from graft.llm.texts import coverage, share
 from graft.model.command import Command, Options
 from graft.render.text import count, omitted
 
@@ -12,14 +13,18 @@ _CHANGES = ("added", "changed", "removed")
 
 
 def run(context: Context) -> dict[str, Any]:
-    return drift_result(context.index.drift())
+    return drift_result(context.index, context.index.drift())
 
 
-def drift_result(drift: Drift) -> dict[str, Any]:
-    return {"fresh": drift.fresh, **drift._asdict()}
+def drift_result(index: Index, drift: Drift) -> dict[str, Any]:
+    return {"fresh": drift.fresh, **drift._asdict(), "deep": coverage(index, drift.fresh)}
 
 
 def describe_drift(result: dict[str, Any]) -> list[str]:
+    return _describe_files(result) + ([share(result["deep"])] if result["deep"] else [])
+
+
+def _describe_files(result: dict[str, Any]) -> list[str]:
     advice = "graft build, or any query, brings it up to date"
     if result["fresh"]:
         return [f"up to date: {count(result['files'], 'file')}"]

@@ -16,7 +16,7 @@ _SKIPPED_SHOWN = 20
 def run(context: Context) -> dict[str, Any]:
     index = context.index
     drift = Drift(False, 0, [], [], [], "it is bare") if index.repo.bare else index.drift()
-    result = {"root": index.repo.root, **drift_result(drift), "cache": index.describe()}
+    result = {"root": index.repo.root, **drift_result(index, drift), "cache": index.describe()}
     view = index.stored_view()
     languages = Counter(map(view.language, view.files)) if view else Counter()
     return result | {

@@ -14,7 +14,7 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError
 from graft.deep import wording
 from graft.deep.groups import Group, Groups
 from graft.deep.jobs import Harvest, Job
-from graft.deep.summaries import Order, significant
+from graft.deep.summaries import Order, exact_source, significant
 from graft.deep.wording import PLACEHOLDER, TEXT, Quotation, fitted, many, prose, required, shape
 from graft.languages import dialect_of
 from graft.llm.content import RUNNABLE_KINDS, find_crux, own_content
@@ -151,8 +151,9 @@ class Concepts:
         for *_, path, index in sorted(candidates)[
             : max(1, min(_EXCERPTS, room // _EXCERPT_TOKENS))
         ]:
-            content = own_content(view.source(path), view.outline(path), index)
-            excerpts.append((path, content.decode(errors="replace")))
+            if source := exact_source(view, path):
+                content = own_content(source, view.outline(path), index)
+                excerpts.append((path, content.decode(errors="replace")))
         return [(path, fitted(text, min(room, _EXCERPT_TOKENS))) for path, text in excerpts]
 
     def _symbols(self, group: Group) -> dict[str, list[dict[str, str]]]:

@@ -11,6 +11,7 @@ from graft.deep.jobs import Job, Runner
 from graft.deep.run import complaint
 from graft.deep.summaries import Budget, Order, Summaries
 from graft.index.context import Context
+from graft.index.view import View
 from graft.llm import store_path
 from graft.llm.content import describable
 from graft.llm.notebook import Notebook
@@ -22,16 +23,24 @@ from graft.llm.records import CONCEPT, FILE_TEXT, SYMBOL_TEXT
 from graft.model.command import Options
 from graft.model.errors import GraftError
 from graft.model.roles import PRODUCTION
+from graft.store.lock import Lock
 
 _CONTEXT, _LEAST_CONTEXT = 16_000, 2_000
 _CONCURRENCY, _MOST_CONCURRENCY = 4, 64
 _SUBJECTS_SHOWN = 20
 
 
-def enrich(context: Context, options: Options) -> dict[str, Any]:
-    repo, view = context.repo, context.view
+def enrich(context: Context, view: View, options: Options) -> dict[str, Any]:
+    with Lock(context.repo.graft_dir, "deep.lock") as lock:
+        if not options["dry_run"] and not lock.take():
+            raise GraftError("another graft build --deep is running here; wait for it to end")
+        return _enrich(context, view, options)
+
+
+def _enrich(context: Context, view: View, options: Options) -> dict[str, Any]:
+    repo = context.repo
     files = describable(view)
-    scope = _scope(context, options, files)
+    scope = _scope(context, view, options, files)
     settings, unset = None, None
     try:
         settings = Settings(repo, Flags(*(options[name] for name in Flags._fields)))
@@ -68,9 +77,9 @@ def enrich(context: Context, options: Options) -> dict[str, Any]:
     return result
 
 
-def _scope(context: Context, options: Options, files: dict[str, str]) -> list[str]:
+def _scope(context: Context, view: View, options: Options, files: dict[str, str]) -> list[str]:
     """The files that may be sent. What matters most comes first, in case the run is cut short."""
-    view, paths = context.view, list(files)
+    paths = list(files)
     if options["scope"] is not None and (top := context.path(options["scope"])):
         if options["regroup"]:
             raise GraftError("--regroup divides the whole repository; leave out --in")
@@ -119,7 +128,7 @@ def _spend(
     scope: list[str],
     total: int,
 ) -> dict[str, Any]:
-    view = context.view
+    view = groups.view
     client = connect(settings, context.cwd, options["max_tokens"])
     threads = options["concurrency"] or number(context.repo, "deep.concurrency", _CONCURRENCY, 1)
     done, interrupted = 0, False

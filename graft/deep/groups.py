@@ -32,7 +32,7 @@ class Groups:
         self, view: "View", files: dict[str, str], scope: set[str], current: list[Concept]
     ) -> None:
         """`files` are all that deserve a summary, and `scope` those that this run may send."""
-        self._view, self._scope, self._current = view, scope, current
+        self.view, self._scope, self._current = view, scope, current
         main = [path for path in files if view.role(path) == PRODUCTION]
         if len(main) < grouping.LEAST_FILES:
             main = [path for path in files if view.role(path) != TEST]
@@ -44,7 +44,7 @@ class Groups:
     def ties(self, path: str) -> Counter[str]:
         """How many edges lead from a file to each other file."""
         if path not in self._ties:
-            edges = (edge for edge in self._view.graph.edges(path) if edge.confidence != "guess")
+            edges = (edge for edge in self.view.graph.edges(path) if edge.confidence != "guess")
             self._ties[path] = Counter(e.target.path for e in edges if e.target.path != path)
         return self._ties[path]
 

@@ -3,6 +3,8 @@
 from typing import Any
 
 from graft.index.context import Context
+from graft.index.view import View
+from graft.llm.texts import share
 from graft.model.command import Options, Param
 from graft.model.errors import GraftError
 from graft.render.text import count, omitted
@@ -35,10 +37,10 @@ def wanted(options: Options) -> bool:
     return bool(options["deep"])
 
 
-def run(context: Context, options: Options) -> dict[str, Any]:
+def run(context: Context, view: View, options: Options) -> dict[str, Any]:
     from graft.deep.enrich import enrich
 
-    return enrich(context, options)
+    return enrich(context, view, options)
 
 
 def status(result: dict[str, Any]) -> int:
@@ -85,20 +87,6 @@ def complaint(result: dict[str, Any]) -> str:
     if result["stopped"]:
         lines.append(f"stopped early: {result['stopped']}")
     return "\n".join(lines)
-
-
-def share(coverage: dict[str, int]) -> str:
-    """The line that `build`, `status` and `check` print."""
-    stale = f" ({coverage['stale_concepts']:,} stale)" * bool(coverage["stale_concepts"])
-    return (
-        f"model-written: {coverage['enriched']:,} of {count(coverage['files'], 'file')} "
-        f"({percent(coverage)}%), {coverage['stale']:,} stale; "
-        f"{count(coverage['concepts'], 'concept')}{stale}"
-    )
-
-
-def percent(coverage: dict[str, int]) -> int:
-    return 100 * coverage["enriched"] // max(1, coverage["files"])
 
 
 def _amounts(amounts: dict[str, int]) -> str:

@@ -18,7 +18,7 @@ from graft.llm.providers.client import Question
 from graft.llm.records import FILE_TEXT, SYMBOL_TEXT, Record
 from graft.model.facts import ABSTRACT, FILE, HIDDEN, PRIVATE, TEST, TYPE_KINDS, Symbol
 from graft.model.roles import TEST as TEST_ROLE
-from graft.model.text import tokens
+from graft.model.text import normalise, tokens
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -109,6 +109,12 @@ def significant(outline: list[Symbol], index: int) -> bool:
     return symbol.end_line - symbol.start_line + 1 >= least
 
 
+def exact_source(view: "View", path: str) -> bytes | None:
+    """None once an edit has destroyed the blob. Its text must never rest on other content."""
+    data = view.index.contents.blob(view.table, path, view.oid(path))
+    return None if data is None else normalise(data)
+
+
 class Summaries:
     """One pass over files. Equal files, and equal symbols, are asked about once."""
 
@@ -121,7 +127,9 @@ class Summaries:
 
     def jobs(self, path: str) -> Iterator[Job]:
         view, order = self._view, self._order
-        source, outline, oid = view.source(path), view.outline(path), view.oid(path)
+        source, outline, oid = exact_source(view, path), view.outline(path), view.oid(path)
+        if source is None:
+            return
         placed = order.paid.placed(path)
 
         def lacks(kind: str, name: str, key: str) -> bool:

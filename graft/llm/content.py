@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from graft.index.table import PENDING
 from graft.llm.records import digest
 from graft.model.facts import CALLABLE_KINDS, HIDDEN, Symbol
 from graft.model.roles import GENERATED, VENDORED
@@ -13,19 +14,17 @@ RUNNABLE_KINDS = CALLABLE_KINDS | {"route"}
 MOST_CRUX_LINES, MOST_CRUX_CHARACTERS = 12, 1500
 _LEAST_CRUX_CHARACTERS = 8
 _LONG_LINE = 200
-_EMPTY_BLOBS = (
-    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
-    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
-)
 
 
 def describable(view: "View") -> dict[str, str]:
     """The blob id of each file that deserves a summary."""
-    wanted = (path for path in view.files if view.role(path) not in (VENDORED, GENERATED))
+    table = view.table
+    rows = zip(table.paths, table.oids, table.numbers, table.lengths, strict=True)
+    # A file without search terms is blank, or could not be parsed.
     return {
         path: oid
-        for path in wanted
-        if (oid := view.oid(path)) not in _EMPTY_BLOBS and view.length(path)
+        for path, oid, number, length in rows
+        if (length or number == PENDING) and view.role(path) not in (VENDORED, GENERATED)
     }
 
 

@@ -6,27 +6,66 @@ from typing import TYPE_CHECKING, Any
 from graft.llm import store_path
 
 if TYPE_CHECKING:
+    from graft.index.index import Index
     from graft.index.view import View
     from graft.llm.reader import Reader
 
 
 def texts_of(view: "View") -> "Reader | None":
     """The reader for a view, or None if nothing was ever written or `graft.deep.show` is off."""
-    if "texts" not in vars(view):
-        repo, reader = view.index.repo, None
-        if os.path.exists(store_path(repo)) and repo.enabled("deep.show", True):
-            from graft.llm.reader import open_reader
+    repo = view.index.repo
+    try:
+        status = os.stat(store_path(repo))
+    except OSError:
+        return None
+    # In a server, a view outlives a deep build that runs beside it.
+    state = (status.st_ino, status.st_mtime_ns, status.st_size)
+    known: tuple[object, Reader | None] = vars(view).get("texts", (None, None))
+    if known[0] != state:
+        from graft.llm.reader import open_reader
 
-            reader = open_reader(view)
-        vars(view)["texts"] = reader
-    found: Reader | None = vars(view)["texts"]
-    return found
+        shown = repo.enabled("deep.show", True)
+        known = vars(view)["texts"] = (state, open_reader(view) if shown else None)
+    return known[1]
 
 
-def mark(written: dict[str, Any]) -> str:
+def written(view: "View", path: str, index: int) -> dict[str, Any]:
+    """What to add to the row of a symbol, or of a file: `written`, or nothing."""
+    reader = texts_of(view)
+    text = reader.about(path, index) if reader else None
+    return {"written": text} if text else {}
+
+
+def mark(text: dict[str, Any]) -> str:
     """What precedes model-written text wherever it is shown."""
-    return "[model, stale]" if written["stale"] else "[model]"
+    return "[model, stale]" if text["stale"] else "[model]"
 
 
-def marked(written: dict[str, Any]) -> str:
-    return f"{mark(written)} {written['summary']}"
+def marked(text: dict[str, Any]) -> str:
+    return f"{mark(text)} {text['summary']}"
+
+
+def coverage(index: "Index", fresh: bool) -> dict[str, int] | None:
+    """How much of the work tree is described, without parsing it. `fresh`: as it was stored."""
+    if index.repo.bare or not os.path.exists(store_path(index.repo)):
+        return None
+    from graft.llm.reader import open_reader
+
+    view = index.stored_view()
+    if view and not fresh:
+        view = index.view_of(index.scan())
+    reader = open_reader(view) if view else None
+    return reader.coverage() if reader else None
+
+
+def percent(counts: dict[str, int]) -> int:
+    return 100 * counts["enriched"] // max(1, counts["files"])
+
+
+def share(counts: dict[str, int]) -> str:
+    """The line that `build`, `status` and `check` print."""
+    stale = f" ({counts['stale_concepts']:,} stale)" * bool(counts["stale_concepts"])
+    return (
+        f"model-written: {percent(counts)}% of files ({counts['enriched']:,} of "
+        f"{counts['files']:,}), {counts['stale']:,} stale; concepts: {counts['concepts']:,}{stale}"
+    )

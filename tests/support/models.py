@@ -160,3 +160,30 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *arguments):
         pass
+
+
+def deepen(repo, **options):
+    """The `deep` part of the result of `graft build --deep`."""
+    return repo.ask("build", deep=True, **options)["deep"]
+
+
+def said(repo, command, **options):
+    """What a command prints."""
+    from graft.api.execute import execute
+
+    return execute(command, str(repo.root), options, face="api").text
+
+
+def package(name, size=4, uses=""):
+    """A folder of modules, each of which calls the one before it; the first calls `uses`."""
+    files, previous = {}, uses and f"{uses}.{uses}0"
+    for number in range(size):
+        called = previous.rpartition(".")[2]
+        header = f"from {previous} import {called}\n\n\n" if previous else ""
+        body = f"def {name}{number}(value):\n    return {called or 'abs'}(value) + {number}\n"
+        files[f"{name}/{name}{number}.py"] = header + body
+        previous = f"{name}.{name}{number}"
+    return files
+
+
+TOWN = package("bank") | package("mill", uses="bank") | package("port", uses="mill")
