@@ -108,3 +108,8 @@ def words_in(text: str) -> list[bytes]:
 def terms_in(text: str) -> list[str]:
     """The terms of a text, in order."""
     return [term for word in words_in(text) for term in terms_of_word(word)]
+
+
+def spelling(term: str) -> str:
+    """What the words that gave a term start with, in lower case."""
+    return term[:-1] if len(term) > 3 and term[-1] == "i" else term

@@ -1,0 +1,1 @@
+"""Ranking: which symbols answer a question."""

@@ -1,0 +1,49 @@
+"""Whether the best hit is a real match, or merely the least bad one."""
+
+from graft.extract.words import terms_in
+from graft.model.facts import FILE
+from graft.model.graph import Node
+from graft.rank.files import Evidence, path_terms
+from graft.rank.filler import FILLER_TERMS
+
+_KEY_TERMS = 8
+_ENOUGH_COVERAGE = 0.5
+
+
+def coverage(evidence: Evidence, node: Node) -> float:
+    """The share of the question's key terms that a hit holds, by weight.
+
+    Words that the repository never uses weigh most, as they show that the subject is elsewhere.
+    """
+    view = evidence.view
+    weights = {term: q * evidence.rarity[term] for term, q in evidence.question.terms.items()}
+    key = sorted(weights, key=weights.__getitem__, reverse=True)[:_KEY_TERMS]
+    vocabulary, _, stream, ends = view.terms(node.path) or ("", b"", "", [0])
+    in_file = vocabulary.split()
+    stretch = stream[0 if node.index == FILE else ends[node.index] : ends[node.index + 1]]
+    held = {in_file[ord(code)] for code in set(stretch)}.union(*path_terms(node.path))
+    if node.index != FILE:
+        held.update(terms_in(view.outline(node.path)[node.index].name))
+    covered = sum(weights[t] * (1 if t in held else 0.5 if t in in_file else 0) for t in key)
+    return covered / (sum(weights[term] for term in key) or 1)
+
+
+def names_code(evidence: Evidence) -> bool:
+    """It names a file, or spells a defined name in a way that no ordinary word is spelled."""
+    question = evidence.question
+    members = {name for _, name in question.members}
+    return (
+        bool(evidence.frames or evidence.mentions)
+        or any(
+            "_" in name or (not name[1:].islower() and not name.isupper() and len(name) > 2)
+            for name in evidence.definers
+        )
+        or any(name in members and len(name) > 3 for name in evidence.definers)
+    )
+
+
+def is_confident(evidence: Evidence, covered: float) -> bool:
+    question = evidence.question
+    if names_code(evidence) or (question.name and question.name[-1] in evidence.definers):
+        return True
+    return covered >= _ENOUGH_COVERAGE and not FILLER_TERMS.issuperset(evidence.terms)

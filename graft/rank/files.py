@@ -1,0 +1,180 @@
+"""The first stage: from the index and the paths alone, find the few files worth opening."""
+
+from functools import lru_cache
+from math import log
+from typing import TYPE_CHECKING
+
+from graft.extract.words import spelling, terms_in
+from graft.model.facts import DEFINES
+from graft.model.roles import PRODUCTION
+from graft.rank import weights as w
+from graft.rank.places import Paths, Place
+from graft.rank.question import Question
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+_CONSIDERED = 100
+"""So many production files have their paths read."""
+_MOST_EXAMINED = 1000
+_RARE_IN_PATHS = 12
+_RARE_DEFINITION = 4
+_MOST_DEFINITIONS = 200
+_MOST_POSTINGS = 60_000
+"""In a huge repository the commonest terms are left to the second stage."""
+_NAMELESS_FILES = ("__init__", "index", "mod")
+
+
+@lru_cache(maxsize=4096)
+def _terms_of(part: str) -> frozenset[str]:
+    return frozenset(terms_in(part))
+
+
+def path_terms(path: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The terms of a file's name, and those that only its folders have."""
+    folder, _, name = path.rpartition("/")
+    name = name.rpartition(".")[0] or name
+    if name in _NAMELESS_FILES and folder:
+        folder, _, name = folder.rpartition("/")
+    own = _terms_of(name)
+    return own, _terms_of(folder) - own
+
+
+class Evidence:
+    """What the index says about a question."""
+
+    def __init__(self, view: "View", question: Question, scope: str) -> None:
+        self.view, self.question = view, question
+        self._inside = set(view.under(scope)) | {scope} if scope else view.files
+        self._paths = Paths(view)
+        self._postings = {term: view.postings(term) for term in question.terms}
+        self.rarity = {term: self._rarity(len(found)) for term, found in self._postings.items()}
+        known = {t: q * self.rarity[t] for t, q in question.terms.items() if self._postings[t]}
+        chosen = sorted(known, key=known.__getitem__, reverse=True)[: w.MOST_TERMS]
+        self.terms = {term: known[term] for term in chosen}
+        """The terms that are scored, weightiest first."""
+        self.definers = {
+            name: paths
+            for name in question.identifiers
+            if (paths := view.having(DEFINES + name)[:_MOST_DEFINITIONS])
+        }
+        self.frames: dict[str, list[tuple[Place, float]]] = {}
+        self.mentions: dict[str, float] = {}
+        self._read_places()
+        self._in_paths: dict[str, float] = {}
+        self.unit = 1.0
+        """The text score of the best file."""
+
+    def _rarity(self, files: int) -> float:
+        return float(log(1 + (len(self.view.files) - files + 0.5) / (files + 0.5)) ** w.RARITY)
+
+    def _read_places(self) -> None:
+        meant = {place.path: self._paths.meant_by(place.path) for place in self.question.places}
+        depth = 0
+        for place in self.question.places:
+            paths = [path for path in meant[place.path] if path in self.view.files]
+            depth += bool(paths and place.line)
+            for path in paths:
+                if place.line:
+                    self.frames.setdefault(path, []).append((place, 1 / depth / len(paths)))
+                if not place.line or len(self.question.places) <= 2:
+                    self.mentions[path] = 1 / len(paths)
+
+    def candidates(self, count: int) -> dict[str, float]:
+        """The best files with their scores, and those that the question points at."""
+        text, content = self._content_scores()
+        considered = self._strongest(content)
+        self.unit = max(map(text.__getitem__, considered), default=0) or 1.0
+        pointed = [path for path in self._pointed_at() if path in self._inside]
+        scores = {
+            path: content.get(path, 0) / self.unit + self._standing(path)
+            for path in dict.fromkeys([*considered, *pointed, *self._named_like_a_term()])
+        }
+        best = sorted(scores, key=lambda path: (-scores[path], path))[:count]
+        return {path: scores[path] for path in [*best, *pointed[: count // 2]]}
+
+    def _content_scores(self) -> tuple[dict[str, float], dict[str, float]]:
+        """BM25 of each file, and that together with its coverage of terms and its names."""
+        text: dict[str, float] = {}
+        extra: dict[str, float] = {}
+        lengths, allowance = self.view.lengths, _MOST_POSTINGS
+        floor = w.FILE_SATURATION * (1 - w.LENGTH_EFFECT)
+        slope = w.FILE_SATURATION * w.LENGTH_EFFECT / w.USUAL_FILE
+        for term, weight in self.terms.items():
+            postings = self._postings[term]
+            if self._inside is not self.view.files:
+                postings = [posting for posting in postings if posting[0] in self._inside]
+            if len(postings) > allowance and text:
+                continue
+            allowance -= len(postings)
+            bonus = (weight * w.FILE_COVERAGE, weight * (w.FILE_COVERAGE + w.FILE_NAMES))
+            for path, packed in postings:
+                count = packed >> 1
+                score = weight * count / (count + floor + slope * lengths[path])
+                if path in text:
+                    text[path] += score
+                    extra[path] += bonus[packed & 1]
+                else:
+                    text[path], extra[path] = score, bonus[packed & 1]
+        return text, {path: w.FILE_TEXT * score + extra[path] for path, score in text.items()}
+
+    def _strongest(self, scores: dict[str, float]) -> list[str]:
+        """The best files of the kinds that are wanted, and the best few of the others."""
+        wanted: list[str] = []
+        others: list[str] = []
+        for path in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_EXAMINED]:
+            (others if self._demotion(path) >= w.SIDELINE else wanted).append(path)
+            if len(wanted) == _CONSIDERED:
+                break
+        return wanted + others[: max(_CONSIDERED // 4, _CONSIDERED - len(wanted))]
+
+    def _pointed_at(self) -> list[str]:
+        name = self.question.name
+        looked_up = self.definers.get(name[-1], []) if name else []
+        if len(name) > 1:
+            owners = set(self.view.having(DEFINES + name[-2]))
+            looked_up = [path for path in looked_up if path in owners] or looked_up
+        rare = [p for ps in self.definers.values() if len(ps) <= _RARE_DEFINITION for p in ps]
+        framed = sorted(self.frames, key=lambda path: -self.frames[path][0][1])
+        by_role = sorted(looked_up, key=self._demotion)
+        wanted = [path for path in rare if not self._demotion(path)]
+        return list(dict.fromkeys([*by_role, *self.mentions, *framed, *wanted]))
+
+    def _named_like_a_term(self) -> list[str]:
+        """A file can be all about a word that its text never uses."""
+        return [
+            path
+            for term in list(self.question.terms)[:_RARE_IN_PATHS]
+            if self._paths.count(spelling(term)) <= _RARE_IN_PATHS
+            for path in self._paths.holding(spelling(term))
+            if path in self._inside and term in path_terms(path)[0]
+        ]
+
+    def _standing(self, path: str) -> float:
+        """The part of a file's score that comes from its path."""
+        name, folders = path_terms(path)
+        asked = self.question.terms
+        score = w.FILE_NAME * sum(self._path_weight(t) for t in sorted(name) if t in asked)
+        matched = sorted(term for term in folders if term in asked)
+        score += w.FOLDER * sum(map(self._path_weight, matched))
+        return (
+            (score / self.unit if self.terms else 0)
+            - w.OTHER_FOLDER * (len(folders) - len(matched))
+            + w.MENTIONED * self.mentions.get(path, 0)
+            - self._demotion(path)
+        )
+
+    def _path_weight(self, term: str) -> float:
+        if term not in self._in_paths:
+            share = max(self._paths.count(spelling(term)), 1) / len(self.view.files)
+            rarity = min(log(1 + 1 / share), 2 * self.rarity[term] + 1)
+            self._in_paths[term] = self.question.terms[term] * rarity
+        return self._in_paths[term]
+
+    def _demotion(self, path: str) -> float:
+        role, question = self.view.role(path), self.question
+        if question.sought:
+            return 0 if role in question.sought else w.SIDELINE
+        if role == PRODUCTION or (path in self.mentions and len(question.places) == 1):
+            return 0
+        return w.SIDELINE / 2 if role in question.roles else w.SIDELINE

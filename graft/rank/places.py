@@ -1,0 +1,93 @@
+"""The files that a text names: in stack frames, compiler messages, links or prose."""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from graft.languages import EXTENSIONS
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+# The look-behind keeps the search linear on a long unbroken word.
+_PLACE = (
+    r'(?<![\w./\\@+-])([\w./\\@+-]+\.\w{1,6})\b(?:(?:", line |:line |[:(]|#L| line )(\d{1,7}))?'
+)
+_JVM_FRAME = r"\bat (?:[\w.@-]*/){0,2}([\w.$]+)\.[\w$<>-]+\((\w+\.\w+):"
+_MOST_PLACES = 200
+_MOST_NAMESAKES = 8
+
+
+class Place(NamedTuple):
+    path: str
+    """As it was written."""
+    line: int
+    """0 for a bare mention."""
+    words: frozenset[str]
+    """What stands beside it. In a frame, one of these is the function."""
+    row: int
+    """The line of the question that holds it, from 0."""
+
+
+def places_in(lines: list[str]) -> list[Place]:
+    """Those with a line number come innermost first, however the language prints its stack."""
+    found = []
+    for row, text in enumerate(lines):
+        if "." not in text or not any(extension in text for extension in EXTENSIONS):
+            continue
+        for match in re.finditer(_PLACE, text):
+            path = match[1].replace("\\", "/")
+            if path[path.rfind(".") :] not in EXTENSIONS:
+                continue
+            beside = text[: match.start()] + " " + text[match.end() :]
+            if "/" not in path and " " in beside and (frame := re.search(_JVM_FRAME, text)):
+                path = "/".join([*frame[1].split(".")[:-1], path])
+            # Go and Rust print the function on the line above.
+            if row and not re.sub(r"\+0x\w+.*|\bat\b|[\W\d]", "", beside):
+                beside = lines[row - 1]
+            words = frozenset(re.findall(r"\w+", beside))
+            found.append(Place(path, int(match[2] or 0), words, row))
+    if any('File "' in lines[place.row] for place in found):
+        found.reverse()
+    return found[:_MOST_PLACES]
+
+
+class Paths:
+    """A view's paths as one string, which `str.find` searches faster than any loop could."""
+
+    def __init__(self, view: "View") -> None:
+        self._text = "\n" + "\n".join(view.files) + "\n"
+
+    @cached_property
+    def _folded(self) -> str:
+        folded = self._text.lower()
+        return folded if len(folded) == len(self._text) else self._text
+
+    def count(self, fragment: str) -> int:
+        return self._folded.count(fragment)
+
+    def holding(self, fragment: str) -> list[str]:
+        """The paths that hold a lower-case fragment."""
+        return self._around(self._folded, fragment)
+
+    def _around(self, text: str, fragment: str) -> list[str]:
+        found, at = [], text.find(fragment)
+        while at >= 0:
+            start, end = text.rfind("\n", 0, at + 1) + 1, text.find("\n", at + 1)
+            found.append(self._text[start:end])
+            at = text.find(fragment, end)
+        return found
+
+    def meant_by(self, written: str) -> list[str]:
+        """The files that a path may be, given that it may come from an installed copy."""
+        parts = [part for part in written.split("/") if part not in ("", ".", "..")]
+        by_agreement: dict[int, list[str]] = {}
+        for mark in "/\n":
+            for path in self._around(self._text, f"{mark}{parts[-1]}\n"):
+                own = path.split("/")
+                shorter = min(len(own), len(parts))
+                agreed = next((n for n in range(shorter) if own[~n] != parts[~n]), shorter)
+                if agreed == shorter or agreed > 1:
+                    by_agreement.setdefault(agreed, []).append(path)
+        best = by_agreement[max(by_agreement)] if by_agreement else []
+        return best if len(best) <= _MOST_NAMESAKES else []

@@ -1,0 +1,99 @@
+"""Ranking a view's symbols for a question."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from graft.model.facts import CALLS, FILE, spelled
+from graft.model.graph import Node
+from graft.rank import weights as w
+from graft.rank.confidence import coverage, is_confident, names_code
+from graft.rank.files import Evidence
+from graft.rank.lines import matching_lines
+from graft.rank.question import Question
+from graft.rank.symbols import SymbolScorer
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+_FILES_OPENED = 24
+_SEEDS = 3
+_JUDGED = 3
+"""So many hits are looked at to decide whether any is a real match."""
+
+
+class Hit:
+    def __init__(self, evidence: Evidence, node: Node, score: float) -> None:
+        self._evidence, self.node, self.score = evidence, node, score
+
+    @cached_property
+    def lines(self) -> list[int]:
+        """The lines that match, best first. A line that a stack frame names leads."""
+        view, path = self._evidence.view, self.node.path
+        framed = [place.line for place, _ in self._evidence.frames.get(path, ())]
+        if self.node.index != FILE:
+            symbol = view.outline(path)[self.node.index]
+            framed = [line for line in framed if symbol.start_line <= line <= symbol.end_line]
+        framed = [line for line in framed if line <= len(view.lines(path))]
+        return [*dict.fromkeys(framed + matching_lines(view, self.node, self._evidence.terms))]
+
+
+class Ranking:
+    def __init__(self, evidence: Evidence, ranked: list[tuple[float, Node]], limit: int) -> None:
+        self.hits = [Hit(evidence, node, score) for score, node in ranked[:limit]]
+        self.has_more = len(ranked) > limit
+        self.coverage = max((coverage(evidence, node) for _, node in ranked[:_JUDGED]), default=0.0)
+        """From 0 to 1: how much of the question the best hits account for."""
+        self.named = names_code(evidence)
+        """The question names a file or an identifier that exists."""
+        self.confident = bool(ranked) and is_confident(evidence, self.coverage)
+
+
+def search(view: "View", text: str, scope: str = "", limit: int = 10) -> Ranking:
+    evidence = Evidence(view, Question(text), scope)
+    files = evidence.candidates(max(_FILES_OPENED, limit // 2))
+    scorer = SymbolScorer(evidence)
+    symbols = {}
+    for path in files:
+        phrases, symbols[path] = scorer.score(path)
+        files[path] += phrases
+    _add_graph(view, files, symbols)
+    return Ranking(evidence, _ranked(files, symbols), limit)
+
+
+def _ranked(
+    files: dict[str, float], symbols: dict[str, dict[int, float]]
+) -> list[tuple[float, Node]]:
+    found = []
+    for path, scores in symbols.items():
+        best = max(scores.values())
+        top = files[path] + w.BEST_SYMBOL * best
+        found += [(w.WITHIN_FILE * (best - s) - top, path, index) for index, s in scores.items()]
+    return [(-negated, Node(path, index)) for negated, path, index in sorted(found)]
+
+
+def _add_graph(view: "View", files: dict[str, float], symbols: dict[str, dict[int, float]]) -> None:
+    """Lift what the best hits call, and what much of the repository depends on."""
+    called: dict[str, float] = {}
+    for place, (_, seed) in enumerate(_ranked(files, symbols)[:_SEEDS], 1):
+        for name in _names_called(view, seed):
+            called[name] = called.get(name, 0) + 1 / place
+    for path, scores in symbols.items():
+        outline = view.outline(path)
+        for index in scores:
+            if index != FILE:
+                scores[index] += w.USED_BY_BEST * called.get(outline[index].short, 0)
+
+
+def _names_called(view: "View", node: Node) -> set[str]:
+    """Only names of several words, which seldom mean two things, so that none needs resolving."""
+    if node.index == FILE:
+        return set()
+    outline, (exprs, _, refs) = view.outline(node.path), view.links(node.path)
+    calls = zip(refs[1::5], refs[2::5], refs[3::5], strict=True)
+    return {
+        name
+        for owner, kind, expr in calls
+        if owner == node.index and kind == CALLS
+        for name in spelled(exprs, outline, expr)
+        if ("_" in name.strip("_") or not name[1:].islower()) and name != outline[owner].short
+    }

@@ -1,0 +1,67 @@
+"""Every number that shapes the ranking. Change one only with scripts/bench/retrieval.py at hand.
+
+A match of terms is measured against the text score of the best file, so that the weights of the
+second half are all in one unit, whatever the length of the question.
+"""
+
+# --- How much a term of the question counts ---
+
+FIRST_LINE = 2.5
+CODE_LINE = 0.7
+"""Pasted code is mostly scaffolding."""
+FRAME_LINE = 0.4
+FILLER = 0.3
+"""Words that people write around any problem."""
+RARITY = 0.7
+"""The exponent of a term's inverse document frequency."""
+MOST_TERMS = 48
+
+# --- BM25, pivoted on fixed lengths so that no query needs a pass over all files ---
+
+FILE_SATURATION, USUAL_FILE = 1.1, 600
+SYMBOL_SATURATION, USUAL_SYMBOL = 1.0, 60
+LENGTH_EFFECT = 0.6
+
+# --- Evidence about a file ---
+
+FILE_TEXT = 2.2
+FILE_COVERAGE = 0.9
+"""It holds the terms at all, however long it is."""
+FILE_NAMES = 0.5
+FILE_PHRASES = 1.9
+FILE_NAME = 0.9
+FOLDER = 2.4
+OTHER_FOLDER = 0.15
+"""Taken off for each word of its folder that the question lacks: general code before a variant."""
+MENTIONED = 2.0
+FILE_RANK = 0.5
+SIDELINE = 4.5
+"""Taken off tests, examples, vendored and generated code that the question is not about."""
+
+# --- Evidence about a symbol ---
+
+BODY = 4.3
+PHRASES = 1.0
+NAME = 2.1
+WHOLE_NAME = 4.0
+"""The question is little more than its name."""
+OWNER = 2.5
+IDENTIFIER = 1.2
+OWNER_IDENTIFIER = 1.8
+MEMBER = 2.4
+"""The question spells `Owner.name`."""
+FRAME = 0.6
+DECISIVE = 12.0
+"""The question is just this name, or just a traceback through this symbol."""
+SIZE = 0.45
+"""For each e-fold of length: more code holds more of the answers."""
+NOT_A_FUNCTION = {"file": 2.7, "type": 2.4, "value": 1.6}
+USED_BY_BEST = 0.6
+SYMBOL_RANK = 0.3
+
+# --- Putting them together ---
+
+BEST_SYMBOL = 0.7
+"""How much a file's best symbol lifts the file."""
+WITHIN_FILE = 1.8
+"""How fast a file's other symbols fall behind its best."""
