@@ -20,7 +20,7 @@ def naming(context: Context, title: str | None) -> dict[str, str]:
     repo = context.repo
     name = os.path.basename(repo.root.removesuffix("/.git")).removesuffix(".git")
     branch = repo.attempt("symbolic-ref", "--quiet", "--short", "HEAD").stdout.strip()
-    commit = (repo.find(context.rev or "HEAD") or "")[:8]
+    commit = (repo.head if context.rev is None else repo.find(context.rev) or "")[:8]
     parts = (context.rev or os.fsdecode(branch), commit, context.scope)
     return {"title": title or name, "subtitle": " · ".join(dict.fromkeys(filter(None, parts)))}
 
@@ -46,7 +46,7 @@ def graph_document(
         "files": files,
         "edges": edges,
         "edgeKinds": facts.EDGE_KINDS,
-        "packages": _packages(view),
+        "packages": view.packages,
         **_model_written(view, numbers),
     }
     return document, numbers
@@ -70,17 +70,6 @@ def _file(view: View, path: str, nodes: list[Node]) -> dict[str, Any]:
         "role": view.role(path),
         "language": view.language(path),
         "symbols": symbols,
-    }
-
-
-def _packages(view: View) -> dict[str, str]:
-    """The name that each folder's manifest declares."""
-    from graft.languages import package_name
-
-    return {
-        os.path.dirname(path): name
-        for path in view.manifests
-        if (name := package_name(path, view.read(path) or b""))
     }
 
 

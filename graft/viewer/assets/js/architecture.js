@@ -1,15 +1,15 @@
-// The scene of one level: the parts of a folder, file or class, and the strongest links among them.
+// The scene of one level: the parts of a folder, file or class, and the main links among them.
 
+import { backbone } from "./backbone.js";
 import { extentOf } from "./badges.js";
 import { helping, nodeCard } from "./cards.js";
 import { counted, number } from "./format.js";
-import { cardWidth, placeInLayers } from "./layout.js";
+import { placeInLayers } from "./layout.js";
 import { isSymbol, shortName } from "./model.js";
 import { linksAmong } from "./relations.js";
 import { shownChildren, sizeOf } from "./state.js";
 
 const PARTS_AT_FIRST = 20;
-const LINKS_PER_PART = 1.35;
 const DOMINANT_SHARE = 0.6;
 
 const bulk = (node) => sizeOf(node).symbols + sizeOf(node).files;
@@ -30,50 +30,28 @@ function partsOf(container) {
   return parts;
 }
 
-/** Each part's heaviest link, then the heaviest of the rest. None closes a cycle, so layers exist. */
-function backbone(links, partCount) {
-  const chosen = new Set();
-  const next = new Map();
-  const reaches = (from, goal, seen = new Set()) =>
-    from === goal ||
-    (!seen.has(from) && seen.add(from) && (next.get(from) ?? []).some((to) => reaches(to, goal, seen)));
-  const take = (link) => {
-    if (chosen.has(link) || reaches(link.to, link.from)) return;
-    chosen.add(link);
-    next.set(link.from, [...(next.get(link.from) ?? []), link.to]);
-  };
-  const met = new Set();
-  for (const link of links) {
-    if (!met.has(link.from) || !met.has(link.to)) take(link);
-    met.add(link.from).add(link.to);
-  }
-  for (const link of links) if (chosen.size < LINKS_PER_PART * partCount) take(link);
-  return chosen;
-}
-
-function partCard(part, container) {
-  const card = nodeCard(part, { title: shortName(part), detail: extentOf(part), marks: part.marks });
-  if (!isSymbol(part) && part.path && part.parent !== container) {
-    card.detail += ` in ${part.parent.name}`;
-  }
-  return Object.assign(card, part.packageName && { title: part.packageName });
+/** Parts come from several folders once a wrapper has given way; the rarer ones say from where. */
+function partCard(part, usualParent) {
+  const title = part.packageName || shortName(part);
+  const origin = part.parent === usualParent ? "" : ` · ${part.parent.path ? part.parent.name : "top level"}`;
+  return nodeCard(part, { title, detail: extentOf(part) + origin, marks: part.marks });
 }
 
 export function architectureScene(container, room) {
   const parts = partsOf(container);
   const among = linksAmong(parts);
   const interest = (part) =>
-    (part.marks ? 1e6 : 0) + Math.sqrt(bulk(part)) + Math.sqrt(among.traffic.get(part));
+    (part.marks ? 1e6 : 0) + Math.sqrt(bulk(part)) + Math.sqrt(Math.min(among.traffic.get(part), 20 * bulk(part)));
   parts.sort((a, b) => interest(b) - interest(a));
-  const cards = helping("parts", parts, PARTS_AT_FIRST, (part) => partCard(part, container));
-  for (const card of cards) card.width = cardWidth(card);
+  const [siblings] = [...Map.groupBy(parts, ({ parent }) => parent).values()].sort((a, b) => b.length - a.length);
+  const cards = helping("parts", parts, PARTS_AT_FIRST, (part) => partCard(part, siblings[0].parent));
   const cardOf = new Map(cards.map((card) => [card.node, card]));
   const links = among.links
     .map(({ from, to, weight }) => ({ from: cardOf.get(from), to: cardOf.get(to), weight }))
     .filter(({ from, to }) => from && to);
   const drawn = backbone(links, cards.length);
   for (const link of links) link.faint = !drawn.has(link);
-  placeInLayers(cards, [...drawn], room);
+  placeInLayers(cards, links, room);
   const note =
     drawn.size < links.length
       ? `${number(drawn.size)} of ${counted(links.length, "link")} drawn. Select a card for all of its own.`

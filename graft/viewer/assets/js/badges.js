@@ -18,12 +18,13 @@ const FAMILIES = {
   type: ["class", "interface", "struct", "enum", "trait", "type"],
   callable: ["function", "method", "constructor", "macro", "route"],
 };
+const LETTERS = new Map([["constructor", "m"], ["removed", "×"]]);
 export const STATUSES = ["changed", "broken", "impacted", "tests"];
 
 export function icon(kind) {
   const family = Object.keys(FAMILIES).find((name) => FAMILIES[name].includes(kind)) ?? "plain";
-  const shape = SHAPES[kind] && svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: SHAPES[kind] }));
-  const letter = family === "type" ? kind[0].toUpperCase() : kind[0];
+  const shape = Object.hasOwn(SHAPES, kind) && svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: SHAPES[kind] }));
+  const letter = family === "type" ? kind[0].toUpperCase() : (LETTERS.get(kind) ?? kind[0]);
   return el(`span.icon.${family}`, { title: kind, "aria-hidden": true, "data-letter": shape ? "" : letter }, shape);
 }
 

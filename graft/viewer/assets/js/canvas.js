@@ -14,7 +14,6 @@ const TONES = ["users", "used", "broken", "impacted", "tests"];
 
 /** Cytoscape places control points along and across the line between two centres. */
 function curveOf({ from, to, points, sides }) {
-  if (!points?.length) return { "curve-style": "unbundled-bezier", "control-point-distances": 26 };
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const length = Math.hypot(dx, dy);
   const offsets = points.map(({ x, y }) => [x - from.x, y - from.y]);
@@ -23,7 +22,8 @@ function curveOf({ from, to, points, sides }) {
     "edge-distances": "node-position",
     "control-point-weights": offsets.map(([x, y]) => (x * dx + y * dy) / length ** 2),
     "control-point-distances": offsets.map(([x, y]) => (y * dx - x * dy) / length),
-    ...(sides && { "source-endpoint": `${90 * sides}deg`, "target-endpoint": `${-90 * sides}deg` }),
+    "source-endpoint": `${(sides[0] * from.width) / 2}px 0px`,
+    "target-endpoint": `${(sides[1] * to.width) / 2}px 0px`,
   };
 }
 
@@ -35,6 +35,7 @@ function cardElement(card) {
     card.kind && icon(card.kind),
     el("span.words", el("b", card.title), el("small", card.detail)),
     statusMarks(card),
+    el("span.marks.weights"),
   );
 }
 
@@ -84,15 +85,6 @@ export class Canvas {
     const theme = getComputedStyle(this.container);
     const colour = (name) => theme.getPropertyValue(`--${name}`).trim();
     const painted = (name) => ({ "line-color": colour(name), "target-arrow-color": colour(name) });
-    const label = {
-      label: "data(label)",
-      color: colour("soft"),
-      "font-size": 10.5,
-      "font-family": "sans-serif",
-      "text-background-color": colour("page"),
-      "text-background-opacity": 1,
-      "text-background-padding": 2,
-    };
     const styles = {
       core: { "active-bg-opacity": 0 },
       node: { shape: "round-rectangle", width: "data(width)", height: CARD_HEIGHT, "background-opacity": 0, "overlay-opacity": 0 },
@@ -100,7 +92,7 @@ export class Canvas {
       ...Object.fromEntries(TONES.map((tone) => [`edge.${tone}`, painted(tone)])),
       "edge.faint": { display: "none" },
       "edge.dim": { opacity: 0.16 },
-      "edge.lit": { ...label, display: "element", "z-index": 2 },
+      "edge.lit": { display: "element", "z-index": 2 },
     };
     this.cy.style(Object.entries(styles).map(([selector, style]) => ({ selector, style })));
   }
@@ -126,9 +118,8 @@ export class Canvas {
     });
     for (const link of links) {
       const [source, target] = [link.from.shape.id(), link.to.shape.id()];
-      const width = 1.1 + 2.6 * Math.sqrt((link.weight - 1) / heaviest);
-      const label = link.weight > 1 ? number(link.weight) : "";
-      link.shape = cy.add({ data: { source, target, width, label } }).style(curveOf(link));
+      const width = 1.1 + 2.1 * Math.sqrt((link.weight - 1) / heaviest);
+      link.shape = cy.add({ data: { source, target, width } }).style(curveOf(link));
     }
     for (const heading of headings) heading.element = el(`.heading.${heading.tone}`, heading.title);
     for (const item of [...cards, ...headings]) this.position(item);
@@ -151,17 +142,26 @@ export class Canvas {
   highlight(card) {
     const { cards, links, steady, toned } = this.scene;
     const focus = steady || !card?.node ? null : card;
-    const near = new Set([focus]);
+    const near = new Map([[focus, { users: 0, used: 0 }]]);
+    const sideOf = ({ from, to }) => (from === focus ? [to, "used"] : to === focus ? [from, "users"] : []);
+    for (const link of links) {
+      const [other, side] = sideOf(link);
+      if (other) near.set(other, { users: 0, used: 0, ...near.get(other), [side]: link.weight });
+    }
     this.cy.batch(() => {
-      for (const { from, to, tone, faint, shape } of links) {
-        const isLit = from === focus || to === focus;
-        if (isLit) near.add(from).add(to);
-        const litTone = toned ? tone : from === focus ? "used" : "users";
-        const classes = isLit ? ["lit", litTone] : [tone, faint && "faint", focus && "dim"];
-        shape.classes(classes.filter(Boolean));
+      for (const link of links) {
+        const [other, side] = sideOf(link);
+        // Links both ways would lie on one another, so the heavier stands for both.
+        const heavier = other && (near.get(other).users > near.get(other).used ? "users" : "used");
+        const unlit = [link.tone, (link.faint || other) && "faint", focus && "dim"].filter(Boolean);
+        link.shape.classes(other && side === heavier ? ["lit", toned ? link.tone : side] : unlit);
       }
     });
-    for (const other of cards) other.element.classList.toggle("dim", Boolean(focus) && !near.has(other));
+    for (const other of cards) {
+      const weights = toned ? [] : Object.entries(near.get(other) ?? {}).filter(([, weight]) => weight);
+      other.element.classList.toggle("dim", Boolean(focus) && !near.has(other));
+      fill(other.element.lastChild, weights.map(([side, weight]) => el(`span.mark.${side}`, number(weight))));
+    }
   }
 
   /** A picture too large to read whole is shown from its middle, at a size that can be read. */
@@ -170,7 +170,7 @@ export class Canvas {
     const items = [...this.scene.cards, ...(this.scene.headings ?? [])];
     cy.resize();
     if (!items.length || room.width <= 0) return;
-    const bends = this.scene.links.flatMap(({ points }) => points ?? []);
+    const bends = this.scene.links.filter(({ faint }) => !faint).flatMap(({ points }) => points);
     const xs = [...items.flatMap(({ x, width }) => [x - width / 2, x + width / 2]), ...bends.map(({ x }) => x)];
     const ys = [...items.flatMap(({ y }) => [y - CARD_HEIGHT / 2, y + CARD_HEIGHT / 2]), ...bends.map(({ y }) => y)];
     const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];

@@ -57,7 +57,7 @@ function causesOf(groups) {
   return causes;
 }
 
-export function changeScene() {
+export function changeScene(_, room) {
   const groups = groupedRows();
   const causes = causesOf(groups);
   const cardOf = new Map();
@@ -81,10 +81,10 @@ export function changeScene() {
       }
       cardOf.set(card.row, Object.assign(card, { column, level: (n + 0.5) / cards.length }));
     });
-    return { heading: `${label} · ${number(rows.length)}`, tone, cards, widest: 216 };
+    return { heading: `${label} · ${number(rows.length)}`, tone, cards };
   });
   return {
-    headings: placeInColumns(columns, links, 56),
+    headings: placeInColumns(columns, links, room),
     cards: columns.flatMap(({ cards }) => cards),
     links,
     toned: true,

@@ -19,7 +19,7 @@ function neighbourCard({ node, weight, kinds }, tone) {
   return card;
 }
 
-export function neighbourhoodScene(subject) {
+export function neighbourhoodScene(subject, room) {
   const { users, used } = neighboursOf(subject);
   const centre = nodeCard(subject, { tone: "centre" });
   const column = (label, tone, neighbours) => ({
@@ -34,7 +34,7 @@ export function neighbourhoodScene(subject) {
     ...real(columns[2]).map((to) => ({ from: centre, to, weight: to.weight, tone: "used" })),
   ];
   return {
-    headings: placeInColumns(columns, links, 96),
+    headings: placeInColumns(columns, links, room),
     cards: columns.flatMap(({ cards }) => cards),
     links,
     steady: true,
