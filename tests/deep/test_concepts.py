@@ -102,7 +102,7 @@ def test_notes_survive_everything(town, model):
     town.commit({"bank/bank0.py": "def bank0(value):\n    return value\n"})
     deepen(town)
     assert noted() == [NOTE]
-    town.commit(package("farm", 9) | package("bank", 9))
+    town.commit(package("farm", 9) | package("bank", 9, uses="farm"))
     renamed = {"title": "Another name"}
     model.respond = lambda seen: Say(good_answer(seen.prompt) | renamed)
     deepen(town, regroup=True)
