@@ -17,8 +17,8 @@ from graft.change.compare import (
 )
 from graft.change.guards import is_guarded
 from graft.change.overrides import broken_overrides
-from graft.change.types import owner_of, supertypes
 from graft.change.source import Source
+from graft.change.types import owner_of, supertypes
 from graft.change.uses import Uses
 from graft.model import facts as f
 from graft.model.facts import FILE
@@ -34,11 +34,12 @@ _DUCK_TYPED = frozenset({"python", "javascript", "ruby", "php", "lua", "r"})
 def broken(difference: Difference, rebound: list[Rebinding], uses: Uses) -> list[Row]:
     """Only the names that a change could have affected are resolved, and only where they occur."""
     judge = _Judge(difference, rebound)
-    rows = []
+    rows: list[Row] = []
     for path, names in _suspects(difference, rebound, uses).items():
         if path in difference.after.files and path not in difference.skipped and not uses.is_late():
             rows += judge.rows(path, names)
     rows += broken_overrides(difference, uses)
+    rows = [row for row in rows if row["cause"]["path"] not in difference.skipped]
     unique = {(row["path"], row["line"], row["target"]): row for row in reversed(rows)}
     return [{**unique[key], "text": unique[key]["text"][:TEXT_WIDTH]} for key in sorted(unique)]
 
@@ -53,13 +54,16 @@ def _suspects(difference: Difference, rebound: list[Rebinding], uses: Uses) -> d
         old, new = change.old, change.new
         if new:
             edited[new.path].add(new.index)
-        if old is None or (change.change == BODY and not _is_type(before, old)):
+        if change.change == BODY and not _is_type(after, change.node):
             continue
-        touched.add(_short(before, old))
+        # What is added may take over the calls of what was inherited.
+        if old is None and after.graph.row(change.node)["kind"] not in ("constructor", "method"):
+            continue
+        touched.add(_short(before, old) if old else _short(after, change.node))
         view, edges = (
-            (after, uses.callers(new))
-            if new and _is_found_as_before(difference, change)
-            else (before, uses.former(old))
+            (before, uses.former(old))
+            if old and not _is_found_as_before(difference, change)
+            else (after, uses.callers(change.node))
         )
         for edge in edges:
             lines.setdefault((view, edge.source.path), set()).add(edge.line)
@@ -162,7 +166,7 @@ class _Judge:
         return [other for other in alike if _text(self._before, other) == text] or alike
 
     def _subtype_has_it(self, was: list[Outcome]) -> bool:
-        """Where no compiler minds, a method that only subtypes define may be all that a call needs."""
+        """Where no compiler minds, a method that only subtypes define may be enough."""
         for site, targets, _, _ in was:
             if not targets or self._before.language(site.source.path) not in _DUCK_TYPED:
                 continue
@@ -178,7 +182,7 @@ class _Judge:
         return False
 
     def _culprit(self, outcome: Outcome, was: list[Outcome]) -> tuple[Row, str, str] | None:
-        """What changed, the name that the use meant, and the reason. None if nothing explains it."""
+        """What changed, the name that the use meant, and why. None if nothing explains it."""
         before, name = self._before, outcome.site.name
         meant = [target for other in was for target in other.targets]
         change = next((self._changes[node] for node in meant if node in self._changes), None)

@@ -63,7 +63,7 @@ class Difference:
 
     def row(self, change: Change) -> Row:
         view = self.after if change.new else self.before
-        row = {**view.graph.row(change.node), "change": change.change}
+        row: Row = {**view.graph.row(change.node), "change": change.change}
         if change.statements and change.change == BODY:
             row["line"] = min(change.statements[0].line, row["end_line"])
         if change.old and change.change in (RENAMED, MOVED):
@@ -102,7 +102,8 @@ class Difference:
         """Record a symbol that both sides have."""
         self.successors[was] = now
         old, new = self.old[was.path], self.new[now.path]
-        edit, statements = "", ()
+        edit = ""
+        statements: tuple[Statement, ...] = ()
         if was.index == FILE:
             if old.raw(FILE) != new.raw(FILE) and (statements := _new_and_lost(old, new)):
                 edit = BODY

@@ -76,7 +76,7 @@ def _defined_twice(difference: Difference, other: "View") -> Iterator[Row]:
                 place(difference.after, n) for n in twins if _definition(difference.after, n) == key
             )
             text = difference.after.lines(node.path)[second["line"] - 1].strip()[:TEXT_WIDTH]
-            reason = f"both sides define {first['name']}; the other definition is on line {first['line']}"
+            reason = f"both sides define {first['name']}; it is also on line {first['line']}"
             yield {
                 **second,
                 "text": text,

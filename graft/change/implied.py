@@ -58,7 +58,7 @@ def implied_dependents(view: "View", node: Node, is_used: bool) -> list[Node]:
     if kind in f.CALLABLE_KINDS or kind in f.VALUE_KINDS:
         return [] if is_used else [owner]
     if kind in f.TYPE_KINDS and symbol.kind in f.CALLABLE_KINDS:
-        # The language calls its operators, and a library calls the methods that it lets one replace.
+        # The language calls operators, and a library calls the methods that replace its own.
         is_special = symbol.short.startswith("__") and symbol.short.endswith("__")
         if is_special and symbol.kind != "constructor":
             return [owner]

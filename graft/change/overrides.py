@@ -1,4 +1,4 @@
-"""Methods that share a contract with a changed one: those that broke, and those left as they were."""
+"""Methods that share a contract with a changed one: those that broke, and those left behind."""
 
 import re
 from collections.abc import Iterator
@@ -141,10 +141,11 @@ def _incomplete(difference: Difference, method: Node) -> Iterator[Row]:
         return
     for subtype in difference.before.graph.subtypes(was):
         now = difference.later(subtype)
-        if now and after.graph.symbol(now).kind not in ("interface", "trait"):
-            if not any(_implements(after, each, method) for each in (now, *supertypes(after, now))):
-                reason = f"does not implement the new {after.graph.symbol(method).name}"
-                yield {**place(after, now), "reason": reason}
+        if now is None or after.graph.symbol(now).kind in ("interface", "trait"):
+            continue
+        if not any(_implements(after, each, method) for each in (now, *supertypes(after, now))):
+            reason = f"does not implement the new {after.graph.symbol(method).name}"
+            yield {**place(after, now), "reason": reason}
 
 
 def _is_method(view: "View", node: Node) -> bool:

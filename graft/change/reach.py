@@ -134,7 +134,8 @@ class Reach:
 
     def untested(self, tests: Iterable[Node]) -> list[Node]:
         """The changed functions and types from which no chain of uses leads to a test."""
-        view, tested, untested = self._view, set(tests), set()
+        view, tested = self._view, set(tests)
+        untested: set[Node] = set()
         found = []
         for change in self._difference.changes if self.is_exhausted else ():
             node = change.new

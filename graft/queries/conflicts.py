@@ -22,7 +22,8 @@ def run(context: Context, a: str, b: str | None, limit: int | None) -> dict[str,
     ours, theirs = ranges.commit(repo, a), ranges.commit(repo, b)
     instead = f"git will not merge them, but graft blast {a}..{b} compares them"
     base = ranges.merge_base(repo, (a, ours), (b, theirs), instead)
-    rows, unmerged = [], []
+    rows = []
+    unmerged: list[str] = []
     if base not in (ours, theirs):
         tree, unmerged = merge(repo, ours, theirs)
         sides = [(a, index.revision(ours)), (b, index.revision(theirs))]

@@ -38,7 +38,8 @@ def run(
     report = review.report(wanted)
 
     others = touched.other_than_source(sides)
-    reasons = {**dict.fromkeys(others, _NOT_SOURCE), **difference.skipped}
+    reasons = {path: sides.after.failure(path) or _NOT_SOURCE for path in others}
+    reasons |= difference.skipped
     unread = [
         {"path": path, "name": path, "line": 1, "reason": reasons[path]}
         for path in sorted(filter(wanted, reasons))

@@ -1,0 +1,183 @@
+"""Breakage is claimed when it is sure, and only then."""
+
+import pytest
+
+TAX = "def rate(country, year=None):\n    return {country: year}\n"
+CART = "from .tax import rate\n\n\ndef total():\n    return rate('FR', year=1)\n"
+PACKAGE = {"shop/__init__.py": "", "shop/tax.py": TAX, "shop/cart.py": CART}
+SHAPES = {
+    "base.py": """
+        class Shape:
+            def area(self, unit):
+                return len(unit) * 0
+
+            def report(self):
+                return self.area("cm")
+    """,
+    "circle.py": """
+        from base import Shape
+
+        class Circle(Shape):
+            def area(self, unit):
+                return 3
+
+        def measure():
+            return Circle().area("m"), Circle().report()
+    """,
+}
+
+
+@pytest.fixture
+def broken(blast):
+    return lambda files, edits: {
+        f"{row['path']}:{row['line']}": row["reason"] for row in blast(files, edits)["broken"]
+    }
+
+
+def test_a_removal_breaks_the_import_and_the_call(blast):
+    rows = blast(PACKAGE, {"shop/tax.py": ""})["broken"]
+    assert [(r["name"], r["line"], r["kind"], r["target"], r["text"]) for r in rows] == [
+        ("shop/cart.py", 1, "imports", "rate", "from .tax import rate"),
+        ("total", 5, "calls", "rate", "return rate('FR', year=1)"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("edits", "reason"),
+    [
+        ({"shop/tax.py": None}, "rate was removed"),
+        ({"shop/tax.py": ("rate", "vat")}, "rate was renamed to vat"),
+        ({"shop/tax.py": "", "shop/vat.py": TAX}, "rate was moved to shop/vat.py"),
+        ({"shop/tax.py": None, "shop/vat.py": TAX}, "rate was moved to shop/vat.py"),
+        ({"shop/tax.py": ("year", "when")}, "rate has no parameter 'year'"),
+        ({"shop/tax.py": ("=None", "=None, *, city")}, "rate needs an argument for 'city'"),
+        ({"shop/tax.py": ("(country", "(*, country")}, "rate takes at most 0 arguments"),
+        ({"shop/cart.py": ("'FR', ", "")}, "rate needs an argument for 'country'"),
+        ({"shop/cart.py": ("from .tax import rate", "")}, "shop/cart.py no longer has rate"),
+    ],
+)
+def test_the_reason(broken, edits, reason):
+    found = broken(PACKAGE, edits)
+    assert reason in found.get("shop/cart.py:5", found.get("shop/cart.py:3", ""))
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {"shop/tax.py": ("=None", "=None, city=None")},
+        {"shop/tax.py": ("country, year=None", "*args, **kwargs")},
+        {"shop/tax.py": "from lib import inject\n@inject\ndef rate(db, country, year): ...\n"},
+        {"shop/tax.py": "from .vat import rate\n", "shop/vat.py": TAX},
+        {"shop/tax.py": "from .vat import *\n", "shop/vat.py": TAX},
+        {"shop/tax.py": "from elsewhere import *\n"},
+        {"shop/tax.py": TAX.replace("rate", "vat") + "rate = vat\n"},
+        {"shop/tax.py": "def __getattr__(name): ...\n"},
+        {"shop/tax.py": ("def rate(", "def rate((")},
+        {"shop/tax.py": ("(country", "(a, country"), "shop/cart.py": ("'FR'", "*[1, 2]")},
+        {"shop/tax.py": None, "shop/cart.py": None},
+    ],
+)
+def test_what_is_not_breakage(broken, edits):
+    assert broken(PACKAGE, edits) == {}
+
+
+def test_what_was_broken_before_is_not_this_changes_doing(broken):
+    files = {**PACKAGE, "shop/cart.py": CART + "    rate()\n"}
+    assert list(broken(files, {"shop/tax.py": ("year", "when")})) == ["shop/cart.py:5"]
+
+
+def test_a_new_use_of_the_old_name(broken):
+    edits = {"shop/tax.py": ("rate", "vat"), "shop/cart.py": ("rate", "vat"), "shop/new.py": CART}
+    assert set(broken(PACKAGE, edits)) == {"shop/new.py:1", "shop/new.py:5"}
+
+
+def test_a_use_under_another_name(broken):
+    files = {
+        **PACKAGE,
+        "shop/__init__.py": "from .tax import rate as tax_rate\n",
+        "app.py": "import shop\nshop.tax_rate('FR')\n",
+    }
+    assert "app.py:2" in broken(files, {"shop/tax.py": ("year=None", "year")})
+    assert set(broken(files, {"shop/__init__.py": ""})) == {"app.py:2"}
+
+
+def test_a_star_import_that_was_dropped(broken):
+    files = {**PACKAGE, "shop/__init__.py": "from .tax import *\n", "a.py": "from shop import rate"}
+    assert set(broken(files, {"shop/__init__.py": ""})) == {"a.py:1"}
+
+
+def test_an_outside_import_that_is_still_needed(broken):
+    files = {"a.py": "import os\ndef f():\n    return os.sep\n"}
+    assert broken(files, {"a.py": ("import os", "import re")}) == {
+        "a.py:3": "a.py no longer has os"
+    }
+
+
+def test_a_removed_module_breaks_its_importers(broken):
+    files = {**PACKAGE, "a.py": "import shop.tax\n"}
+    assert "a.py:1" in broken(files, {"shop/tax.py": None})
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "try:\n    from shop.tax import rate\nexcept ImportError:\n    pass\n",
+        "from shop import tax\nif hasattr(tax, 'rate'):\n    tax.rate('FR')\n",
+        "import pytest\nfrom shop import tax\nwith pytest.raises(AttributeError):\n    tax.rate(1)",
+    ],
+)
+def test_a_use_that_expects_to_fail(broken, use):
+    assert broken({**PACKAGE, "shop/cart.py": "", "a.py": use}, {"shop/tax.py": ""}) == {}
+
+
+def test_an_unrelated_handler_is_no_guard(broken):
+    use = "from shop import tax\ntry:\n    tax.rate(1)\nexcept KeyError:\n    raise TypeError\n"
+    assert "a.py:3" in broken({**PACKAGE, "a.py": use}, {"shop/tax.py": ""})
+
+
+def test_an_inherited_method_takes_over(broken):
+    edit = ("    def area(self, unit):\n        return 3\n", "    pass\n")
+    assert broken(SHAPES, {"circle.py": edit}) == {}
+
+
+def test_subclasses_may_supply_what_their_base_lost(broken):
+    edit = ("    def area(self, unit):\n        return len(unit) * 0\n", "")
+    assert broken(SHAPES, {"base.py": edit}) == {}
+    calling = {**SHAPES, "circle.py": SHAPES["circle.py"].replace("3", "super().area(unit)")}
+    assert broken(calling, {"base.py": edit}) == {"circle.py:5": "Shape.area was removed"}
+    marked = SHAPES["circle.py"].replace("def area", "@override\n            def area")
+    assert "circle.py:5" in broken({**SHAPES, "circle.py": marked}, {"base.py": edit})
+
+
+def test_a_lost_base_takes_its_methods_along(broken):
+    assert set(broken(SHAPES, {"circle.py": ("(Shape)", "")})) == {"circle.py:8"}
+
+
+def test_an_override_that_kept_the_old_name(broken):
+    assert broken(SHAPES, {"base.py": ("area", "size")}) == {
+        "circle.py:4": "overrides Shape.area, which was renamed to size"
+    }
+    assert broken(SHAPES, {"base.py": ("area", "size"), "circle.py": ("area", "size")}) == {}
+
+
+def test_an_override_that_kept_the_old_parameters(broken):
+    assert "circle.py:4" in broken(SHAPES, {"base.py": ("unit):", "unit, scale):")})
+    assert broken(SHAPES, {"base.py": ("unit):", "unit, scale=1):")}) == {}
+
+
+def test_an_override_that_its_base_can_no_longer_call(broken):
+    assert "circle.py:4" in broken(SHAPES, {"circle.py": ("unit):", "unit, scale):")})
+
+
+def test_a_constructor_is_called_through_subclasses(broken):
+    files = {
+        "a.py": "class A:\n    def __init__(self, x): ...\nclass B(A): ...\n",
+        "b.py": "from a import B\nB(1)\n",
+    }
+    assert set(broken(files, {"a.py": ("x)", "x, y)")})) == {"b.py:2"}
+
+
+def test_a_new_constructor_needs_its_arguments(broken):
+    files = {"a.py": "class A:\n    x = 1\n", "b.py": "from a import A\nA()\n"}
+    edit = ("x = 1", "x = 1\n    def __init__(self, y): ...")
+    assert set(broken(files, {"a.py": edit})) == {"b.py:2"}
