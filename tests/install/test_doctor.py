@@ -1,0 +1,81 @@
+"""doctor finds each fault by trying, and its fix really mends it."""
+
+import os
+import shlex
+
+import pytest
+
+from graft.install import faults
+from graft.install.launcher import installed_program
+
+
+def troubles(repo, status="problem"):
+    return [row for row in repo.ask("doctor")["findings"] if row["status"] == status]
+
+
+def test_good_wiring_is_run_and_passes(shop):
+    shop.ask("init", agents="all")
+    report = shop.ok("graft", "doctor")
+    assert "hooks: ran SessionStart" in report and "8 tools" in report
+    assert "Trust all and continue" in report and "0 problems, 1 warning" in report
+
+
+def test_codex_trust_is_noticed(shop):
+    shop.ask("init", agents="codex", no_mcp=True)
+    key = f"{shop.root}/.codex/hooks.json:session_start:0:0"
+    shop.write({"../home/.codex/config.toml": f'[hooks.state."{key}"]\ntrusted_hash = "a"\n'})
+    assert troubles(shop, "warning") == []
+
+
+FAULTS = {
+    "git hook deleted": "rm .git/hooks/post-merge",
+    "git hook disabled": "chmod -x .git/hooks/post-commit",
+    "server moved": "sed -i 's|\"/.*/graft\"|\"/moved/graft\"|' .cursor/mcp.json",
+    "entries gone": "echo {} >.cursor/mcp.json",
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_comes_with_a_fix_that_works(shop, fault):
+    shop.ask("init", agents="cursor")
+    shop.ok("sh", "-c", FAULTS[fault])
+    (finding,) = troubles(shop)
+    shop.ok(*shlex.split(finding["fix"]))
+    assert troubles(shop) == []
+
+
+def test_unreadable_settings_and_a_missing_program_exit_1(shop):
+    hook = '{"hooks": {"Stop": [{"hooks": [{"command": "/gone/graft hook"}]}]}}'
+    shop.write({".claude/settings.json": hook, ".mcp.json": '{"graft": '})
+    done = shop.run("graft", "doctor")
+    assert done.returncode == 1 and "/gone/graft is not found" in done.stdout
+    assert "problem  .mcp.json" in done.stdout
+
+
+def test_a_hook_that_crashes_is_caught_though_its_wiring_hides_that(shop, monkeypatch):
+    shop.write({"../bin/graft": "#!/bin/sh\necho no module named zstandard >&2; exit 1\n"})
+    (shop.root / "../bin/graft").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{shop.root.parent}/bin:{os.environ['PATH']}")
+    shop.ask("init", agents="codex", portable=True, no_mcp=True)
+    assert {row["detail"].endswith("zstandard") for row in troubles(shop)} == {True}
+
+
+def test_a_program_that_came_with_the_clone_is_never_run(shop):
+    shop.ask("init", agents="claude", no_git_hooks=True)
+    shop.write({"tools/graft": "#!/bin/sh\n: >ran\n"})
+    (shop.root / "tools/graft").chmod(0o755)
+    folder = os.path.dirname(installed_program()).encode()
+    for name in (".claude/settings.json", ".mcp.json"):
+        shop.write({name: shop.files()[name].replace(folder, bytes(shop.root / "tools"))})
+    assert any("not run" in row["detail"] for row in troubles(shop, "warning"))
+    assert "ran" not in shop.files()
+
+
+def test_the_hook_log_is_shown_and_bounded(shop):
+    from graft.git.repo import Repo
+
+    repo = Repo(str(shop.root))
+    for _ in range(300):
+        faults.log(repo, faults.ERROR, "Stop", "the cause " + "x" * 400)
+    assert any("the cause" in row["detail"] for row in troubles(shop, "warning"))
+    assert sum(p.stat().st_size for p in shop.root.glob(".git/graft/hooks.log*")) < 70_000
