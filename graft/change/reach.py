@@ -7,6 +7,7 @@ from graft.change.bindings import Rebinding
 from graft.change.compare import ADDED, BODY, SIGNATURE, Change, Difference, Row, place
 from graft.change.implied import implied_dependents, is_test
 from graft.change.uses import Uses
+from graft.llm.texts import area_name
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Edge, Node
@@ -164,7 +165,8 @@ class Reach:
         if at_use:
             row["line"] = step.line or row["line"]
             row["kind"] = "implied" if step.kind == IMPLIED else f.EDGE_KINDS[step.kind]
-            row["area"] = node.path.rpartition("/")[0] + "/" if "/" in node.path else "./"
+            folder = node.path.rpartition("/")[0] + "/" if "/" in node.path else "./"
+            row["area"] = area_name(self._view, node.path) or folder
         chain: list[Row] = []
         while step.depth:
             chain.append(self._place(step.toward))

@@ -11,6 +11,7 @@ Ties = Mapping[str, Mapping[str, int]]
 MOST_GROUPS, LEAST_FILES = 48, 2
 _LARGEST = 2.0
 """A group may grow to this many times the mean size."""
+_LEAST_SERIES = 10
 _KINSHIP = 0.5
 """The weight of lying side by side in the tree, against all of a file's edges together."""
 
@@ -104,8 +105,17 @@ def _seeds(paths: Iterable[str], limit: float, wanted: int) -> list[list[str]]:
     folders: dict[str, list[str]] = {}
     for path in sorted(paths):
         folders.setdefault(path.rpartition("/")[0], []).append(path)
+    # Sibling folders that each hold one file of the same name are one idea, as locales are.
+    series: dict[tuple[str, str], list[str]] = {}
+    for folder, files in folders.items():
+        if len(files) == 1:
+            place = (folder.rpartition("/")[0], files[0].rpartition("/")[2])
+            series.setdefault(place, []).append(files[0])
     seeds: list[list[str]] = []
-    for files in folders.values():
+    for files in series.values():
+        is_series = _LEAST_SERIES <= len(files) <= sum(map(len, folders.values())) // 2
+        seeds += [files] if is_series else [[path] for path in files]
+    for files in (files for files in folders.values() if len(files) > 1):
         split = len(files) > (limit if len(folders) >= wanted else limit / _LARGEST)
         seeds += [[path] for path in files] if split else [files]
     return seeds

@@ -4,6 +4,7 @@ import sys
 
 from graft.hooks.events import Event
 from graft.index.context import Context
+from graft.llm.texts import coverage, percent
 from graft.model.command import Command
 from graft.model.errors import NotARepository
 from graft.render.text import count
@@ -27,7 +28,11 @@ def describe(context: Context) -> list[str]:
     if drift.reason:
         return ["not built"]
     stale = len(drift.added) + len(drift.changed) + len(drift.removed)
-    return [count(drift.files, "file"), f"{stale:,} stale" if stale else "fresh"]
+    parts = [count(drift.files, "file"), f"{stale:,} stale" if stale else "fresh"]
+    if written := coverage(context.index, drift.fresh):
+        behind = f" ({written['stale']:,} stale)" * bool(written["stale"])
+        parts.append(f"{percent(written)}% enriched{behind}")
+    return parts
 
 
 COMMAND = Command(

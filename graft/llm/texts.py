@@ -36,6 +36,13 @@ def written(view: "View", path: str, index: int) -> dict[str, Any]:
     return {"written": text} if text else {}
 
 
+def area_name(view: "View", path: str) -> str:
+    """The marked title of the concept that a file belongs to, or nothing."""
+    reader = texts_of(view)
+    concept = reader.concept_of.get(path) if reader else None
+    return f"{concept.title} {mark({'stale': concept.changed})}" if concept else ""
+
+
 def mark(text: dict[str, Any]) -> str:
     """What precedes model-written text wherever it is shown."""
     return "[model, stale]" if text["stale"] else "[model]"

@@ -20,6 +20,12 @@ def test_a_large_repository_gets_a_few_dozen_groups_of_similar_size():
     assert max(map(len, groups)) <= 3 * len(paths) / len(groups)
 
 
+def test_a_series_of_like_folders_is_one_group():
+    locales = [f"locale/l{n:02}/formats.py" for n in range(40)]
+    rest = [f"p{a}/m{b}.py" for a in range(12) for b in range(5)]
+    assert locales in partition(weights(locales + rest, {}))
+
+
 def test_new_files_join_a_group_or_make_their_own():
     a, b, c = ([f"{folder}/m{n}.py" for n in range(4)] for folder in "abc")
     ties = clique(a) | clique([*b, "a/stray.py"]) | clique(c)
