@@ -1,94 +1,97 @@
 // The scene of a change: what changed on the left, then what it breaks, reaches and is tested by.
 
 import { helping, nodeCard } from "./cards.js";
-import { number, sum } from "./format.js";
+import { counted, number, sum } from "./format.js";
 import { placeInColumns } from "./layout.js";
-import { changeRows, data } from "./model.js";
+import { changeRows, data, isSymbol, shortName } from "./model.js";
 import { eachEdge } from "./relations.js";
 import { show, state } from "./state.js";
 
 const ROWS_AT_FIRST = 12;
+const CROWDED_COLUMN = 6;
 
-function rowCard(row) {
-  const title = row.node?.name ?? row.name;
-  const detail = `${row.label} · ${row.path.split("/").pop()}:${row.line}`;
-  const shared = { key: `${row.status} ${row.path}:${row.name}:${row.line}`, row, title, detail, tone: row.status };
-  if (!row.node) return { ...shared, kind: "removed" };
-  return nodeCard(row.node, { ...shared, open: () => show("neighbourhood", row.node) });
+/** Rows that share a card: a symbol's under its gravest status, and a file's tests if there are many. */
+function bundledColumns() {
+  const columns = ["Changed", "Direct users", "Further out", "Tests"].map((label) => ({ label, bundles: [] }));
+  const rowsOf = (status) => changeRows.filter((row) => row.status === status);
+  const byFile = rowsOf("tests").length > ROWS_AT_FIRST;
+  const [bundles, bundleOf] = [new Map(), new Map()];
+  for (const row of ["changed", "broken", "tests", "impacted"].flatMap(rowsOf)) {
+    const { status, path, name, depth } = row;
+    if (status === "tests" && !state.tests) continue;
+    const isGathered = byFile && status === "tests" && row.node;
+    const key = JSON.stringify(isGathered ? [status, path] : [status === "changed", path, name]);
+    if (!bundles.has(key)) {
+      const column = { changed: 0, broken: 1, impacted: depth > 1 ? 2 : 1, tests: 3 }[status];
+      const node = isGathered ? row.node.file : row.node;
+      bundles.set(key, { key, status, column, node, isGathered, rows: [], causes: new Set() });
+      columns[column].bundles.push(bundles.get(key));
+    }
+    bundles.get(key).rows.push(row);
+    bundleOf.set(row, bundles.get(key));
+  }
+  connect(bundleOf);
+  return columns.filter((column) => column.bundles.length);
 }
 
-/** A symbol has one card, under the gravest of its statuses; only a broken use may repeat one. */
-function groupedRows() {
-  const seen = new Set();
-  const take = (wanted) =>
-    changeRows.filter(wanted).filter((row) => {
-      const identity = `${row.status === "broken"} ${row.path}:${row.name}`;
-      if (seen.has(identity)) return false;
-      return seen.add(identity).add(`false ${row.path}:${row.name}`);
-    });
-  const changed = take(({ status }) => status === "changed");
-  const broken = take(({ status }) => status === "broken");
-  const tests = take(({ status }) => status === "tests");
-  const direct = take(({ status, depth }) => status === "impacted" && depth <= 1);
-  const further = take(({ status }) => status === "impacted");
-  const culprits = new Set(broken.flatMap(({ causes }) => causes.map((n) => changeRows[n])));
-  changed.sort((a, b) => culprits.has(b) - culprits.has(a));
-  const near = [broken.length && "Broken", direct.length && "Impacted"].filter(Boolean);
-  return [
-    { label: "Changed", tone: "changed", rows: changed },
-    { label: near.join(" or ").replace(" I", " i"), tone: near[0]?.toLowerCase(), rows: [...broken, ...direct] },
-    { label: "Further out", tone: "impacted", rows: further },
-    { label: "Tests", tone: "tests", rows: state.tests ? tests : [] },
-  ].filter(({ rows }) => rows.length);
-}
-
-/** For each row, the rows of earlier groups that it uses. */
-function causesOf(groups) {
-  const rowsOf = Map.groupBy(groups.flatMap(({ rows }) => rows), ({ node }) => node);
-  const rank = new Map(groups.flatMap(({ rows }, n) => rows.map((row) => [row, n])));
-  const causes = new Map([...rank.keys()].map((row) => [row, new Set(row.causes.map((n) => changeRows[n]))]));
+/** A broken use has the cause that blast names; any other row, whatever it uses further left. */
+function connect(bundleOf) {
+  const link = (bundle, cause) => cause?.column < bundle.column && bundle.causes.add(cause);
+  for (const [row, bundle] of bundleOf) {
+    if (row.status === bundle.status) for (const n of row.causes) link(bundle, bundleOf.get(changeRows[n]));
+  }
+  const rowsAt = Map.groupBy(bundleOf.keys(), ({ node }) => node);
   eachEdge((source, target) => {
-    for (const user of rowsOf.get(source) ?? []) {
-      for (const used of rowsOf.get(target) ?? []) {
-        if (rank.get(used) < rank.get(user)) causes.get(user).add(used);
-      }
+    const users = (rowsAt.get(source) ?? []).map((row) => bundleOf.get(row));
+    for (const user of users.filter(({ status }) => status !== "broken")) {
+      for (const used of rowsAt.get(target) ?? []) link(user, bundleOf.get(used));
     }
   });
-  return causes;
+}
+
+function bundleCard({ key, status, node, isGathered, rows }) {
+  const [{ name, path, label }] = rows;
+  const owner = node && isSymbol(node) ? node.parent.name : path.split("/").at(node ? -2 : -1);
+  const words = isGathered ? [counted(rows.length, "test")] : [["changed", "broken"].includes(status) && label, owner];
+  const shared = { key, title: node ? shortName(node) : name, detail: words.filter(Boolean).join(" · "), tone: status };
+  return node ? nodeCard(node, { ...shared, open: () => show("neighbourhood", node) }) : { ...shared, kind: "removed" };
 }
 
 export function changeScene(_, room) {
-  const groups = groupedRows();
-  const causes = causesOf(groups);
-  const cardOf = new Map();
+  const bundled = bundledColumns();
+  const culprits = new Set(bundled.flatMap(({ bundles }) => bundles).flatMap((b) => (b.status === "broken" ? [...b.causes] : [])));
+  const isGrave = (bundle) => bundle.status === "broken" || culprits.has(bundle);
+  // Cards go beside their causes, so that few links cross.
+  const level = ({ causes }) => (causes.size ? sum([...causes], (cause) => cause.level) / causes.size : 1);
   const links = [];
-  const columns = groups.map(({ label, tone, rows }, column) => {
-    const drawnCauses = (row) => [...causes.get(row)].map((cause) => cardOf.get(cause)).filter(Boolean);
-    // Rows go beside their causes, so that few links cross.
-    const level = (row) => {
-      const known = drawnCauses(row);
-      return known.length ? sum(known, (card) => card.level) / known.length : 2;
-    };
-    const isBroken = (row) => row.status === "broken";
-    if (column) rows.sort((a, b) => isBroken(b) - isBroken(a) || level(a) - level(b));
-    const cards = helping(label, rows, ROWS_AT_FIRST, rowCard);
-    cards.forEach((card, n) => {
-      if (!card.row) return;
-      const known = drawnCauses(card.row);
-      const nearest = Math.max(...known.map((cause) => cause.column));
-      for (const from of known) {
-        links.push({ from, to: card, weight: 1, tone: card.tone, faint: from.column < nearest });
+  const columns = [];
+  for (const { label, bundles } of bundled) {
+    const position = columns.length;
+    bundles.sort((a, b) => isGrave(b) - isGrave(a) || level(a) - level(b));
+    const cards = helping(label, bundles, ROWS_AT_FIRST, bundleCard);
+    bundles.forEach((bundle, n) => {
+      const at = Math.min(n, cards.length - 1);
+      Object.assign(bundle, { card: cards[at], position, level: (at + 0.5) / cards.length });
+      if (bundle.card.tone === "more") return;
+      const nearest = Math.max(...[...bundle.causes].map((cause) => cause.position));
+      const distance = (cause) => Math.abs(cause.level - bundle.level);
+      const closest = [...bundle.causes].filter((cause) => cause.position === nearest).sort((a, b) => distance(a) - distance(b))[0]?.card;
+      for (const [from, start] of new Map([...bundle.causes].map((cause) => [cause.card, cause.position]))) {
+        const passesCrowd = columns.slice(start + 1).some((column) => column.cards.length > CROWDED_COLUMN);
+        const faint = start < nearest || passesCrowd || (bundle.isGathered && from !== closest);
+        links.push({ from, to: bundle.card, weight: 1, tone: bundle.status, faint });
       }
-      cardOf.set(card.row, Object.assign(card, { column, level: (n + 0.5) / cards.length }));
     });
-    return { heading: `${label} · ${number(rows.length)}`, tone, cards };
-  });
+    const total = sum(bundles, ({ isGathered, rows }) => (isGathered ? rows.filter((row) => row.status === "tests").length : 1));
+    columns.push({ heading: `${label} · ${number(total)}`, tone: bundles[0].status, cards });
+  }
+  const hasHidden = links.some(({ faint }) => faint);
   return {
     headings: placeInColumns(columns, links, room),
     cards: columns.flatMap(({ cards }) => cards),
     links,
     toned: true,
-    note: data.change.note || "Arrows follow the effect of the change.",
+    note: data.change.note || `Arrows follow the effect of the change.${hasHidden ? " Select a card for all of its own." : ""}`,
     empty: "No symbol changed.",
   };
 }

@@ -39,7 +39,7 @@ function filters() {
   const hasConcepts = state.view === "architecture" && conceptRoot.children.length > 0;
   return [
     hasConcepts && el(".chips", grouping("concepts", conceptRoot), grouping("folders", root)),
-    el(".chips", data.edgeKinds.filter((_, kind) => kindsInUse.has(kind)).map(kindToggle)),
+    state.view !== "change" && el(".chips", data.edgeKinds.filter((_, kind) => kindsInUse.has(kind)).map(kindToggle)),
     el(".chips", toggle("tests", state.tests, () => update({ tests: !state.tests }))),
   ];
 }

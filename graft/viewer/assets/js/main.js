@@ -48,7 +48,7 @@ function render() {
     drawnScene = wanted;
     stage.select(selected);
   }
-  byId("note").textContent = view === "outline" ? "" : stage.scene.note;
+  byId("note").textContent = view === "outline" ? "The arrow keys move, open and close." : stage.scene.note;
   renderPanel(selected ?? place);
 }
 

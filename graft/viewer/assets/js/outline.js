@@ -55,9 +55,11 @@ function branchRows(parent, depth) {
 
 export function renderOutline() {
   for (const around of state.selected?.parent ? lineage(state.selected.parent) : []) openBranches.add(around);
+  const listedBefore = listed;
   listed = [];
   fill(byId("outline"), branchRows(root, 0));
-  byId("outline").querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
+  const isNearby = listedBefore.includes(state.selected);
+  byId("outline").querySelector("[aria-selected=true]")?.scrollIntoView({ block: isNearby ? "nearest" : "center" });
 }
 
 /** The arrow keys: up and down the rows, right to open a branch, left to close or leave it. */

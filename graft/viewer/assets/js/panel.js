@@ -21,9 +21,9 @@ function neighbourEntry({ node, weight }) {
   return entry({ kind: node.kind, name: node.name, place, aside: number(weight), onclick: () => reveal(node) });
 }
 
-function changeEntry({ node, name, path, line, label }) {
+function changeEntry({ node, name, path, line, label, status }) {
   const onclick = () => node && update({ selected: node });
-  return entry({ kind: node?.kind ?? "removed", name, place: `${path}:${line}`, aside: label, onclick });
+  return entry({ kind: node?.kind ?? "removed", name, place: `${path}:${line}`, aside: status !== "broken" && label, onclick });
 }
 
 function listSection(title, tone, items, makeEntry) {
@@ -60,7 +60,8 @@ function actions(node) {
 
 function introduction(node) {
   const traits = [node.kind, node.file?.language, node.isTest && "test", node.packageName];
-  const rows = changeRows.filter((row) => row.node === node);
+  const all = changeRows.filter((row) => row.node === node);
+  const rows = all.filter(({ status }) => status !== "impacted" || all.length === 1);
   return el(
     "section.introduction",
     el(".title", icon(node.kind), el("h2", node.name)),
@@ -74,6 +75,7 @@ function introduction(node) {
 function nodeDetails(node) {
   const { users, used } = neighboursOf(node);
   const marked = new Map(used.flatMap(({ lines }) => lines.map((line) => [line, "used"])));
+  for (const line of new Map(data.change?.edits).get(node.path) ?? []) marked.set(line, "changed");
   for (const { status, path, line } of changeRows) {
     if (status === "broken" && path === node.path) marked.set(line, "broken");
   }
@@ -83,7 +85,8 @@ function nodeDetails(node) {
     listSection("Used by", "users", users, neighbourEntry),
     listSection("Uses", "used", used, neighbourEntry),
   ];
-  if (source) return [introduction(node), source, lists];
+  const tests = changeRows.filter((row) => row.status === "tests" && row.node?.file === node);
+  if (source) return [introduction(node), listSection(STATUS_TITLES.tests, "tests", tests, changeEntry), source, lists];
   return [
     introduction(node),
     figures([[files, files === 1 ? "file" : "files"], [symbols, symbols === 1 ? "symbol" : "symbols"]]),
