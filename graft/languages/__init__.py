@@ -34,6 +34,7 @@ DIALECTS = {
     ),
     "tsx": Dialect("typescript", "ecmascript", "tsx", 1, ".tsx"),
     # Languages with packages or namespaces.
+    "go": Dialect("go", "go", "go", 1, ".go"),
     # Systems and scripting languages.
 }
 EXTENSIONS = {end: name for name, dialect in DIALECTS.items() for end in dialect.extensions.split()}

@@ -232,8 +232,12 @@ class Builder:
         """Give the current type or extension a supertype, in lookup order."""
         self.bind(f.BASE, instance)
         named = f.type_named(self.exprs, instance)
-        self._refs.pop((line, self.owner, f.REFERENCES, named, 0), None)
+        self.forget(named, line)
         self.use(kind, named, line)
+
+    def forget(self, named: int, line: int) -> None:
+        """Take back a reference that turned out to be a use of another kind."""
+        self._refs.pop((line, self.owner, f.REFERENCES, named, 0), None)
 
     def returns(self, value: int) -> None:
         if self.owner != FILE:
