@@ -14,7 +14,10 @@ from graft.languages import EXTENSIONS
 from graft.model.command import Command, Options, Param
 from graft.model.errors import GraftError
 from graft.render.text import count
+from graft.share import automatic
 
+SHARD = "shard"
+"""The kind of cache entry that says that the last build was of one part only."""
 _PATIENCE_SECONDS = 30.0
 
 
@@ -38,8 +41,12 @@ def run(
     index.store.patience = _PATIENCE_SECONDS
     if rev is None and index.repo.bare:
         rev = "HEAD"
+    index.begin()
+    index.store.require_disk()
     if no_reuse:
         _forget(index, _blobs(index, rev, part))
+    else:
+        automatic.import_fetched(index)
     if part:
         table = _blobs(index, rev, part)
         supply.supply(index, table)
@@ -47,11 +54,9 @@ def run(
     else:
         view = index.work_tree() if rev is None else index.revision(rev)
         snapshot.exact(view)
-    if index.store.obstacle:
-        raise GraftError(
-            f"cannot write {index.store.path}: {index.store.obstacle.reason}; "
-            "queries still answer, from memory"
-        )
+    index.store.require_disk()
+    if part or index.cached(SHARD, ""):
+        index.remember(SHARD, "", shard.encode() if shard else b"")
     return {
         "files": len(view.files),
         "parsed": index.parsed,
@@ -73,7 +78,6 @@ def _blobs(index: Index, rev: str | None, part: tuple[int, int] | None) -> Table
     """The view's table with nothing looked up. Blobs of other shards count as no source."""
     from graft.index import revision
 
-    index.begin()
     table = index.scan() if rev is None else revision.scan(index, index.repo.resolve(rev, "tree"))
     mine, total = part or (1, 1)
     table.numbers = [

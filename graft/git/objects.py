@@ -10,6 +10,8 @@ from graft.git.repo import Repo
 _BULK_READS = 300
 """After so many, importing pygit2 costs less than more round trips to `git cat-file`."""
 _CHUNK = 1 << 20
+AS_STORED = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_GRAFT_FILE": os.path.join(os.devnull, "none")}
+"""Replacements would let an id stand for other bytes, and a commit lead to private ones."""
 _NO_FETCH = {"GIT_NO_LAZY_FETCH": "1"}
 
 
@@ -59,7 +61,7 @@ class Objects:
         if not name or "\0" in name:
             return None
         if self._child is None:
-            self._child = self.repo.start("cat-file", "--batch")
+            self._child = self.repo.start("cat-file", "--batch", env=AS_STORED)
         try:
             self._child.stdin.write(os.fsencode(name) + b"\n")
             self._child.stdin.flush()

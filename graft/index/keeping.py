@@ -10,6 +10,7 @@ from graft.store.blobs import Blobs
 from graft.store.codec import seal, unseal
 from graft.store.store import FIRST_IN_MEMORY
 
+_COLLECT_EVERY_SECONDS = 7 * 86_400
 _REVISIONS_KEPT = 6
 _SUPERSEDED_KEPT = 32
 """Undo and `git stash pop` bring back what was just replaced."""
@@ -40,7 +41,17 @@ def save(
         add_to_totals(disk, **index.take_counts())
         return data
 
-    return store.write(change)
+    written = store.write(change)
+    if written and old and store.disk and collection_due(store.disk):
+        from graft.index.background import refresh_later
+
+        refresh_later(index.repo)
+    return written
+
+
+def collection_due(disk: Blobs) -> bool:
+    last = disk.database.meta("collected")
+    return not isinstance(last, int) or abs(time.time() - last) > _COLLECT_EVERY_SECONDS
 
 
 def _retire(disk: Blobs, old: Table, current: set[int], now: int) -> None:

@@ -11,7 +11,7 @@ from graft.extract.keys import index_keys
 from graft.index.disk import MAX_FILE_BYTES
 from graft.languages import DIALECTS, SCRIPT, dialect_of_script
 from graft.model.facts import Facts, Links
-from graft.model.text import normalise
+from graft.model.text import is_binary, normalise
 from graft.store.codec import BlobKey, Record, record
 
 _FEW_BLOBS, _FEW_BYTES = 24, 400_000
@@ -29,7 +29,12 @@ def to_record(facts: Facts) -> Record:
 def work(key: BlobKey, data: bytes) -> tuple[Any, ...]:
     from graft.extract.facts import extract
 
-    return tuple(to_record(extract(key[1], data)))
+    try:
+        return tuple(to_record(extract(key[1], data)))
+    except (ImportError, MemoryError, OSError):  # These are not the blob's fault.
+        raise
+    except Exception as error:
+        return tuple(_without_facts(key[1], f"made graft fail ({error!r:.200}); please report it"))
 
 
 def _without_facts(dialect: str, failure: str = "") -> Record:
@@ -48,6 +53,8 @@ def refusal(dialect: str, data: bytes) -> Record | None:
         return _without_facts(dialect, "is a Git LFS pointer; git lfs pull gets the file")
     if data.startswith(_GIT_CRYPT):
         return _without_facts(dialect, "is encrypted by git-crypt")
+    if b"\0" in data[:8000] and is_binary(normalise(data)):
+        return _without_facts(dialect, "holds binary data")
     return None
 
 

@@ -37,9 +37,14 @@ def refresh_now(repo: Repo, started: Callable[[], None] = lambda: None) -> None:
 
 
 def _refresh(index: Index) -> None:
-    from graft.index import snapshot
+    from graft.index import keeping, snapshot
+    from graft.share import automatic, collect
 
     index.store.patience = _WRITE_PATIENCE_SECONDS
+    index.begin()
+    if index.store.disk and keeping.collection_due(index.store.disk):
+        collect.collect(index)
+    automatic.import_fetched(index)
     snapshot.exact(index.work_tree())
 
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from graft.model.errors import DamagedCache
-from graft.store.codec import BlobKey, Record, unseal
+from graft.model.facts import Facts, Links, Symbol
+from graft.store.codec import LINKS, OUTLINE, TERMS, BlobKey, Record, unseal
 from graft.store.database import Database
 from graft.store.postings import Postings
 
@@ -24,6 +25,17 @@ class About(NamedTuple):
     has_errors: bool
 
 
+class Row(NamedTuple):
+    number: int
+    oid: str
+    dialect: str
+    version: str
+    has_facts: bool
+    fetched: bool
+    used: int
+    """When it was added, or last left a work tree."""
+
+
 class Blobs:
     def __init__(self, database: Database, version: Version, numbers: range) -> None:
         self.database, self.version, self.numbers = database, version, numbers
@@ -38,6 +50,18 @@ class Blobs:
             ):
                 found[key] = (row[0] if row[2] or row[3] else 0, row[1])
         return found
+
+    def rows(self) -> list[Row]:
+        columns = "id, lower(hex(oid)), dialect, version, language != '' AND failure = ''"
+        return list(
+            map(Row._make, self.database.rows(f"SELECT {columns}, fetched, used FROM blobs"))
+        )
+
+    def facts(self, number: int) -> Facts:
+        language, failure, has_errors = self.about(number)
+        symbols = list(map(Symbol._make, self.section(number, OUTLINE)))
+        links, terms = Links(*self.section(number, LINKS)), self.section(number, TERMS)
+        return Facts(language, symbols, links, terms, failure, has_errors)
 
     def about(self, number: int) -> About:
         sql = "SELECT language, failure, has_errors FROM blobs WHERE id = ?"

@@ -4,6 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from graft.model.errors import DamagedCache
@@ -95,6 +96,7 @@ class Database:
                 self.run("INSERT INTO sqlite_sequence VALUES ('blobs', ?)", first_number - 1)
                 self.set_meta("segments", seal({}))
                 self.set_meta("epoch", os.urandom(8))
+                self.set_meta("collected", int(time.time()))
                 self.run(f"PRAGMA user_version = {FORMAT}")
 
         self.write(create, _READ_PATIENCE_MS / 1000)
@@ -147,6 +149,15 @@ class Database:
         self.transaction = object()
         if self._connection.in_transaction:
             self.run("ROLLBACK")
+
+    def shrink(self) -> None:
+        """Give free pages back to the file system, unless someone else is using them."""
+        self.release()
+        with suppress(Unavailable):
+            self.run("VACUUM")
+            self.run("PRAGMA busy_timeout = 0")
+            self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+        self.run(f"PRAGMA busy_timeout = {_READ_PATIENCE_MS}")
 
     def write(self, change: Callable[[], T], patience: float) -> T:
         """Make a change whole or not at all, waiting so many seconds for another writer."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from graft.model.errors import DamagedCache
+from graft.model.errors import DamagedCache, GraftError
 from graft.store.blobs import About, Blobs, Found, Version
 from graft.store.codec import BlobKey, Record, expand, squeeze
 from graft.store.database import MEMORY, Database, Unavailable
@@ -145,6 +145,13 @@ class Store:
         except Unavailable as error:
             self.obstacle = error
             return None
+
+    def require_disk(self) -> Blobs:
+        """For commands whose whole purpose is to change the file."""
+        if self.disk is None or self.obstacle:
+            reason = self.obstacle.reason if self.obstacle else "it is closed"
+            raise GraftError(f"cannot write {self.path}: {reason}; queries still work, from memory")
+        return self.disk
 
     # --- Blobs
 

@@ -1,0 +1,50 @@
+"""`graft gc`."""
+
+from typing import Any
+
+from graft.index.context import Context
+from graft.model.command import Command, Options, Param
+from graft.render.text import count
+from graft.share.collect import KEEP_DAYS, collect
+
+_PATIENCE_SECONDS = 30.0
+
+
+def run(context: Context, keep_days: int, remote: str | None) -> dict[str, Any]:
+    shared = None
+    if remote is not None:
+        from graft.share.publish import prune
+        from graft.share.remote import choose_remote
+
+        chosen = choose_remote(context.repo, remote, context.cwd)
+        pruned = [prune(target) for target in chosen.for_pushing()][0]  # noqa: RUF015
+        shared = {"remote": chosen.label, "dropped": pruned.removed, "kept": pruned.total}
+    context.index.store.patience = _PATIENCE_SECONDS
+    return {**collect(context.index, keep_days)._asdict(), "shared": shared}
+
+
+def render(result: dict[str, Any], options: Options) -> str:
+    sizes = f"{result['bytes_before'] / 1e6:.1f} MB to {result['bytes_after'] / 1e6:.1f} MB"
+    lines = [f"dropped {count(result['dropped'], 'blob')} and kept {result['kept']:,}; {sizes}"]
+    if shared := result["shared"]:
+        lines.append(
+            f"{shared['remote']}: dropped {shared['dropped']:,} and kept {shared['kept']:,}"
+        )
+    return "\n".join(lines)
+
+
+COMMAND = Command(
+    run,
+    render,
+    (
+        Param(
+            "keep_days", int, "Keep what was used this lately.", KEEP_DAYS, metavar="N", minimum=0
+        ),
+        Param("remote", str, "Also prune the facts that are shared there. This pushes."),
+    ),
+    description=(
+        "Keeps the facts of every worktree, branch tip, recent commit and recent tag, and drops the "
+        "rest. It runs by itself about once a week. Summaries, notes and the ledger are not touched."
+    ),
+    examples=("graft gc", "graft gc --keep-days 0", "graft gc --remote origin"),
+)

@@ -1,0 +1,70 @@
+"""`graft pull`."""
+
+from typing import Any
+
+from graft.commands.push import REMOTE
+from graft.index.context import Context
+from graft.model.command import Command, Options, Param
+from graft.render.text import count
+
+_PATIENCE_SECONDS = 30.0
+
+
+def run(context: Context, remote: str | None, verify: bool) -> dict[str, Any]:
+    from graft.share.automatic import REJECTED, SEEN
+    from graft.share.chain import Chain
+    from graft.share.names import FACTS_REF
+    from graft.share.receive import Mismatch, receive
+    from graft.share.remote import choose_remote
+
+    index = context.index
+    chosen = choose_remote(context.repo, remote, context.cwd)
+    index.store.patience = _PATIENCE_SECONDS
+    index.begin()
+    index.store.require_disk()
+    state = Chain(chosen, FACTS_REF).fetch()
+    try:
+        received = receive(index, state, verify or context.repo.enabled("verify", False))
+    except Mismatch:
+        index.remember(SEEN, chosen.key, REJECTED)
+        raise
+    index.remember(SEEN, chosen.key, b"")
+    folder = FACTS_REF.rpartition("/")[0] + "/"
+    formats = [ref for ref in chosen.refs if ref.startswith(folder) and ref != FACTS_REF]
+    return {"remote": chosen.label, **received._asdict(), "other_formats": len(formats)}
+
+
+def render(result: dict[str, Any], options: Options) -> str:
+    remote, others = result["remote"], result["other_versions"] or result["other_formats"]
+    if not any(result[key] for key in ("imported", "known", "waiting", "rejected")):
+        if others:
+            return (
+                f"{remote} has only the facts of another version of graft, so nothing was "
+                "imported; use the same version as your team, or run graft push"
+            )
+        return f"{remote} has no facts yet; graft push publishes them"
+    known = f"; {result['known']:,} were cached already" if result["known"] else ""
+    lines = [f"{remote}: imported the facts of {count(result['imported'], 'blob')}{known}"]
+    notes = {
+        "verified": "of them, drawn at random, match a fresh parse",
+        "waiting": "are of files that this clone lacks; pull again after git fetch",
+        "rejected": "were unsound and skipped; graft push --replace mends them",
+        "other_versions": "are for another version of graft",
+    }
+    lines += [f"{result[key]:,} {note}" for key, note in notes.items() if result[key]]
+    return "\n".join(lines)
+
+
+COMMAND = Command(
+    run,
+    render,
+    (
+        REMOTE,
+        Param("verify", bool, "Parse a sample again, and import nothing on a mismatch.", False),
+    ),
+    description=(
+        "Fetches refs/graft/ and caches the facts of the blobs that this clone has. Each entry is "
+        "checked against the real file, and an unsound one is skipped."
+    ),
+    examples=("graft pull", "graft pull upstream --verify"),
+)

@@ -1,0 +1,62 @@
+"""`graft push`."""
+
+from typing import Any
+
+from graft.commands.build import SHARD
+from graft.index.context import Context
+from graft.model.command import Command, Options, Param
+from graft.render.text import count
+
+REMOTE = Param(
+    "remote", str, "A remote, path or URL. By default the branch's, or origin.", positional=True
+)
+
+
+def run(context: Context, remote: str | None, replace: bool) -> dict[str, Any]:
+    from graft.share.publish import publish
+    from graft.share.remote import choose_remote
+
+    index = context.index
+    chosen = choose_remote(context.repo, remote, context.cwd)
+    if not index.cached(SHARD, "") and (index.repo.head or not index.repo.bare):
+        index.revision("HEAD") if index.repo.bare else index.work_tree()
+    outcomes = [publish(index, target, replace) for target in chosen.for_pushing()]
+    return {
+        "remote": chosen.label,
+        "pushed": max(outcome.added for outcome, _ in outcomes),
+        "removed": max(outcome.removed for outcome, _ in outcomes),
+        "shared": max(outcome.total for outcome, _ in outcomes),
+        "withheld": max(withheld for _, withheld in outcomes),
+    }
+
+
+def render(result: dict[str, Any], options: Options) -> str:
+    pushed = f"pushed the facts of {count(result['pushed'], 'blob')}"
+    lines = [
+        f"{result['remote']}: {pushed if result['pushed'] else 'nothing new to push'}; "
+        f"it has {result['shared']:,} in all"
+    ]
+    if result["removed"]:
+        lines.append(f"removed {result['removed']:,} that its branches no longer use")
+    if result["withheld"]:
+        lines.append(
+            f"kept {result['withheld']:,} on this machine: "
+            "they are in none of its branches, recent commits or recent tags"
+        )
+    return "\n".join(lines)
+
+
+COMMAND = Command(
+    run,
+    render,
+    (
+        REMOTE,
+        Param("replace", bool, "Also overwrite shared facts that differ from ours.", False),
+    ),
+    description=(
+        "Sends the facts that this machine parsed to refs/graft/ on the remote, so that teammates "
+        "need not parse the same files. Only code that the remote already has is described. No "
+        "branch or tag is touched."
+    ),
+    examples=("graft push", "graft push upstream"),
+)

@@ -1,0 +1,49 @@
+"""Sharing without commands: `git fetch` brings the refs, and a refresh imports them."""
+
+from graft.git.repo import Repo
+from graft.index.index import Index
+from graft.model.errors import DamagedCache, GraftError
+
+SEEN = "shared"
+"""The kind of cache entry that holds a remote's tip as last imported, or `REJECTED`."""
+REJECTED = b"rejected"
+
+
+def settings(repo: Repo) -> list[tuple[str, str]]:
+    """The lines to add to the repository's git configuration. None of them makes git push."""
+    from graft.share.remote import TOPICS, Remote, remote_names
+
+    remotes = [Remote(repo, name, named=True) for name in remote_names(repo)]
+    # A mirror's own refspec brings these refs already, and git refuses two for one ref.
+    plain = [r for r in remotes if f"remote.{r.address}.mirror".lower() not in repo.config]
+    specs = [(f"remote.{r.address}.fetch", r.refspec(topic)) for r in plain for topic in TOPICS]
+    return [("graft.share", "true"), *specs]
+
+
+def import_fetched(index: Index) -> None:
+    """Import what has arrived since the last time. It never uses the network by choice."""
+    repo = index.repo
+    if not repo.enabled("share", False):
+        return
+    from graft.share.chain import Chain, read_state
+    from graft.share.names import FACTS_REF
+    from graft.share.remote import Remote, remote_names
+
+    for name in remote_names(repo):
+        tip = Chain(Remote(repo, name, named=True), FACTS_REF).fetched()
+        # A later fetch of the code can make waiting facts usable without moving the shared ref.
+        seen = f"{tip} {repo.find('HEAD')}".encode()
+        if tip is None or index.cached(SEEN, name) in (tip.encode(), seen, REJECTED):
+            continue
+        from graft.share.receive import Mismatch, receive
+
+        try:
+            received = receive(index, read_state(repo, tip), repo.enabled("verify", False))
+        except DamagedCache:
+            raise
+        except GraftError as error:
+            index.warn(f"warning: {name}: {error}")
+            seen = REJECTED if isinstance(error, Mismatch) else seen
+        else:
+            seen = seen if received.waiting else tip.encode()
+        index.remember(SEEN, name, seen)

@@ -1,0 +1,80 @@
+"""One blob's facts as they travel: JSON in a zstd frame. Whoever reads them trusts nothing."""
+
+import json
+from functools import cache
+from typing import Annotated, Any, Literal
+
+import zstandard
+from pydantic import Field, TypeAdapter, ValidationError
+
+from graft.extract import terms
+from graft.index.table import facts_version
+from graft.languages import DIALECTS, SCRIPT, dialect_of_script
+from graft.model import facts as f
+from graft.model.facts import Facts, Links, Symbol
+from graft.model.text import normalise
+from graft.share.checks import Unsound, check_links, check_symbols
+from graft.store.codec import BlobKey, squeeze
+
+MOST_PACKED_BYTES = 16 << 20
+_MOST_BYTES, _LEAST_ALLOWANCE, _BYTES_PER_SOURCE_BYTE = 96 << 20, 16 << 10, 100
+
+_Count = Annotated[int, Field(ge=0, lt=1 << 31)]
+_Owner = Annotated[int, Field(ge=f.EXPORTS, lt=1 << 31)]
+_Text = Annotated[str, Field(max_length=2000)]
+_Span = tuple[_Count, _Count]
+_Parameters = tuple[tuple[_Text, _Count, _Count], ...]
+_Symbol = tuple[
+    _Text, _Text, _Text, _Count, _Count, _Count, _Count, _Count, _Owner, _Count, _Span, _Span,
+    _Parameters | None, _Count, tuple[_Text, ...], _Text,
+]  # fmt: skip
+_Terms = tuple[str | list[int] | tuple[Literal["hex"], str], ...]
+_Payload = tuple[
+    tuple[str, str, str],
+    str,
+    bool,
+    list[_Symbol],
+    list[list[Any]],
+    list[tuple[_Owner, _Text, _Count]],
+    list[_Owner],
+    _Terms,
+]
+
+
+@cache
+def _adapter() -> TypeAdapter[Any]:
+    return TypeAdapter(_Payload)
+
+
+def _identity(key: BlobKey) -> tuple[str, str, str]:
+    return (*key, facts_version(key[1]))
+
+
+def encode(key: BlobKey, facts: Facts) -> bytes:
+    parts = [("hex", part.hex()) if isinstance(part, bytes) else part for part in facts.terms]
+    payload = (_identity(key), facts.language, facts.has_errors, facts.symbols, *facts.links, parts)
+    text = json.dumps(payload, separators=(",", ":"), ensure_ascii=False)
+    return squeeze(text.encode(errors="replace"), 6)
+
+
+def decode(key: BlobKey, packed: bytes, source: bytes) -> Facts:
+    """The facts, if they are well formed and fit the blob's real bytes. Raises `Unsound`."""
+    allowance = min(_MOST_BYTES, _LEAST_ALLOWANCE + _BYTES_PER_SOURCE_BYTE * len(source))
+    try:
+        if not 0 <= zstandard.frame_content_size(packed) <= allowance:
+            raise Unsound("they are too large for their file")
+        payload = _adapter().validate_json(zstandard.decompress(packed), strict=True)
+        identity, language, has_errors, rows, exprs, bindings, refs, parts = payload
+        found = tuple(bytes.fromhex(p[1]) if isinstance(p, tuple) else p for p in parts)
+    except (zstandard.ZstdError, ValidationError, ValueError):
+        raise Unsound("they are malformed") from None
+    text = normalise(source)
+    dialect = DIALECTS.get(dialect_of_script(text) if key[1] == SCRIPT else key[1])
+    if identity != _identity(key) or dialect is None or language != dialect.language:
+        raise Unsound("they are another blob's")
+    symbols = list(map(Symbol._make, rows))
+    if not terms.valid(found, len(symbols)):
+        raise Unsound("their search terms are malformed")
+    check_symbols(symbols, len(exprs), text)
+    links = check_links(Links(exprs, bindings, refs), len(symbols), text.count(b"\n") + 1)
+    return Facts(language, symbols, links, found, "", has_errors)
