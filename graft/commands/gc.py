@@ -43,8 +43,8 @@ COMMAND = Command(
         Param("remote", str, "Also prune the facts that are shared there. This pushes."),
     ),
     description=(
-        "Keeps the facts of every worktree, branch tip, recent commit and recent tag, and drops the "
-        "rest. It runs by itself about once a week. Summaries, notes and the ledger are not touched."
+        "Keeps the facts of every worktree, branch tip, recent commit and recent tag, and drops "
+        "the rest. It runs by itself about once a week. Summaries, notes and the ledger stay."
     ),
     examples=("graft gc", "graft gc --keep-days 0", "graft gc --remote origin"),
 )

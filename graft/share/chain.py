@@ -11,9 +11,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from graft.git.reachable import present
 from graft.git.objects import AS_STORED, Objects, absent, fetch_objects, promisor
 from graft.git.packs import Pack
+from graft.git.reachable import present
 from graft.git.repo import Repo
 from graft.model.errors import GraftError
 from graft.share.remote import SHARED, Remote

@@ -45,7 +45,7 @@ class Unsound(Exception):
 
 def check_symbols(symbols: list[Symbol], expr_count: int, text: bytes) -> None:
     lines, size = text.count(b"\n") + 1, len(text)
-    names = set()
+    names: set[str] = set()
     for index, s in enumerate(symbols):
         if not (
             s.kind in f.KINDS

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from graft.extract import pool
-from graft.git.reachable import present
 from graft.git.objects import Objects
+from graft.git.reachable import present
 from graft.index import keeping, parsing
 from graft.index.disk import MAX_FILE_BYTES
 from graft.index.index import Index

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from graft.git.reachable import present
 from graft.git.objects import blob_id
 from graft.git.process import Output
+from graft.git.reachable import present
 from graft.git.repo import Repo
 from graft.model.errors import GraftError
 
