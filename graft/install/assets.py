@@ -1,10 +1,12 @@
 """The shims, settings fragments and guidance text that ship with graft."""
 
 import os
+from functools import cache
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 
+@cache
 def asset(name: str) -> str:
     """The text of a file under `githooks/` or `agent-hooks/`, from the wheel or the checkout."""
     path = os.path.join(_PACKAGE, "assets", name)
@@ -18,7 +20,11 @@ def guidance() -> str:
     return asset("agent-hooks/text/guidance.md").strip()
 
 
+def section(file: str, name: str) -> str:
+    """The text under one `[name]` line of a file in `agent-hooks/text/`."""
+    rest = asset(f"agent-hooks/text/{file}.ini").partition(f"\n[{name}]\n")[2]
+    return rest.partition("\n[")[0].strip()
+
+
 def message(name: str, **values: object) -> str:
-    """One section of `messages.ini`, with its placeholders filled."""
-    section = asset("agent-hooks/text/messages.ini").partition(f"\n[{name}]\n")[2]
-    return section.partition("\n[")[0].strip().format(**values)
+    return section("messages", name).format(**values)
