@@ -33,6 +33,8 @@ DIALECTS = {
         "typescript", "ecmascript", "typescript", 1, ".ts .mts .cts", "deno tsx ts-node"
     ),
     "tsx": Dialect("typescript", "ecmascript", "tsx", 1, ".tsx"),
+    "vue": Dialect("vue", "components", "typescript", 1, ".vue"),
+    "svelte": Dialect("svelte", "components", "typescript", 1, ".svelte"),
     # Languages with packages or namespaces.
     "go": Dialect("go", "go", "go", 1, ".go"),
     # Systems and scripting languages.

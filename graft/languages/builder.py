@@ -83,6 +83,7 @@ class Builder:
         self._refs: dict[tuple[int, int, int, int, int], None] = {}
         self._imported: set[int] = set()
         self._forwards: set[int] = set()
+        self._credits: dict[int, int] = {}
 
     # --- Expressions ---
 
@@ -181,6 +182,13 @@ class Builder:
                 return True
         return False
 
+    def narrowed(self, name: str, instance: int, holds: bool) -> dict[str, int]:
+        """What a local stands for once a test for a type has held, or has failed."""
+        held = self.local(name)
+        if held is None or not (holds or held):
+            return {}
+        return {name: instance if holds else self.expr(f.WITHOUT, held, instance)}
+
     # --- Bindings and uses ---
 
     def bind(self, name: str, value: int, owner: int | None = None) -> None:
@@ -258,6 +266,16 @@ class Builder:
         self.symbols.append(symbol)
         return symbol
 
+    def credit(self, hidden: Draft, shown: Draft) -> None:
+        """Count the uses inside a hidden symbol, such as an overload signature, as another's."""
+        self._credits[hidden.index] = shown.index
+
+    def _credited(self, owner: int) -> int:
+        inner = owner
+        while inner != FILE and inner not in self._credits and self.symbols[inner].flags & f.HIDDEN:
+            inner = self.symbols[inner].parent
+        return self._credits.get(inner, owner)
+
     def around(self) -> Iterable[Draft]:
         """The current owner and those around it, innermost first."""
         index = self.owner
@@ -276,6 +294,8 @@ class Builder:
             )
             for s in self.symbols
         ]  # fmt: skip
+        if self._credits:
+            self._refs = {(r[0], self._credited(r[1]), *r[2:]): None for r in self._refs}
         refs = [field for ref in sorted(self._refs) if self._names(ref) for field in ref]
         roots = [*refs[3::5], *refs[4::5], *(binding[2] for binding in self._bindings)]
         for symbol in symbols:

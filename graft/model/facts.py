@@ -47,6 +47,8 @@ SUPER = 15
 """(symbol): an instance of that class, whose members are looked up in its bases alone."""
 ALIAS = 16
 """(e): the same as an expression that was not known yet when this one was needed."""
+WITHOUT = 17
+"""(e, e instance): a value that has been found not to be of a type."""
 
 OPAQUE, NOTHING = 1, 2
 """The numbers of the nameless built-in value and of null, the same in every blob."""
@@ -152,6 +154,10 @@ class Ref(NamedTuple):
     """An ARGS expression, or 0 when the arguments are not known."""
 
 
+IF_FUNCTION = NOTHING
+"""As `Ref.args`: the use is a call only if it names a function."""
+
+
 class Links(NamedTuple):
     exprs: list[Expr]
     bindings: list[Binding]
@@ -189,7 +195,7 @@ def operands(expr: Expr) -> Expr:
     op = expr[0]
     if op in (MEMBER, PARAMETER, PART):
         return expr[1:2]
-    if op in (CALL, INSTANCE, UNION, FUNCTION, ALIAS):
+    if op in (CALL, INSTANCE, UNION, FUNCTION, ALIAS, WITHOUT):
         return expr[1:]
     if op in (FOREIGN, TYPEVAR):
         return expr[2:]

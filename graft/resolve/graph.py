@@ -102,7 +102,11 @@ class Graph(Descriptions):
                     source, kind = self._inheritance(unit, ref[1], node, kind)
                 edge = Edge(source, node, kind, line, confidence, None, receiver)
                 found.setdefault(edge[:4], edge)
-        return list(found.values())
+        return [
+            edge
+            for (source, target, kind, line), edge in found.items()
+            if kind != f.REFERENCES or (source, target, f.CALLS, line) not in found
+        ]
 
     def _inheritance(self, unit: Unit, owner: int, base: Node, kind: int) -> tuple[Node, int]:
         """The source and kind of an edge to a supertype."""

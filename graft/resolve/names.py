@@ -252,14 +252,16 @@ class Names:
         if name == "default":
             return whole, ()
         resolver = self._resolver
-        holders = resolver.contents(unit, whole)
+        holders = [each for each in resolver.contents(unit, whole) if each != Module((unit.path,))]
+        if not holders:
+            return (), fallback
         return merged([resolver.members.of(unit, each, name, want) for each in holders]), UNKNOWN
 
     def whole(self, unit: Unit) -> Values:
         """What a module is, when it replaced its exports with one value."""
         return self._with_bindings(unit, f.EXPORTS, f.WHOLE, 0, [])
 
-    def as_value(self, slots: Values) -> Values:
+    def as_value(self, slots: Values, depth: int = 0) -> Values:
         """Slots with each module that is one value replaced by it, for a call or a base."""
         if not any(type(slot) is Module for slot in slots):
             return slots
@@ -267,7 +269,8 @@ class Names:
         for slot in slots:
             is_single = type(slot) is Module and len(slot.paths) == 1
             whole = self.whole(self._resolver.unit(slot.paths[0])) if is_single else ()
-            groups.append(whole or (slot,))
+            is_other = whole and slot not in whole and depth < _MOST_RIVALS
+            groups.append(self.as_value(whole, depth + 1) if is_other else whole or (slot,))
         return merged(groups)
 
 

@@ -124,6 +124,19 @@ class Resolver:
             return self.calls.expected(unit, self.callees(unit, expr[1]), expr[2], expr[3])
         if op == f.PARAMETER:
             return self.calls.received(unit, self.values(unit, expr[1]), expr[2])
+        if op == f.WITHOUT:
+            ruled_out = [
+                each.entity for each in self.values(unit, expr[2]) if type(each) is Instance
+            ]
+            return (
+                tuple(
+                    each
+                    for each in self.values(unit, expr[1])
+                    if type(each) is not Instance
+                    or not any(self.members.derives(each.entity, other) for other in ruled_out)
+                )
+                or UNKNOWN
+            )
         if op == f.SUPER:
             return tuple(each._replace(bases_only=True) for each in self.members.own(unit, expr[1]))
         return UNKNOWN

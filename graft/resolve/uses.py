@@ -48,6 +48,10 @@ _ELSEWHERE, _UNRESOLVED, _MISSING = Use((), False), Use((), True), Use((), True,
 def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use:
     want = AS_CALLEE if kind == CALLS else AS_TYPE if kind >= f.EXTENDS else AS_VALUE
     slots = resolver.slots(unit, expr, want)
+    if args == f.IF_FUNCTION:
+        functions = _split(_followed(resolver, resolver.names.as_value(slots), []))[0]
+        found_targets = (_target(each, CALLS, len(functions) == 1) for each in functions)
+        return Use(tuple(filter(None, found_targets)), False)
     if len(slots) == 1:
         only = slots[0]
         if only is UNSURE:
@@ -99,6 +103,10 @@ def _called(resolver: Resolver, unit: Unit, slots: Values, args: int) -> list[Ta
         if (entity := entity_of(each)) and entity.kind in f.TYPE_KINDS:
             chosen = resolver.calls.choose(unit, resolver.calls.constructors(entity), args)
             targets += [_target(one.entity, CALLS, sure and len(chosen) == 1) for one in chosen]
+    if not targets:
+        # A component that is a whole file.
+        files = [path for each in found if type(each) is Module for path in each.paths]
+        targets = [Target(Node(path, FILE), CALLS, EXACT) for path in files[:1]]
     return targets + [_target(each, REFERENCES, True) for each in passed]
 
 

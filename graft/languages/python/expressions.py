@@ -103,10 +103,10 @@ class Expressions(Annotations):
             return self.narrowing(parts[0], holds == (kind != "not_operator"))
         if kind == "boolean_operator" and (self.spell_field(test, "operator") == "and") == holds:
             return {**self.narrowing(parts[0], holds), **self.narrowing(parts[-1], holds)}
-        if kind == "call" and holds and self.spell(parts[0]) == "isinstance":
+        if kind == "call" and self.spell(parts[0]) == "isinstance":
             given = self.parts(parts[-1])
             if len(given) == 2 and given[0].type == "identifier":
-                return {self.spell(given[0]): self.instances(given[1])}
+                return self.narrowed(self.spell(given[0]), self.instances(given[1]), holds)
         return {}
 
     def instances(self, classes: Node) -> int:

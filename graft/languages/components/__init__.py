@@ -1,0 +1,1 @@
+"""Vue and Svelte single-file components."""

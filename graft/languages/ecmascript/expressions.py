@@ -1,0 +1,311 @@
+"""JavaScript's expressions, patterns and calls."""
+
+import re
+from typing import ClassVar
+
+from tree_sitter import Node
+
+from graft.languages.ecmascript.types import Types
+from graft.languages.walker import line_of
+from graft.model import facts as f
+
+FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
+WRAPPERS = frozenset({"parenthesized_expression", "non_null_expression"})
+_VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "all"})
+_ROUTER = r"(?i)(app|router|routes?|server|fastify|hono|\br)$"
+_LEAVING = frozenset(
+    {"return_statement", "throw_statement", "continue_statement", "break_statement"}
+)
+
+
+class Expressions(Types):
+    literals: ClassVar = {
+        **dict.fromkeys(("number", "string", "regex", "true", "false", "comment", "jsx_text"), ""),
+        **dict.fromkeys(("null", "undefined"), "null"),
+    }
+    transparent = WRAPPERS | {"sequence_expression"}
+    lambdas = FUNCTIONS
+
+    def on_identifier(self, node: Node) -> int:
+        return self.read(self.spell(node), node.start_point[0] + 1)
+
+    on_shorthand_property_identifier = on_identifier
+
+    def on_this(self, node: Node) -> int:
+        return self.this_value
+
+    def on_super(self, node: Node) -> int:
+        owner = next((symbol for symbol in self.around() if symbol.kind == "class"), None)
+        return self.expr(f.SUPER, owner.index) if owner else 0
+
+    def on_template_string(self, node: Node) -> int:
+        self.children(node)
+        return f.OPAQUE
+
+    on_unary_expression = on_update_expression = on_template_string
+
+    def on_member_expression(self, node: Node) -> int:
+        receiver, name = self.receiver(node), node.child_by_field_name("property") or node
+        if self.spell(name) == "prototype":
+            return self.instance(receiver)
+        return self.read_member(receiver, self.spell(name), name.start_point[0] + 1)
+
+    def receiver(self, member: Node) -> int:
+        holder = member.child_by_field_name("object")
+        if holder is not None and self.is_exports(holder):
+            return self.expr(f.MODULE, "")
+        return self.visit(holder)
+
+    def is_exports(self, node: Node) -> bool:
+        if node.end_byte - node.start_byte not in (len("exports"), len("module.exports")):
+            return False
+        return self.spell(node) in ("exports", "module.exports")
+
+    def on_subscript_expression(self, node: Node) -> int:
+        whole, index = self.field(node, "object"), node.child_by_field_name("index")
+        self.visit(index)
+        if index is not None and index.type == "string":
+            return self.read_member(whole, self.key(index), line_of(index))
+        position = self.spell(index) if index is not None and index.type == "number" else ""
+        return self.part(whole, int(position) if len(position) == 1 else f.ITEM)
+
+    def on_await_expression(self, node: Node) -> int:
+        value = self.last(node)
+        held = self.exprs[value]
+        return int(held[2]) if held[:2] == (f.FOREIGN, "Promise") else self.part(value, f.AWAIT)
+
+    def on_as_expression(self, node: Node) -> int:
+        parts = self.parts(node)
+        if node.type == "type_assertion":
+            parts = [parts[-1], *self.parts(parts[0])]
+        declared = self.type(parts[1]) if len(parts) > 1 else 0
+        value = self.expecting(declared, parts[0])
+        return value if node.type == "satisfies_expression" else declared or value
+
+    on_satisfies_expression = on_type_assertion = on_as_expression
+
+    def on_instantiation_expression(self, node: Node) -> int:
+        self.type_arguments(node)
+        return self.visit(node.named_child(0))
+
+    def on_array(self, node: Node) -> int:
+        return self.foreign("Array", self.union([self.visit(part) for part in self.parts(node)]))
+
+    def on_spread_element(self, node: Node) -> int:
+        return self.part(self.last(node), f.EACH)
+
+    # --- Conditions ---
+
+    def narrowing(self, test: Node | None, holds: bool) -> dict[str, int]:
+        """The types that `instanceof` gives to names where a test holds, or does not."""
+        if test is None or self.text.find(b"instanceof", test.start_byte, test.end_byte) < 0:
+            return {}
+        parts, operator = self.parts(test), self.spell_field(test, "operator")
+        if parts and (test.type in WRAPPERS or operator == "!"):
+            return self.narrowing(parts[0], holds == (operator != "!"))
+        if operator == ("&&" if holds else "||"):
+            return {**self.narrowing(parts[0], holds), **self.narrowing(parts[-1], holds)}
+        if operator == "instanceof" and parts[0].type == "identifier":
+            return self.narrowed(self.spell(parts[0]), self.instance(self.visit(parts[-1])), holds)
+        return {}
+
+    def _where(self, test: Node | None, holds: bool, node: Node | None) -> int:
+        narrowed = self.narrowing(test, holds) if node else None
+        if not narrowed:
+            return self.visit(node)
+        with self.scope() as scope:
+            scope.update(narrowed)
+            return self.visit(node)
+
+    def on_binary_expression(self, node: Node) -> int:
+        left, operator = node.child_by_field_name("left"), self.spell_field(node, "operator")
+        first = self.visit(left)
+        if operator not in ("&&", "||", "??"):
+            self.field(node, "right")
+            return f.OPAQUE
+        second = self._where(left, operator == "&&", node.child_by_field_name("right"))
+        return second if operator == "&&" else self.union((first, second))
+
+    def on_ternary_expression(self, node: Node) -> int:
+        test, taken = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
+        self.visit(test)
+        first = self._where(test, True, taken)
+        return self.union(
+            (first, self._where(test, False, node.child_by_field_name("alternative")))
+        )
+
+    def on_if_statement(self, node: Node) -> int:
+        self.on_ternary_expression(node)
+        narrowed = self.narrowing(node.child_by_field_name("condition"), False)
+        taken = node.child_by_field_name("consequence")
+        if (
+            narrowed
+            and taken
+            and not _LEAVING.isdisjoint(p.type for p in (taken, *self.parts(taken)))
+        ):
+            self.scopes[-1].update(narrowed)
+        return 0
+
+    # --- Patterns ---
+
+    def unpack(self, pattern: Node | None, value: int, declared: bool = False) -> list[str]:
+        """Bind the names in a pattern, and list them."""
+        if pattern is None:
+            return []
+        kind, names = pattern.type, []
+        if kind in ("identifier", "shorthand_property_identifier_pattern"):
+            self.bind_name(self.spell(pattern), value, declared, line_of(pattern))
+            return [self.spell(pattern)]
+        if kind in ("assignment_pattern", "object_assignment_pattern"):
+            self.field(pattern, "right")
+            return self.unpack(pattern.child_by_field_name("left"), value, declared)
+        if kind == "rest_pattern":
+            return self.unpack(pattern.named_child(0), value, declared)
+        if kind == "object_pattern":
+            for part in self.parts(pattern):
+                key = part.child_by_field_name("key") or part.child_by_field_name("left") or part
+                held = value if part.type == "rest_pattern" else self.member(value, self.key(key))
+                names += self.unpack(part.child_by_field_name("value") or part, held)
+        elif kind == "array_pattern":
+            position = 0
+            for part in pattern.children:
+                position += part.type == ","
+                if part.is_named and not part.is_extra:
+                    held = value if part.type == "rest_pattern" else self.part(value, position)
+                    names += self.unpack(part, held)
+        else:
+            self.visit(pattern)
+        return names
+
+    def bind_name(self, name: str, value: int, declared: bool, line: int) -> None:
+        held = self.exprs[value]
+        module = self.exprs[held[1]] if held[0] == f.MEMBER else held
+        if module[0] == f.MODULE and module[1]:
+            self.imports(line, value, name, local=bool(self.scopes))
+        else:
+            self.let(name, value, declared)
+
+    # --- Calls ---
+
+    def on_call_expression(self, node: Node) -> int:
+        function = node.child_by_field_name("function") or node.children[0]
+        given = node.child_by_field_name("arguments")
+        kind, line, name = function.type, line_of(function), ""
+        nodes = self.parts(given) if given is not None and given.type == "arguments" else None
+        if nodes and (
+            kind == "import" or (kind == "identifier" and self.spell(function) == "require")
+        ):
+            return self._required(kind == "import", nodes[0])
+        self.type_arguments(node)
+        if kind == "member_expression":
+            attribute = function.child_by_field_name("property") or function
+            name, line = self.spell(attribute), line_of(attribute)
+            if name in ("call", "apply", "bind"):
+                return self._indirect(function, name, nodes or [], line)
+            callee = self.member(self.receiver(function), name)
+        elif kind == "super":
+            callee = self._base_class()
+        elif kind == "await_expression":
+            # The grammar reads `await f<T>()` as a call of `await f`.
+            callee = self.callee(function.named_child(0))
+            return self.part(self.call(callee, self._arguments(callee, nodes or []), line), f.AWAIT)
+        else:
+            callee = self.callee(function)
+        if nodes is None:
+            self.visit(given)
+            return self.call(callee, 0, line)
+        if name in _VERBS and (path := self._route_path(function, nodes)):
+            with self.route(function.child_by_field_name("property") or node, name, path) as route:
+                route.end, route.end_line = node.end_byte, node.end_point[0] + 1
+                return self.call(callee, self._arguments(callee, nodes), line)
+        return self.call(callee, self._arguments(callee, nodes), line)
+
+    def callee(self, node: Node | None) -> int:
+        """The value of an expression that is called, and so is not also a reference."""
+        while node is not None and node.type in WRAPPERS and node.named_child_count == 1:
+            node = node.named_child(0)
+        if node is None or node.type not in ("identifier", "member_expression"):
+            return self.visit(node)
+        if node.type == "identifier":
+            return self.name(self.spell(node))
+        return self.member(self.receiver(node), self.spell_field(node, "property"))
+
+    def _arguments(self, callee: int, nodes: list[Node]) -> int:
+        plain = [node for node in nodes if node.type != "spread_element"]
+        for node in nodes if len(plain) < len(nodes) else ():
+            if node.type == "spread_element":
+                self.visit(node)
+        return self.arguments(callee, plain, len(plain) < len(nodes))
+
+    def _required(self, later: bool, argument: Node) -> int:
+        if argument.type != "string":
+            self.visit(argument)
+            return 0
+        module = self.expr(f.MODULE, self.key(argument) or ".")
+        self.use(f.IMPORTS, module, line_of(argument))
+        return self.foreign("Promise", module) if later else module
+
+    def _indirect(self, function: Node, name: str, nodes: list[Node], line: int) -> int:
+        """`f.call`, `f.apply` and `f.bind`, which may also be ordinary methods."""
+        target = self.receiver(function)
+        method = self.member(target, name)
+        result = self.call(method, self._arguments(method, nodes), line)
+        if self.exprs[target][0] not in (f.NAME, f.MEMBER, f.DEF, f.ALIAS):
+            return result
+        if name != "bind":
+            self.use(f.CALLS, target, line, f.IF_FUNCTION)
+        return self.union((result, target if name == "bind" else self.expr(f.CALL, target, 0)))
+
+    def _base_class(self) -> int:
+        raise NotImplementedError
+
+    def _route_path(self, function: Node, nodes: list[Node]) -> str:
+        """The path, if this call of `get` or the like declares a route."""
+        holder = function.child_by_field_name("object")
+        if not nodes or holder is None:
+            return ""
+        inline = nodes[-1].type in FUNCTIONS
+        if not inline and nodes[-1].type not in (
+            "identifier",
+            "member_expression",
+            "call_expression",
+        ):
+            return ""
+        path = self.key(nodes[0]) if nodes[0].type == "string" and len(nodes) > 1 else ""
+        while holder is not None and holder.type == "call_expression":
+            # `app.route("/a").get(f).post(g)`, or `app.get("/a", f).post("/b", g)`.
+            inner, given = (holder.child_by_field_name(each) for each in ("function", "arguments"))
+            verb = self.spell_field(inner, "property") if inner else ""
+            if verb == "route" and not path and (first := self.parts(given)[:1]):
+                path = self.key(first[0]) if first[0].type == "string" else ""
+            elif verb not in _VERBS and verb != "use":
+                return ""
+            holder = inner.child_by_field_name("object") if inner else None
+        if holder is None or path[:1] not in ("/", "*"):
+            return ""
+        name = self.spell(holder.child_by_field_name("constructor") or holder)
+        is_server = re.search(_ROUTER, name) or (inline and "req" in self.spell(nodes[-1])[:40])
+        return path if is_server else ""
+
+    def on_new_expression(self, node: Node) -> int:
+        named = node.child_by_field_name("constructor")
+        callee, arguments = self.callee(named), self.type_arguments(node)
+        typed = self.instance(callee, *arguments) if arguments else 0
+        nodes = self.parts(node.child_by_field_name("arguments"))
+        result = self.call(callee, self._arguments(callee, nodes), line_of(named or node))
+        return typed or result
+
+    def on_jsx_opening_element(self, node: Node) -> int:
+        name = node.child_by_field_name("name")
+        if name is not None and (
+            name.type == "member_expression" or not self.spell(name)[:1].islower()
+        ):
+            self.call(self.callee(name), 0, line_of(name))
+        for attribute in node.children_by_field_name("attribute"):
+            self.children(attribute)
+        return f.OPAQUE
+
+    on_jsx_self_closing_element = on_jsx_opening_element
+
+    def on_jsx_closing_element(self, node: Node) -> int:
+        return 0

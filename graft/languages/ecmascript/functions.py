@@ -1,0 +1,336 @@
+"""JavaScript's functions, classes and object literals."""
+
+from tree_sitter import Node
+
+from graft.languages.builder import Draft
+from graft.languages.ecmascript.expressions import FUNCTIONS, Expressions
+from graft.languages.ecmascript.jsdoc import RESULT, documented_types
+from graft.languages.ecmascript.types import METHOD_SIGNATURES
+from graft.languages.walker import child_of, line_of
+from graft.model import facts as f
+from graft.model.facts import Parameter
+
+_FIELDS = frozenset({"public_field_definition", "field_definition"})
+_MODIFIERS = {"static": f.STATIC, "async": f.ASYNC, "get": f.PROPERTY, "set": f.PROPERTY}
+_MOST_PROPERTIES = 64
+"""An object literal with more than this and no function among them is only data."""
+
+
+class Functions(Expressions):
+    def start(self) -> None:
+        self.signatures: list[Draft] = []
+        self._results: list[int] = []
+        self._result_type = 0
+        self._bases: dict[int, int] = {}
+        self._typed_fields: set[tuple[int, str]] = set()
+        self._documented: dict[str, int] = {}
+
+    # --- Functions ---
+
+    def parameters(self, node: Node, expected: int = 0) -> list[Parameter]:
+        documented, self._documented = self._documented, {}
+        single = node.child_by_field_name("parameter")
+        params: list[Parameter] = []
+        for param in [single] if single else self.parts(node.child_by_field_name("parameters")):
+            plain = param.type == "assignment_pattern"
+            pattern = param.child_by_field_name("left" if plain else "pattern") or param
+            default = param.child_by_field_name("right" if plain else "value")
+            annotation = param.child_by_field_name("type")
+            name = self.spell(pattern).lstrip(".") if pattern.type[0] in "ir" else ""
+            declared = self.type(annotation) or documented.get(name, 0)
+            if pattern.type == "this":
+                self.this_value = declared
+                continue
+            value = declared or (0 if annotation else self.received(expected, len(params)))
+            fallback = self.expecting(declared, default)
+            if default and not value and not annotation and fallback != f.NOTHING:
+                value = fallback if self.dialect != "javascript" else self.union((fallback, 0))
+            optional = (
+                default
+                or param.type == "optional_parameter"
+                or "void" in self.spell(annotation)[-6:]
+            )
+            flags = f.OPTIONAL if optional else 0
+            if pattern.type == "rest_pattern":
+                flags, declared = f.VARIADIC, self.part(declared, f.EACH)
+            for part in param.children if param.child_count > 2 else ():
+                if part.type == "decorator":
+                    self.visit(part)
+                elif part.type in ("accessibility_modifier", "readonly", "override_modifier"):
+                    self.field_of_this(name, value, declared=True)
+            self.unpack(pattern, value, declared=bool(annotation and declared))
+            params.append((name, flags, declared))
+        return params
+
+    def _function(self, node: Node, expected: int, this: int) -> tuple[list[Parameter], int]:
+        """Visit a function in the innermost scope. Give its parameters and result."""
+        saved = self.this_value, self._results, self._result_type
+        self.this_value, self._results = this, []
+        documented = self._documented.get(RESULT, 0)
+        params = self.parameters(node, expected)
+        annotation = node.child_by_field_name("return_type")
+        declared = self._result_type = self.type(annotation) or documented
+        body = node.child_by_field_name("body")
+        if body is not None and body.type == "statement_block":
+            self.statements(body)
+        elif body is not None:
+            self._results.append(self.expecting(declared, body))
+        result = declared
+        if not declared and not annotation and self._results:
+            result = self.union(self._results)
+            if self.text.startswith(b"async ", node.start_byte) or child_of(node, "async"):
+                result = self.foreign("Promise", self.part(result, f.AWAIT))
+        self.this_value, self._results, self._result_type = saved
+        return params, result
+
+    def statements(self, block: Node) -> None:
+        """Visit a block in the innermost scope, whose declarations are visible all through it."""
+        raise NotImplementedError
+
+    def on_return_statement(self, node: Node) -> int:
+        value = next(iter(self.parts(node)), None)
+        self._results.append(self.expecting(self._result_type, value) if value else f.NOTHING)
+        return 0
+
+    def on_arrow_function(self, node: Node) -> int:
+        expected, self.expected = self.expected, 0
+        if name := node.child_by_field_name("name"):
+            with self.scope():
+                symbol = self.declare(node, name, "function", f.LOCAL)
+                self.let(symbol.short, self.definition(symbol))
+                return self.fill(symbol, node, expected)
+        with self.scope():
+            self.type_parameters(node)
+            this = self.this_value if node.type == "arrow_function" else 0
+            params, result = self._function(node, expected, this)
+        return self.expr(f.FUNCTION, result, *[param[2] for param in params])
+
+    on_function_expression = on_generator_function = on_arrow_function
+
+    def declare(
+        self,
+        node: Node,
+        name: Node | str | None,
+        kind: str,
+        flags: int = 0,
+        outer: Node | None = None,
+    ) -> Draft:
+        return self.define(node, name, kind, flags, node.child_by_field_name("body"), outer)
+
+    def fill(self, symbol: Draft, node: Node, expected: int = 0, this: int = 0) -> int:
+        """Describe a function's symbol from its node, and give the symbol's expression."""
+        if self.dialect == "javascript" and symbol.doc[1]:
+            self._documented = documented_types(self, symbol.doc)
+        with symbol:
+            symbol.type_params = self.type_parameters(node)
+            if node.type == "arrow_function" and not symbol.flags & f.STATIC:
+                this = self.this_value
+            params, symbol.value = self._function(node, expected, this)
+        # A declared function type, not the function's own list, says what calls may pass.
+        symbol.params = None if expected else params
+        return self.definition(symbol)
+
+    def signature(self, node: Node, outer: Node, name: Node | None, kind: str) -> Draft:
+        symbol = self.define(outer, name, kind)
+        symbol.short = self.key(name)
+        symbol.flags |= f.PROPERTY if child_of(node, "get") else 0
+        self.fill(symbol, node, this=self.this_value)
+        self.signatures.append(symbol)
+        return symbol
+
+    def settle_signatures(self) -> None:
+        """Hide overload signatures behind their implementation, or behind one symbol for all."""
+        groups: dict[tuple[int, str], list[Draft]] = {}
+        for symbol in self.signatures:
+            groups.setdefault((symbol.parent, symbol.short), []).append(symbol)
+        bodiless = {symbol.index for symbol in self.signatures}
+        bodies = {
+            (symbol.parent, symbol.short): symbol
+            for symbol in self.symbols
+            if symbol.kind in f.CALLABLE_KINDS and symbol.index not in bodiless
+        }
+        for key, group in groups.items():
+            first, shown = group[0], bodies.get(key)
+            if shown is None and len(group) == 1:
+                first.flags |= f.ABSTRACT
+                continue
+            if shown is None:
+                shown = self.draft(first.short, first.kind, first.flags | f.ABSTRACT)
+                for field in ("name", "parent", "line", "start_line", "start", "signature"):
+                    setattr(shown, field, getattr(first, field))
+                shown.end, shown.end_line = group[-1].end, group[-1].end_line
+            elif group[-1].end <= shown.start and not self.text[group[-1].end : shown.start].count(
+                b"{\n"
+            ):
+                shown.start, shown.start_line = first.start, first.start_line
+            if not shown.doc[1]:
+                shown.doc = next((each.doc for each in group if each.doc[1]), shown.doc)
+            for symbol in group:
+                symbol.flags |= f.HIDDEN
+                self.credit(symbol, shown)
+
+    # --- Classes ---
+
+    def fill_class(self, symbol: Draft, node: Node, outer: Node | None = None) -> int:
+        named, outer_this = self.definition(symbol), self.this_value
+        with symbol:
+            for holder in (node, outer) if outer and outer != node else (node,):
+                for decorator in holder.children_by_field_name("decorator"):
+                    self.visit(decorator)
+            symbol.type_params = self.type_parameters(node)
+            own = [self.name(name) for name in symbol.type_params]
+            self._heritage(child_of(node, "class_heritage"))
+            instance, decorators = self.this(named, *own), []
+            for member in self.parts(node.child_by_field_name("body")):
+                if member.type == "decorator":
+                    decorators.append(member)
+                    continue
+                flags = 0
+                for modifier in member.children[:4]:
+                    flags |= 0 if modifier.is_named else _MODIFIERS.get(modifier.type, 0)
+                self.this_value = self.foreign("type", instance) if flags & f.STATIC else instance
+                self._class_member(member, flags & ~f.ASYNC, decorators)
+                decorators = []
+        self.this_value = outer_this
+        return named
+
+    def on_class(self, node: Node) -> int:
+        return self.fill_class(
+            self.declare(node, node.child_by_field_name("name"), "class", f.LOCAL), node
+        )
+
+    def _heritage(self, heritage: Node | None) -> None:
+        for clause in self.parts(heritage):
+            if clause.type == "implements_clause":
+                for part in self.parts(clause):
+                    self.base(self.type(part), line_of(part), f.IMPLEMENTS)
+            else:
+                named = self._bases[self.owner] = self.visit(
+                    clause.child_by_field_name("value") or clause
+                )
+                self.base(self.instance(named, *self.type_arguments(clause)), line_of(clause))
+
+    def _base_class(self) -> int:
+        return next((self._bases[s.index] for s in self.around() if s.index in self._bases), 0)
+
+    def _class_member(self, member: Node, flags: int, decorators: list[Node]) -> None:
+        kind = member.type
+        name = member.child_by_field_name("name") or member.child_by_field_name("property")
+        value = member.child_by_field_name("value")
+        decorators = [*decorators, *member.children_by_field_name("decorator")]
+        role = "constructor" if self.spell(name) == "constructor" else "method"
+        if kind in METHOD_SIGNATURES:
+            self.signature(member, member, name, role).flags |= flags
+        elif kind == "method_definition" or (value is not None and value.type in FUNCTIONS):
+            function = value or member
+            symbol = self.method(
+                member, function, name, role, flags, decorators[0] if decorators else None
+            )
+            with symbol:
+                for decorator in decorators:
+                    self.visit(decorator)
+                expected = self.type(member.child_by_field_name("type"))
+            self.fill(symbol, function, expected, self.this_value)
+        elif kind in _FIELDS:
+            for decorator in decorators:
+                self.visit(decorator)
+            declared = self.type(member.child_by_field_name("type"))
+            if self.dialect == "javascript":
+                declared = documented_types(self, self.comments_before(member)).get(RESULT, 0)
+            held = self.expecting(declared, value)
+            if declared or value or self.dialect != "javascript":
+                self.field_of_this(self.key(name), declared or held, declared=bool(declared))
+        elif kind != "index_signature":
+            self.visit(member)
+
+    def method(
+        self,
+        member: Node,
+        function: Node,
+        name: Node | None,
+        kind: str,
+        flags: int,
+        outer: Node | None = None,
+    ) -> Draft:
+        symbol = self.define(member, name, kind, flags, function.child_by_field_name("body"), outer)
+        key = self.key(name)
+        symbol.name, symbol.short = symbol.name.removesuffix(symbol.short) + key, key
+        return symbol
+
+    def type_of_this(self) -> int | None:
+        """The symbol of this file whose instance, or class, `this` is."""
+        held = self.exprs[self.this_value]
+        while held[0] in (f.TYPEVAR, f.INSTANCE) or held[:2] == (f.FOREIGN, "type"):
+            held = self.exprs[held[1] if held[0] == f.INSTANCE else held[2]]
+        return int(held[1]) if held[0] == f.DEF else None
+
+    def field_of_this(self, name: str, value: int, declared: bool) -> None:
+        owner = self.type_of_this()
+        if owner is not None and (owner, name) not in self._typed_fields:
+            self.bind(name, value, owner)
+            if declared:
+                self._typed_fields.add((owner, name))
+
+    # --- Object literals ---
+
+    def has_methods(self, node: Node) -> bool:
+        return any(
+            part.type == "method_definition"
+            or (
+                (value := part.child_by_field_name("value")) is not None and value.type in FUNCTIONS
+            )
+            for part in node.named_children
+        )
+
+    def on_object(self, node: Node) -> int:
+        if self.has_methods(node):
+            return self.fill_object(self.define(node, "", "object", f.LOCAL), node)
+        entries = [self._entry(part) for part in self.parts(node)]
+        if len(entries) > _MOST_PROPERTIES or all(self._is_data(value) for _, value in entries):
+            return self.foreign("Object")
+        symbol = self.define(node, "", "object", f.LOCAL | f.WRAPPED)
+        for name, value in entries:
+            self.bind(name, value, symbol.index)
+        return self.definition(symbol)
+
+    def _is_data(self, value: int) -> bool:
+        held = self.exprs[value]
+        return value <= f.NOTHING or (held[0] == f.FOREIGN and all(map(self._is_data, held[2:])))
+
+    def _entry(self, part: Node) -> tuple[str, int]:
+        if part.type == "pair":
+            return self.key(part.child_by_field_name("key")), self.field(part, "value")
+        if part.type == "spread_element":
+            return f.STAR, self.last(part)
+        return self.spell(part), self.visit(part)
+
+    def fill_object(self, symbol: Draft, node: Node, expected: int = 0) -> int:
+        with symbol:
+            if expected:
+                self.bind(f.BASE, expected)
+            for part in self.parts(node):
+                name, value = self.property(part, self.definition(symbol), "method", expected)
+                if (
+                    self.exprs[value][0] != f.DEF
+                    or self.symbols[self.exprs[value][1]].parent != symbol.index
+                ):
+                    self.bind(name, value)
+        return self.definition(symbol)
+
+    def property(
+        self, part: Node, this: int, kind: str, expected: int = 0, flags: int = 0
+    ) -> tuple[str, int]:
+        """One entry of an object literal. A function, or an object with some, becomes a symbol."""
+        function = part.child_by_field_name("value") or part
+        name = part.child_by_field_name("name") or part.child_by_field_name("key")
+        if function.type == "object" and self.has_methods(function):
+            symbol = self.method(part, function, name, "object", flags)
+            symbol.signature = (part.start_byte, function.start_byte)
+            return symbol.short, self.fill_object(symbol, function)
+        if function.type not in FUNCTIONS and part.type != "method_definition":
+            return self._entry(part)
+        symbol = self.method(
+            part, function, name, kind, flags | (f.PROPERTY if child_of(part, "get", "set") else 0)
+        )
+        wanted = self.member(expected, symbol.short) if expected else 0
+        return symbol.short, self.fill(symbol, function, wanted, this)

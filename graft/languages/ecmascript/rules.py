@@ -1,0 +1,112 @@
+"""How JavaScript finds modules, and what its built-in types pass through."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import ClassVar
+
+from graft.languages.ecmascript.modules import Modules
+from graft.languages.rules import GONE, Files, Module, Rules, folder_of, join
+from graft.model.facts import EACH, ITEM, module_key
+
+_GLOBALS = """Array ArrayBuffer BigInt Blob Boolean Buffer Date Error Event File FormData Function
+Headers Infinity Intl JSON Map Math NaN Number Object Promise Proxy RangeError Record Reflect RegExp
+Request Response Set String Symbol TypeError URL URLSearchParams Uint8Array WeakMap WeakSet alert
+arguments atob btoa clearInterval clearTimeout console crypto decodeURIComponent document
+encodeURIComponent exports fetch global globalThis isFinite isNaN localStorage location module
+navigator parseFloat parseInt performance process queueMicrotask requestAnimationFrame require self
+setImmediate setInterval setTimeout structuredClone window describe it test expect beforeEach
+afterEach beforeAll afterAll constructor hasOwnProperty toString valueOf call apply bind"""
+_NOT_CODE = (".css", ".scss", ".less", ".json", ".svg", ".png", ".jpg", ".md", ".html", ".wasm")
+
+
+class EcmaScriptRules(Rules):
+    family = "ecmascript"
+    explicit_exports = True
+    extensions = True
+    builtins = frozenset(_GLOBALS.split())
+    protocols: ClassVar = {
+        EACH: ("[Symbol.iterator]", "[Symbol.asyncIterator]"),
+        ITEM: (ITEM,),
+    }
+    library: ClassVar = {
+        "Array ReadonlyArray": (
+            "T",
+            {
+                "<each> <item> at pop shift": "T",
+                "find findLast": "((T) -> R) -> T",
+                "filter": "((T) -> R) -> Self",
+                "sort toSorted": "((T, T) -> R) -> Self",
+                "forEach some every findIndex": "((T) -> R) -> boolean",
+                "map": "((T) -> R) -> Array[R]",
+                "flatMap": "((T) -> Array[R]) -> Array[R]",
+                "reduce reduceRight": "((R, T) -> U, R) -> R",
+                "slice splice concat reverse toReversed values": "Self",
+                "entries": "Array[tuple[number, T]]",
+                "join": "string",
+            },
+        ),
+        "Set ReadonlySet Iterable IterableIterator AsyncIterable AsyncIterableIterator Generator "
+        "AsyncGenerator": (
+            "T",
+            {"<each>": "T", "forEach": "((T) -> R) -> boolean", "values keys add": "Self"},
+        ),
+        "Map ReadonlyMap WeakMap": (
+            "K V",
+            {
+                "<each>": "tuple[K, V]",
+                "get": "V",
+                "keys": "Array[K]",
+                "values": "Array[V]",
+                "entries": "Array[tuple[K, V]]",
+                "forEach": "((V, K) -> R) -> boolean",
+            },
+        ),
+        "Record": ("K V", {"<item> <deref>": "V"}),
+        "Promise PromiseLike Awaitable": (
+            "T",
+            {"<await>": "T", "then": "((T) -> R) -> Promise[R]", "catch finally": "Self"},
+        ),
+        "Ref RefObject MutableRefObject ComputedRef ShallowRef": ("T", {"value current": "=T"}),
+        "": (
+            "",
+            {
+                "Array.from": "(Array[T]) -> Array[T]",
+                "Set": "(Array[T]) -> Set[T]",
+                "Object.values": "(Record[K, V]) -> Array[V]",
+                "Object.entries": "(Record[K, V]) -> Array[tuple[K, V]]",
+                "Object.freeze Object.assign Object.create structuredClone": "(T) -> T",
+                "Promise.resolve": "(T) -> Promise[T]",
+                "react.useMemo react.default.useMemo": "(() -> T) -> T",
+                "react.useState react.default.useState": "(T) -> tuple[T, Function]",
+                "vue.ref vue.shallowRef react.useRef": "(T) -> Ref[T]",
+            },
+        ),
+    }
+
+    def __init__(self, view: Files, language: str) -> None:
+        super().__init__(view, language)
+        # Plain JavaScript lets any call pass any number of arguments.
+        self.checks_arguments = language == "typescript"
+        self._modules = Modules(self)
+
+    def find_module(self, path: str, specifier: str) -> Module | None:
+        if not specifier:
+            return Module((path,))
+        specifier = specifier.partition("?")[0]
+        if specifier.endswith(_NOT_CODE):
+            return None
+        if specifier.startswith("."):
+            found = self._modules.file(join(folder_of(path), specifier))
+            return Module((found,)) if found else GONE
+        found = self._modules.bare(path, specifier)
+        return Module((found,)) if found and found != path else None
+
+    def import_keys(self, path: str) -> Iterable[str]:
+        return {"@", module_key(path), module_key(folder_of(path)), *self._indirect_keys}
+
+    @cached_property
+    def _indirect_keys(self) -> set[str]:
+        return {module_key(specifier) for specifier in self._modules.specifiers()}
+
+
+RULES = EcmaScriptRules
