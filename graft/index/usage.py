@@ -1,0 +1,63 @@
+"""What production code uses, summed up for the map: hubs, and edges between folders."""
+
+import marshal
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from graft.model.facts import FILE
+from graft.model.graph import Node
+from graft.model.roles import PRODUCTION
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+_KIND, _VERSION = "usage", "1"
+_MOST_HUBS = 3000
+
+
+class Usage(NamedTuple):
+    fingerprint: str
+    """Of the view that was counted."""
+    hubs: list[tuple[str, str, int]]
+    """The path and name of a top-level symbol, and how many other files use it. Most used first."""
+    folders: dict[tuple[str, str], int]
+    """For two folders, the pairs of files in which the first uses the second."""
+
+
+class Tally:
+    def __init__(self, view: "View") -> None:
+        self._view = view
+        self._users: Counter[tuple[str, str]] = Counter()
+        self._folders: Counter[tuple[str, str]] = Counter()
+        self._owners: dict[Node, str] = {}
+
+    def add(self, path: str, used: Iterable[Node]) -> None:
+        """Count what one production file uses. A member counts for the type that it is in."""
+        others = [node for node in used if node.path != path]
+        paths = {p for p in {node.path for node in others} if self._view.role(p) == PRODUCTION}
+        folder = path.rpartition("/")[0]
+        self._folders.update((folder, other.rpartition("/")[0]) for other in paths)
+        self._users.update(
+            {(n.path, self._owner(n)) for n in others if n.path in paths and n.index != FILE}
+        )
+
+    def _owner(self, node: Node) -> str:
+        if node not in self._owners:
+            name = self._view.outline(node.path)[node.index].name
+            self._owners[node] = name.partition(".")[0]
+        return self._owners[node]
+
+    def usage(self) -> Usage:
+        ranked = sorted(self._users.items(), key=lambda item: (-item[1], item[0]))[:_MOST_HUBS]
+        hubs = [(path, name, users) for (path, name), users in ranked]
+        return Usage(self._view.fingerprint, hubs, dict(sorted(self._folders.items())))
+
+    def keep(self) -> None:
+        self._view.index.remember(_KIND, _VERSION, marshal.dumps(tuple(self.usage())), 1)
+
+
+def stored(view: "View") -> Usage | None:
+    """What the last full pass counted, whichever view that was."""
+    data = view.index.cached(_KIND, _VERSION)
+    return Usage(*marshal.loads(data)) if data else None

@@ -1,0 +1,128 @@
+"""`graft ask`: the symbols that best answer a question."""
+
+import re
+
+from graft.index.context import Context
+from graft.model.command import Command, Options, Param
+from graft.model.errors import GraftError, NotFound
+from graft.rank.search import search
+from graft.render.budget import budget_param, most_that_fit, room_in, size, within
+from graft.render.hits import NO_MATCH, WEAK_MATCH, Row, hit_row, hit_text, place, with_source
+from graft.render.text import omitted
+
+_SOURCE_BUDGET = 2000
+_LISTING_SHARE = 0.15
+"""Of the budget, kept for naming the hits that get no source."""
+_LONGEST_INTENT = 200
+_FILLER = r"(?:(?:the|a) )?(?:(?:function|method|class) )?"
+_SYMBOL = rf"{_FILLER}[`'\"]?([\w$./:#-]+)(?:\(\))?[`'\"]?(?: (?:function|method|class))?"
+_INTENTS = (
+    ("in", rf"(?:who|what|which \w+|what \w+) (?:calls?|uses?|invokes?|references?) {_SYMBOL}"),
+    ("in", rf"(?:(?:find|list|show|who are|what are) (?:me )?)?(?:all )?(?:the )?"
+           rf"(?:callers|call sites|usages|uses|calls|references) (?:of|to|for) {_SYMBOL}"),
+    ("in", rf"where (?:is|are) {_SYMBOL} (?:being )?(?:called|used|invoked|referenced)(?: from)?"),
+    ("in", rf"where do we (?:call|use) {_SYMBOL}"),
+    ("out", rf"(?:what|which \w+|what \w+) does {_SYMBOL} (?:call|use)"),
+    ("out", rf"callees of {_SYMBOL}"),
+)  # fmt: skip
+
+
+def run(context: Context, text: str, limit: int, source: bool, budget: int | None) -> Row:
+    require_text(text)
+    budget = budget or (_SOURCE_BUDGET if source else None)
+    if edges := _about_edges(context, text, limit):
+        return edges
+    view = context.view
+    ranking = search(view, text, context.scope, limit)
+    result: Row = {"hits": [], "confident": ranking.confident, "omitted": 0}
+    sourced = []
+    if source and budget:
+        room = int(room_in(budget) * (1 - _LISTING_SHARE)) - size(WEAK_MATCH) * (not ranking.confident)
+        sourced = with_source(view, ranking.hits, room)
+    by_place = {(row["path"], row["name"], row["line"]): row for row in sourced}
+    rows = [hit_row(view, hit) for hit in ranking.hits]
+    rows = [by_place.get((row["path"], row["name"], row["line"]), row) for row in rows]
+
+    def keeping(kept: int) -> Row:
+        return {**result, "hits": rows[:kept], "omitted": len(rows) - kept}
+
+    if budget is None:
+        return keeping(len(rows))
+    room = room_in(budget)
+    return keeping(most_that_fit(len(rows), lambda n: size(_text(keeping(n), source)) <= room))
+
+
+def require_text(text: str) -> None:
+    if not text.strip():
+        raise GraftError('TEXT is empty; say what to find, as in "where is the token checked"')
+
+
+def _about_edges(context: Context, text: str, limit: int) -> Row | None:
+    """The answer to `who calls X` and its like, when that is the whole question and X exists."""
+    text = " ".join(text.split()).rstrip("?.! ")
+    is_likely = any(word in text.lower() for word in ("call", "use", "usage", "invoke", "referenc"))
+    if len(text) > _LONGEST_INTENT or not is_likely:
+        return None
+    for direction, pattern in _INTENTS:
+        if match := re.fullmatch(pattern, text, re.IGNORECASE):
+            from graft.queries import callers
+
+            try:
+                found = callers.run(context, match[1], "1", direction, limit)
+            except NotFound:
+                return None
+            intent = "callers" if direction == "in" else "callees"
+            hits = found.pop(intent)
+            return {"hits": hits, "confident": True, "intent": intent, "symbol": match[1], **found}
+    return None
+
+
+def _text(result: Row, source: bool) -> str:
+    hits = result["hits"]
+    if not hits and not result["omitted"]:
+        return NO_MATCH
+    lines = [] if result["confident"] else [WEAK_MATCH]
+    for row in hits:
+        lines.append(hit_text(row) + "\n" if "source" in row else place(row) if source else hit_text(row))
+    if result["omitted"]:
+        lines.append(omitted(result["omitted"], "hit", "raise --budget"))
+    return "\n".join(lines).rstrip("\n")
+
+
+def render(result: Row, options: Options) -> str:
+    if "intent" in result:
+        from graft.queries import callers
+
+        found = {**result, result["intent"]: result["hits"]}
+        text = callers.render(found, {**options, "symbol": result["symbol"]})
+    else:
+        text = _text(result, options["source"])
+    return within(text, options["budget"] or (_SOURCE_BUDGET if options["source"] else None))
+
+
+COMMAND = Command(
+    run,
+    render,
+    (
+        Param(
+            "text",
+            str,
+            "A question, an identifier, a stack trace or a whole report; - reads standard input.",
+            positional=True,
+            required=True,
+            stdin=True,
+        ),
+        Param("limit", int, "The most hits to list.", 10, metavar="N", minimum=1),
+        Param("source", bool, "Show the source of the best hits, cut to what matches.", False),
+        budget_param(None, f"The most tokens to print; {_SOURCE_BUDGET} with --source."),
+    ),
+    "Ranks symbols by their names, bodies, doc comments, strings and paths, and by what uses them. "
+    "Tests, examples, vendored and generated code come last unless the question is about them. "
+    "'Who calls X' lists the callers. The answer says so when nothing matches well.",
+    (
+        'graft ask "where is the CSRF token checked"',
+        'graft ask --source "retry with backoff" --in src/http',
+        "pytest 2>&1 | graft ask -",
+    ),
+    query=True,
+)

@@ -1,0 +1,180 @@
+"""`graft map`: a repository's parts, entry points and hubs, within a budget."""
+
+import os
+from collections import Counter
+from functools import cache
+
+from graft.index.context import Context
+from graft.index.usage import Tally, Usage, stored
+from graft.model.command import Command, Options
+from graft.model.facts import IMPORTS, OVERRIDES, TYPE_KINDS, VALUE_KINDS
+from graft.model.roles import PRODUCTION
+from graft.queries.map.entries import entry_points
+from graft.queries.map.folders import Tree, ancestors, dependencies
+from graft.queries.map.text import map_text
+from graft.render.budget import budget_param, most_that_fit, room_in, size, within
+from graft.render.hits import Row
+from graft.resolve.describe import Descriptions
+
+_COUNTED_AFRESH, _SAMPLE, _SAMPLE_IN_A_HOOK = 300, 300, 25
+_SYMBOLS, _USES, _OTHER_FOLDERS = 3, 3, 3
+_PARTS_PER_HUB, _PARTS_PER_ENTRY = 2, 4
+_SHORTEST_PART = 12
+_FILES_WORTH_A_LINE = 40
+
+
+def run(context: Context, budget: int) -> Row:
+    overview, room = _Overview(context), room_in(budget)
+    most = min(overview.most, room // _SHORTEST_PART)
+    return overview.at(most_that_fit(most, lambda n: size(map_text(overview.at(n))) <= room))
+
+
+def _usage(context: Context, production: list[str]) -> tuple[Usage, str]:
+    """The edges to go by, and whether they are `exact`, `stale` or a `sample`."""
+    view = context.view
+    usage, is_hook = stored(view), context.face == "hook"
+    if usage and usage.fingerprint == view.fingerprint:
+        return usage, "exact"
+    if len(production) > (_SAMPLE_IN_A_HOOK if is_hook else _COUNTED_AFRESH):
+        if usage and context.rev is None:
+            return usage, "stale"
+        from graft.index.snapshot import MOST_FILES, make
+
+        if not is_hook and context.rev is None and len(view.files) <= MOST_FILES:
+            make(view)
+            if usage := stored(view):
+                return usage, "exact"
+    wanted = _SAMPLE_IN_A_HOOK if is_hook else _SAMPLE
+    step = 1 if len(view.files) <= 10 * wanted and not is_hook else -(-len(production) // wanted)
+    tally = Tally(view)
+    for path in production[:: step or 1]:
+        edges = view.graph.edges(path)
+        tally.add(path, {edge.target for edge in edges if edge.kind not in (IMPORTS, OVERRIDES)})
+    return tally.usage(), "sample" if step > 1 else "exact"
+
+
+class _Overview:
+    """Everything that a map could say, from which `at` takes the most important."""
+
+    def __init__(self, context: Context) -> None:
+        self._view = view = context.view
+        paths = [context.scope] if context.scope in view.files else view.under(context.scope)
+        self._by_role: dict[str, list[str]] = {}
+        for path in paths:
+            self._by_role.setdefault(view.role(path), []).append(path)
+        everywhere = self._by_role.get(PRODUCTION, [])
+        if context.scope:
+            everywhere = [path for path in view.files if view.role(path) == PRODUCTION]
+        if PRODUCTION not in self._by_role:
+            self._by_role = {PRODUCTION: paths}
+        main = dict.fromkeys(self._by_role.pop(PRODUCTION))
+        self._usage, counts = _usage(context, everywhere)
+        self._tree = Tree(view, list(main), context.scope)
+        self._folders = self._tree.by_importance()
+        self._hubs = [hub for hub in self._usage.hubs if hub[0] in main]
+        self._entries = entry_points(view, main)
+        self._files = self._largest_files(list(main))
+        self._hub_row = cache(self._find_hub)
+        self._key_symbols: dict[str, list[str]] = {}
+        for path, name, _ in self._hubs:
+            for part in ancestors(path):
+                names = self._key_symbols.setdefault(part, [])
+                names += [name] if name not in names and len(names) < 4 * _SYMBOLS else []
+        self._fixed = {
+            "name": context.scope or view.packages.get("") or os.path.basename(context.repo.root),
+            "files": len(paths),
+            "languages": dict(Counter(map(view.language, paths)).most_common()),
+            "counts": counts,
+        }
+        self._others = {role: _homes(held) for role, held in sorted(self._by_role.items())}
+        self.most = max(
+            len(self._folders) + len(self._files), _PARTS_PER_ENTRY * len(self._entries), 8
+        )
+
+    def _largest_files(self, paths: list[str]) -> list[str]:
+        """A small or flat repository is described by its files as well."""
+        held = [path for path in paths if self._view.length(path)]
+        return sorted(held, key=lambda path: -self._view.length(path))[:_FILES_WORTH_A_LINE]
+
+    def _find_hub(self, path: str, name: str, users: int) -> Row | None:
+        descriptions = Descriptions(self._view)
+        for node in descriptions.nodes(path):
+            if descriptions.name(node) == name:
+                return {**descriptions.row(node), "users": users}
+        return None
+
+    def _symbols_of_file(self, path: str) -> list[str]:
+        top = [s for s in self._view.outline(path) if "." not in s.name]
+        top = [s for s in top if s.kind not in VALUE_KINDS and not s.name.startswith("_")]
+        top.sort(key=lambda s: (s.kind not in TYPE_KINDS, s.start - s.end))
+        return [*dict.fromkeys([*self._key_symbols.get(path, ()), *(s.name for s in top)])]
+
+    def _parts(self, lines: int) -> list[Row]:
+        chosen = dict.fromkeys(self._folders[:lines])
+        uses = dependencies(self._usage, chosen)
+        files = self._files[: lines - len(chosen)]
+        self._tree.bulk.update({p: self._view.length(p) for p in files if p not in self._tree.bulk})
+        outline = self._tree.nested({*chosen, *files})
+        rows = []
+        for position, (path, depth) in enumerate(outline):
+            is_folder = path in chosen
+            has_parts = position + 1 < len(outline) and outline[position + 1][1] > depth
+            names = self._key_symbols.get(path, []) if is_folder else self._symbols_of_file(path)
+            used = uses[path].most_common(_USES) if is_folder else []
+            rows.append(
+                {
+                    "path": path,
+                    "name": path,
+                    "line": 1,
+                    "kind": "folder" if is_folder else "file",
+                    "depth": depth,
+                    "files": self._tree.files.get(path, 1),
+                    "package": self._view.packages.get(path, ""),
+                    "symbols": [] if has_parts and not depth else names[:_SYMBOLS],
+                    "uses": [{"path": folder, "edges": pairs} for folder, pairs in used],
+                }
+            )
+        return rows
+
+    def at(self, lines: int) -> Row:
+        """The map with so many lines of layout, and hubs and entry points in proportion."""
+        wanted = -(-lines // _PARTS_PER_HUB)
+        hubs = [row for hub in self._hubs[:wanted] if (row := self._hub_row(*hub))]
+        entries = self._entries[: -(-lines // _PARTS_PER_ENTRY)]
+        return {
+            **self._fixed,
+            "parts": self._parts(lines),
+            "entry_points": entries,
+            "hubs": hubs,
+            "others": self._others if lines > 2 else {},
+            "omitted": {
+                "folder": max(len(self._folders) - lines, 0),
+                "entry_point": len(self._entries) - len(entries),
+            },
+        }
+
+
+def _homes(paths: list[str]) -> Row:
+    """The folders that hold most of some files, each as deep as it can be without splitting."""
+    groups: dict[str, list[str]] = {}
+    for path in paths:
+        groups.setdefault(path.partition("/")[0] if "/" in path else "", []).append(path)
+    largest = sorted(groups.values(), key=len, reverse=True)[:_OTHER_FOLDERS]
+    folders = [os.path.commonprefix(group).rpartition("/")[0] for group in largest]
+    return {"files": len(paths), "folders": folders, "more": len(groups) > len(largest)}
+
+
+def render(result: Row, options: Options) -> str:
+    return within(map_text(result), options["budget"])
+
+
+COMMAND = Command(
+    run,
+    render,
+    (budget_param(1200),),
+    "Lays out the production code by folder and package, with the symbols of each that are used "
+    "most and the folders that it depends on. Then come entry points, the most used symbols "
+    "overall, and where the tests are. A larger budget goes deeper; --in maps one part.",
+    ("graft map", "graft map --budget 400", "graft map --in packages/server"),
+    query=True,
+)

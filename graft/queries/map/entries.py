@@ -1,0 +1,99 @@
+"""Where a repository's programs start, and what its libraries expose."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
+
+from graft.languages.manifests import dig, read_json, read_toml
+from graft.model.facts import CALLABLE_KINDS, DEFINES
+from graft.model.roles import PRODUCTION
+from graft.render.hits import Row
+from graft.resolve.describe import Descriptions
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+_MOST_MANIFESTS, _MOST_MAINS = 60, 40
+_PROGRAM_FILES = {"__main__.py", "manage.py", "wsgi.py", "asgi.py", "main.py", "Program.cs"}
+_PROGRAM_STEMS = {"main", "cli", "server", "app"}
+_LIBRARY_FILES = ("src/index.ts", "src/index.js", "index.ts", "index.js", "src/lib.rs")
+_SCRIPT = r"""(?m)^\s*["']?([\w-]+)\s*=\s*([\w.]+):(\w+)"""
+
+
+def entry_points(view: "View", production: Collection[str]) -> list[Row]:
+    """Declared commands, then `main` functions and conventional files, then library roots."""
+    manifests = [path for path in view.manifests if view.role(path) == PRODUCTION]
+    manifests = sorted(manifests, key=_shallowest)[:_MOST_MANIFESTS]
+    found: dict[str, Row] = {}
+    for row in (
+        *(row for manifest in manifests for row in _commands(view, manifest)),
+        *_programs(view, production),
+        *_libraries(view),
+    ):
+        if row["path"] in production:
+            found.setdefault(row["path"], row)
+    return list(found.values())
+
+
+def _shallowest(path: str) -> tuple[int, str]:
+    return path.count("/"), path
+
+
+def _row(view: "View", path: str, function: str, reason: str) -> Row:
+    descriptions = Descriptions(view)
+    for node in descriptions.nodes(path) if function else ():
+        symbol = descriptions.symbol(node)
+        if symbol.short == function and symbol.kind in CALLABLE_KINDS:
+            return {"path": path, "name": symbol.name, "line": symbol.line, "reason": reason}
+    return {"path": path, "name": path, "line": 1, "reason": reason}
+
+
+def _commands(view: "View", manifest: str) -> Iterator[Row]:
+    folder, _, name = manifest.rpartition("/")
+    if name not in ("package.json", "pyproject.toml", "setup.cfg"):
+        return
+    text = view.source(manifest).decode(errors="replace")
+    if name == "package.json":
+        data = read_json(text)
+        programs = dig(data, "bin", kind=dict) or {dig(data, "name"): dig(data, "bin")}
+        for command, target in programs.items():
+            if (path := posixpath.normpath(posixpath.join(folder, str(target)))) in view.files:
+                yield _row(view, path, "", f"command {command}")
+        return
+    if name == "pyproject.toml" and "scripts" in text:
+        data = read_toml(text)
+        tables = (("project", "scripts"), ("tool", "poetry", "scripts"))
+        text = "\n".join(f"{k}={v}" for t in tables for k, v in dig(data, *t, kind=dict).items())
+    else:
+        text = text.partition("console_scripts")[2].partition("\n[")[0]
+    for command, module, function in re.findall(_SCRIPT, text):
+        for base in ("", "src"):
+            stem = posixpath.join(folder, base, module.replace(".", "/"))
+            for path in (stem + ".py", stem + "/__init__.py"):
+                if path in view.files:
+                    yield _row(view, path, function, f"command {command}")
+
+
+def _programs(view: "View", production: Collection[str]) -> list[Row]:
+    mains = [(path, name) for name in ("main", "Main") for path in view.having(DEFINES + name)]
+    mains = sorted((m for m in mains if m[0] in production), key=lambda m: _shallowest(m[0]))
+    rows = [_row(view, path, name, "program") for path, name in mains[:_MOST_MAINS]]
+    rows = [row for row in rows if row["name"] != row["path"]]
+    tops = {"", *view.packages}
+    for path in production:
+        folder, _, name = path.rpartition("/")
+        is_at_top = folder.removesuffix("src").rstrip("/") in tops
+        if name in _PROGRAM_FILES or (name.partition(".")[0] in _PROGRAM_STEMS and is_at_top):
+            rows.append(_row(view, path, "", "program"))
+    return sorted(rows, key=lambda row: _shallowest(row["path"]))
+
+
+def _libraries(view: "View") -> Iterator[Row]:
+    for folder in sorted(view.packages, key=_shallowest):
+        name = view.packages[folder]
+        module = name.lower().replace("-", "_")
+        roots = (*_LIBRARY_FILES, f"{module}/__init__.py", f"src/{module}/__init__.py")
+        paths = (posixpath.join(folder, root) for root in roots)
+        if path := next((path for path in paths if path in view.files), None):
+            yield _row(view, path, "", f"library {name}")

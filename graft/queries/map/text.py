@@ -1,0 +1,57 @@
+"""The map as text."""
+
+from graft.render.hits import Row, place
+from graft.render.text import count
+
+_SOURCES = {
+    "stale": "counted at the last graft build",
+    "sample": "counted in a sample of the files",
+}
+_ROLES = {"test": "Tests", "example": "Examples and docs", "vendored": "Vendored"}
+
+
+def _heading(result: Row) -> str:
+    languages = ", ".join(f"{name} {n:,}" for name, n in list(result["languages"].items())[:4])
+    more = ", …" * (len(result["languages"]) > 4)
+    return f"{result['name']}: {count(result['files'], 'source file')} ({languages}{more})"
+
+
+def _relative(path: str, folder: str) -> str:
+    """A sibling needs only its own name."""
+    parent = folder.rpartition("/")[0]
+    return path.removeprefix(parent + "/") if parent else path
+
+
+def _part(row: Row) -> str:
+    is_folder = row["kind"] == "folder"
+    head = f"{row['path']}/ ({row['files']:,})" if is_folder else row["path"]
+    if row["package"] and row["package"] != row["path"].rpartition("/")[2]:
+        head += f" [{row['package']}]"
+    uses = ", ".join(_relative(used["path"], row["path"]) for used in row["uses"])
+    said = [", ".join(row["symbols"]), uses and f"-> {uses}"]
+    return "  " * (row["depth"] + 1) + " ".join(filter(None, [head, *said]))
+
+
+def map_text(result: Row) -> str:
+    if not result["files"]:
+        return f"{result['name']}: no source files that graft reads"
+    lines = [_heading(result)]
+    if result["parts"]:
+        lines.append("Layout (files), main symbols, -> folders used most:")
+        lines += map(_part, result["parts"])
+    if result["entry_points"]:
+        lines.append("Entry points:")
+        lines += [f"  {place(row)} ({row['reason']})" for row in result["entry_points"]]
+    if result["hubs"]:
+        source = f", {_SOURCES[result['counts']]}" if result["counts"] in _SOURCES else ""
+        lines.append(f"Hubs (other files that use each{source}):")
+        lines += [f"  {place(row)} ({row['users']:,})" for row in result["hubs"]]
+    for role, group in result["others"].items():
+        folders = ", ".join(f"{folder}/" if folder else "./" for folder in group["folders"])
+        more = ", …" * group["more"]
+        title = _ROLES.get(role, role.capitalize())
+        lines.append(f"{title}: {count(group['files'], 'file')} in {folders}{more}")
+    left_out = [count(n, noun) for noun, n in result["omitted"].items() if n]
+    if left_out:
+        lines.append(f"… {', '.join(left_out)} more; use --in PATH or --budget".replace("_", " "))
+    return "\n".join(lines)

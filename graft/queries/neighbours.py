@@ -1,0 +1,120 @@
+"""What surrounds a symbol in the graph, as `pack` and `symbol` list it."""
+
+from typing import TYPE_CHECKING
+
+from graft.model.facts import CALLS, FILE, IMPORTS, OVERRIDES, TEST, USES
+from graft.model.graph import Edge, Node
+from graft.model.roles import PRODUCTION
+from graft.model.roles import TEST as TEST_FILE
+from graft.render.hits import Row, place
+from graft.render.text import clip, count
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+RELATIONS = {
+    "callers": "used by",
+    "callees": "uses",
+    "overrides": "same method in related types",
+    "tests": "tests",
+}
+_HUB = 150
+"""A name that so many files use is too costly to resolve in passing."""
+_TEST_DEPTH, _TEST_FRONTIER = 3, 4
+_SIGNATURE_WIDTH = 110
+
+Found = dict[Node, int]
+"""Each neighbour, with the line to open."""
+
+
+def is_hub(view: "View", node: Node) -> bool:
+    if node.index == FILE or view.snapshot.exact:
+        return False
+    return len(view.having(USES + view.graph.symbol(node).short)) > _HUB
+
+
+def neighbours(view: "View", node: Node, with_callers: bool = True) -> dict[str, Found]:
+    """For each of the `RELATIONS`, the nearest first."""
+    graph = view.graph
+    users = _users(view, node) if with_callers else {}
+    outward = [e for e in graph.callees(node) if e.kind not in (OVERRIDES, IMPORTS)]
+    outward.sort(key=lambda edge: (edge.kind != CALLS, edge.line))
+    bases = graph.overridden(node)
+    related = [*bases, *graph.overriders(node), *(n for b in bases[:1] for n in graph.overriders(b))]
+    related.sort(key=lambda each: view.role(each.path) != PRODUCTION)
+    found = {
+        "callers": {user: line for user, line in users.items() if not _is_test(view, user)},
+        "callees": {edge.target: graph.symbol(edge.target).line for edge in outward},
+        "overrides": {each: graph.symbol(each).line for each in related},
+        "tests": _tests(view, users),
+    }
+    for group in found.values():
+        group.pop(node, None)
+    return found
+
+
+def _is_test(view: "View", node: Node) -> bool:
+    if view.role(node.path) == TEST_FILE:
+        return True
+    return node.index != FILE and bool(view.graph.symbol(node).flags & TEST)
+
+
+def _users(view: "View", node: Node) -> Found:
+    def order(edge: Edge) -> tuple[object, ...]:
+        path = edge.source.path
+        return view.role(path) != PRODUCTION, bool(edge.via), edge.kind != CALLS, path, edge.line
+
+    found: Found = {}
+    edges = view.snapshot.callers(node, imports=node.index == FILE, unresolved=False).edges
+    for edge in sorted(edges, key=order):
+        found.setdefault(edge.source, edge.line)
+    return found
+
+
+def _tests(view: "View", users: Found) -> Found:
+    """The tests that use a symbol, or else those that reach it in the fewest steps."""
+    seen = set(users)
+    for depth in range(1, _TEST_DEPTH + 1):
+        tests = {user: line for user, line in users.items() if _is_test(view, user)}
+        if tests or depth == _TEST_DEPTH:
+            return tests
+        frontier = [n for n in list(users)[:_TEST_FRONTIER] if n.index != FILE]
+        reached = (_users(view, node) for node in frontier if not is_hub(view, node))
+        users = {n: line for found in reached for n, line in found.items() if n not in seen}
+        seen.update(users)
+    return {}
+
+
+def listed(view: "View", found: dict[str, Found], most: int) -> Row:
+    """The fields that a row gains: the first few of each relation, and how many were left out."""
+    graph = view.graph
+    fields: Row = {
+        relation: [
+            {
+                "path": node.path,
+                "name": graph.name(node),
+                "line": line,
+                "signature": graph.signature(node),
+            }
+            for node, line in list(group.items())[:most]
+        ]
+        for relation, group in found.items()
+    }
+    fields["omitted"] = {relation: max(len(group) - most, 0) for relation, group in found.items()}
+    return fields
+
+
+def neighbours_text(row: Row) -> list[str]:
+    lines = []
+    for relation, title in RELATIONS.items():
+        rows, rest = row.get(relation, []), row.get("omitted", {}).get(relation, 0)
+        if rows or rest:
+            lines.append(f"{title} ({len(rows)} of {len(rows) + rest:,}):" if rest else f"{title}:")
+        for each in rows:
+            signature = clip(each["signature"], _SIGNATURE_WIDTH) * (relation != "tests")
+            lines.append(f"  {place(each)}  {signature}".rstrip())
+    if row.get("unresolved"):
+        lines.append(f"{count(row['unresolved'], 'more use')} of the name could not be bound")
+    if row.get("hub"):
+        lines.append("used by: not looked up, as the name is common; see graft callers")
+    return lines

@@ -1,0 +1,90 @@
+"""Ranked symbols as rows, and as text. `ask`, `pack` and the prompt hook share these."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+from graft.model.facts import FILE
+from graft.model.graph import Node
+from graft.render.budget import size
+from graft.render.excerpt import Excerpt, numbered
+from graft.render.text import clip
+from graft.resolve.describe import Descriptions
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+Row = dict[str, Any]
+
+WEAK_MATCH = "Nothing matches well; these are the nearest. Try other words, or graft grep."
+NO_MATCH = "Nothing matches. Try other words, graft grep for exact text, or graft map."
+_SMALLEST_EXCERPT = 300
+_FIRST_SHARE, _SHARE = 0.3, 0.2
+"""Of the room that is left: for the best hit, and for each one after it."""
+
+
+class Ranked(Protocol):
+    node: Node
+    score: float
+
+    @property
+    def lines(self) -> list[int]: ...
+
+
+def place(row: Row) -> str:
+    return f"{row['path']}:{row['line']}" + (f" {row['name']}" * (row["name"] != row["path"]))
+
+
+def hit_row(view: "View", hit: Ranked) -> Row:
+    descriptions = Descriptions(view)
+    row: Row = descriptions.row(hit.node)
+    row.update(score=round(hit.score, 2), signature=descriptions.signature(hit.node))
+    if line := next((line for line in hit.lines if line != row["line"]), None):
+        row["match"] = {"line": line, "text": clip(view.lines(hit.node.path)[line - 1].strip())}
+        if hit.node.index == FILE:
+            row["line"] = line
+    return row
+
+
+def with_source(view: "View", hits: Sequence[Ranked], room: int) -> list[Row]:
+    """Rows with source for as many hits as fit in so many characters. No line comes twice."""
+    rows: list[Row] = []
+    taken: dict[str, set[int]] = {}
+    for position, hit in enumerate(hits):
+        waiting = len(hits) - position
+        share = max(_SHARE if rows else _FIRST_SHARE, min(1.5 / waiting, 1))
+        row = hit_row(view, hit)
+        allowance = min(max(int(room * share), 2 * _SMALLEST_EXCERPT), room - size(place(row)) - 1)
+        if rows and allowance < _SMALLEST_EXCERPT:
+            break
+        excerpt, shown = Excerpt(view, hit.node), taken.setdefault(hit.node.path, set())
+        reserved = _lines_of_inner(view, hit.node, hits[position + 1 : position + 4])
+        chosen = excerpt.choose(allowance, hit.lines, shown | reserved)
+        if chosen:
+            shown.update(chosen)
+            rows.append(row | excerpt.fields(chosen))
+            room -= size(hit_text(rows[-1])) + 1
+    return rows
+
+
+def _lines_of_inner(view: "View", node: Node, later: Sequence[Ranked]) -> set[int]:
+    """A member that is a hit itself is shown under its own name."""
+    outline = view.outline(node.path)
+    inner = (outline[h.node.index] for h in later if h.node.path == node.path and h.node.index >= 0)
+    own = 0 if node.index == FILE else outline[node.index].line
+    return {
+        line
+        for symbol in inner
+        if symbol.parent == node.index and symbol.start_line > own
+        for line in range(symbol.start_line, symbol.end_line + 1)
+    }
+
+
+def hit_text(row: Row) -> str:
+    if "source" in row:
+        return "\n".join([place(row), *numbered(row)])
+    lines = [place(row)]
+    if row["signature"]:
+        lines.append("  " + clip(row["signature"]))
+    if "match" in row and row["match"]["text"].rstrip(",:{ ") not in row["signature"]:
+        lines.append(f"  {row['match']['line']}| {row['match']['text']}")
+    return "\n".join(lines)
