@@ -6,6 +6,7 @@ from collections import defaultdict
 from math import log1p
 from typing import TYPE_CHECKING
 
+from graft.index.usage import Tally
 from graft.model.facts import DEFINES, FILE, IMPORTS, OVERRIDES
 from graft.model.graph import EXACT
 from graft.model.roles import PRODUCTION
@@ -28,6 +29,7 @@ def survey(view: "View") -> tuple[Packed, Packed, Packed]:
     edges: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
     sites: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
     scores: defaultdict[str, dict[int, float]] = defaultdict(dict)
+    tally = Tally(view)
     for number, path in enumerate(view.files):
         if number % _FILES_PER_GRAPH == 0:
             graph = Graph(view)
@@ -42,11 +44,14 @@ def survey(view: "View") -> tuple[Packed, Packed, Packed]:
                 used.add(target)
         for site, bare in graph.open_uses(path):
             sites[site.name].extend((number, site.source.index, site.line, site.kind, bare))
+        if view.role(path) == PRODUCTION:
+            tally.add(path, used)
         weight = _FROM_PRODUCTION if view.role(path) == PRODUCTION else _FROM_ELSEWHERE
         for other, index in sorted(used | {(p, FILE) for p, _ in used if p != path}):
             gain = weight * _FROM_ITSELF if other == path else weight
             scores[other][index] = scores[other].get(index, 0) + gain
         view.index.progress("Linking", number + 1, len(numbers))
+    tally.keep()
     return (
         _ranks(view, scores),
         {path: rows.tobytes() for path, rows in edges.items()},

@@ -37,7 +37,9 @@ def run(context: Context, text: str, limit: int, source: bool, budget: int | Non
     result: Row = {"hits": [], "confident": ranking.confident, "omitted": 0}
     sourced = []
     if source and budget:
-        room = int(room_in(budget) * (1 - _LISTING_SHARE)) - size(WEAK_MATCH) * (not ranking.confident)
+        room = int(room_in(budget) * (1 - _LISTING_SHARE)) - size(WEAK_MATCH) * (
+            not ranking.confident
+        )
         sourced = with_source(view, ranking.hits, room)
     by_place = {(row["path"], row["name"], row["line"]): row for row in sourced}
     rows = [hit_row(view, hit) for hit in ranking.hits]
@@ -83,7 +85,9 @@ def _text(result: Row, source: bool) -> str:
         return NO_MATCH
     lines = [] if result["confident"] else [WEAK_MATCH]
     for row in hits:
-        lines.append(hit_text(row) + "\n" if "source" in row else place(row) if source else hit_text(row))
+        lines.append(
+            hit_text(row) + "\n" if "source" in row else place(row) if source else hit_text(row)
+        )
     if result["omitted"]:
         lines.append(omitted(result["omitted"], "hit", "raise --budget"))
     return "\n".join(lines).rstrip("\n")

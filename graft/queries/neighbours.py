@@ -40,7 +40,11 @@ def neighbours(view: "View", node: Node, with_callers: bool = True) -> dict[str,
     outward = [e for e in graph.callees(node) if e.kind not in (OVERRIDES, IMPORTS)]
     outward.sort(key=lambda edge: (edge.kind != CALLS, edge.line))
     bases = graph.overridden(node)
-    related = [*bases, *graph.overriders(node), *(n for b in bases[:1] for n in graph.overriders(b))]
+    related = [
+        *bases,
+        *graph.overriders(node),
+        *(n for b in bases[:1] for n in graph.overriders(b)),
+    ]
     related.sort(key=lambda each: view.role(each.path) != PRODUCTION)
     found = {
         "callers": {user: line for user, line in users.items() if not _is_test(view, user)},

@@ -89,7 +89,11 @@ COMMAND = Command(
     render,
     (
         Param(
-            "symbol", str, "name, Owner.name, path:name or path:line.", positional=True, required=True
+            "symbol",
+            str,
+            "name, Owner.name, path:name or path:line.",
+            positional=True,
+            required=True,
         ),
         budget_param(4000),
     ),

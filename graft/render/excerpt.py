@@ -43,7 +43,9 @@ class Excerpt:
         self.first = max(min([symbol.start_line, *self._doc[:1]]), 1)
         self.last = min(symbol.end_line, self.last)
         end = max(line_of(symbol.signature[1] - 1), symbol.line) if symbol.signature[1] else 0
-        self._heading = range(symbol.line, max(min(end, symbol.line + _LONGEST_HEADING), symbol.line) + 1)
+        self._heading = range(
+            symbol.line, max(min(end, symbol.line + _LONGEST_HEADING), symbol.line) + 1
+        )
         self._is_container = bool(self._members) and symbol.kind not in CALLABLE_KINDS
 
     def choose(

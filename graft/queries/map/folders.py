@@ -53,7 +53,9 @@ class Tree:
             above = next((a for a in ancestors(folder) if a in worth), None)
             is_package = folder in self._packages
             is_corridor = largest_child.get(folder, 0) >= _NEARLY_ALL * self.bulk[folder]
-            repeats = above in self._packages and self.bulk[folder] >= _NEARLY_ALL * self.bulk[above]
+            repeats = (
+                above in self._packages and self.bulk[folder] >= _NEARLY_ALL * self.bulk[above]
+            )
             if not is_under(folder, self._root) or (not is_package and (is_corridor or repeats)):
                 continue
             depth[folder] = 0 if above is None else depth[above] + 1
