@@ -4,34 +4,58 @@ This is judged from the words alone, so most prompts that need no code never ope
 """
 
 import re
+from functools import cache
+from typing import NamedTuple
 
-from graft.extract.words import stem, terms_in
+from graft.extract.words import stem, terms_of_word, words_in
 from graft.install.assets import section
 
 _LONGEST = 20_000
-_HOST_TAGS = "hook_context|system-reminder|task-notification|local-command-\\w+|bash-\\w+"
-_CLAUSE_END = r"(?<=[\w)])[.!?;]+\s+|,\s+|\s+(?:and then|and|then|but|so|-)\s+"
+_HOST_TAGS = r"hook_context|system-reminder|task-notification|local-command-\w+|bash-\w+"
+_CLAUSE_END = r"[.!?;,]+\s+|\s+(?:and|then|but|so|-)\s+"
+_TOPICS_OF_A_CHORE = 3
 
 
-def subject(prompt: str) -> str:
-    """The part that may be about code. Empty if there is none."""
+class Subject(NamedTuple):
+    text: str
+    topics: frozenset[str]
+    """Its search terms, without those that fit any conversation."""
+    leaning: int
+    """1 if it is phrased as a question about code, -1 as one about anything else, or else 0."""
+
+
+def subject_of(prompt: str) -> Subject | None:
     text = _typed(prompt)
     first, newline, rest = text.partition("\n")
-    clauses = re.split(_CLAUSE_END, first) if len(first) < 1000 else [first]
-    kept = [clause for clause in clauses if not _is_chore(clause)]
-    text = (text if len(kept) == len(clauses) else ", ".join(kept) + newline + rest).strip()
-    return text if topics(text) or is_technical(text) else ""
+    clauses = re.split(_CLAUSE_END, first)
+    chores = [clause for clause in clauses if _is_chore(clause)]
+    if chores:
+        text = ", ".join(clause for clause in clauses if clause not in chores) + newline + rest
+    topics = _topics(text)
+    if not topics and not _is_technical(text):
+        return None
+    headline = text.strip().partition("\n")[0]
+    spoken = f" ^ {' '.join(_words_of(headline))} "
+    leanings = [any(f" {p} " in spoken for p in _phrases(side)) for side in ("code", "elsewhere")]
+    return Subject(text.strip(), topics, leanings[0] - leanings[1])
 
 
-def topics(text: str) -> list[str]:
-    """The search terms of a text, without those that fit any conversation."""
-    everyday = set(map(stem, _words("everyday")))
-    return [term for term in dict.fromkeys(terms_in(text)) if term not in everyday]
+def _topics(text: str) -> frozenset[str]:
+    found: set[str] = set()
+    for word in set(words_in(text)):
+        # A finder or a runner is a part of a program, however common its verb is.
+        is_noun = word.endswith((b"er", b"ers")) and word.decode().lower() not in _vocabulary("everyday")
+        found.update(set(terms_of_word(word)) - (frozenset() if is_noun else _everyday()))
+    return frozenset(found)
 
 
-def is_technical(text: str) -> bool:
+def _is_technical(text: str) -> bool:
     """Whether it has a word that is spelled as only code is."""
-    return re.search(r"\w_\w|[a-z][A-Z]|\w\(|\w\w[./]\w|`", text) is not None
+    return any(
+        "_" in word or "`" in word or "()" in word or not (word[1:].islower() or word.isupper())
+        for word in text.split()
+        if len(word) > 3 and word[1:].upper() != word[1:].lower() and word.lower() != "github"
+    )
 
 
 def _typed(prompt: str) -> str:
@@ -43,22 +67,41 @@ def _typed(prompt: str) -> str:
     if text.startswith("!"):
         return ""
     if command := re.match(r"[/$]([\w:-]+)(\s+|$)", text):
-        return "" if command[1] in _words("commands") else text[command.end() :]
+        return "" if command[1] in _vocabulary("commands") else text[command.end() :]
     return text
 
 
 def _is_chore(clause: str) -> bool:
-    words = re.findall(r"[\w+#]+", clause.lower().replace("'", "").replace("’", ""))
-    polite = _words("polite")
-    while words and words[0] in polite:
-        words.pop(0)
-    if not words:
-        return True
-    verb, rest = words[0], set(words[1:])
-    if verb in _words("chores"):
-        return not is_technical(clause) or verb in _words("tools")
-    return verb in _words("verbs") and not is_technical(clause) and bool(rest & _words("objects"))
+    """An order to work on the repository or the machine, rather than on what the code does."""
+    verb, *rest = _words_of(clause) or [""]
+    if verb in _vocabulary("tools"):
+        return len(_topics(clause)) <= 2 * _TOPICS_OF_A_CHORE
+    if _is_technical(clause):
+        return False
+    is_brief = len(_topics(" ".join(rest))) <= _TOPICS_OF_A_CHORE
+    if verb in _vocabulary("chores"):
+        # Its first word can also be a noun, as in "commit callbacks fire twice in nested blocks".
+        return is_brief or rest[0] in _vocabulary("pointers")
+    return is_brief and verb in _vocabulary("verbs") and bool(_vocabulary("objects") & set(rest))
 
 
-def _words(name: str) -> set[str]:
-    return set(section("vocabulary", name).split())
+def _words_of(text: str) -> list[str]:
+    """In lower case, from the first that is more than polite."""
+    words = re.findall(r"\w+", text.lower().replace("'", "").replace("’", ""))
+    while words and words[0] in _vocabulary("polite"):
+        del words[0]
+    return words
+
+
+def _phrases(name: str) -> list[str]:
+    return [" ".join(phrase.split()) for phrase in section("vocabulary", name).split(",")]
+
+
+@cache
+def _everyday() -> frozenset[str]:
+    return frozenset(map(stem, _vocabulary("everyday")))
+
+
+@cache
+def _vocabulary(name: str) -> frozenset[str]:
+    return frozenset(section("vocabulary", name).split())

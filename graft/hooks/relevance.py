@@ -1,0 +1,39 @@
+"""Whether what search found is what a prompt is about.
+
+A large repository holds nearly every word somewhere, so matching its text proves little. Matching
+the names of its symbols and files proves more.
+"""
+
+from typing import TYPE_CHECKING
+
+from graft.extract.words import terms_in
+from graft.hooks.subject import Subject
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+    from graft.model.graph import Node
+    from graft.rank.search import Ranking
+
+_JUDGED = 3
+_SUFFICIENT = {
+    1: ((1, 1, 0.5), (2, 2, 0.35), (2, 0, 0.8)),
+    0: ((2, 2, 0.45), (3, 1, 0.55), (5, 2, 0.3), (4, 0, 0.8)),
+    -1: ((2, 2, 0.75), (3, 3, 0.6), (6, 3, 0.4)),
+}
+"""For each leaning, the least (topics, topics in one hit's name and path, coverage) that will do."""
+
+
+def is_relevant(view: "View", subject: Subject, ranking: "Ranking") -> bool:
+    if ranking.named:
+        return bool(ranking.hits)
+    nodes = [hit.node for hit in ranking.hits[:_JUDGED]]
+    in_names = max((len(subject.topics & _name_terms(view, node)) for node in nodes), default=0)
+    return any(
+        len(subject.topics) >= topics and in_names >= named and ranking.coverage >= coverage
+        for topics, named, coverage in _SUFFICIENT[subject.leaning]
+    )
+
+
+def _name_terms(view: "View", node: "Node") -> set[str]:
+    name = view.outline(node.path)[node.index].name if node.index >= 0 else ""
+    return set(terms_in(f"{node.path.rpartition('.')[0]} {name}"))
