@@ -16,6 +16,7 @@ def run(context: Context, remote: str | None, verify: bool) -> dict[str, Any]:
     from graft.share.names import FACTS_REF
     from graft.share.receive import Mismatch, receive
     from graft.share.remote import choose_remote
+    from graft.share.text import TEXT_REF, newer_formats, take_text
 
     index = context.index
     chosen = choose_remote(context.repo, remote, context.cwd)
@@ -31,10 +32,26 @@ def run(context: Context, remote: str | None, verify: bool) -> dict[str, Any]:
     index.remember(SEEN, chosen.key, b"")
     folder = FACTS_REF.rpartition("/")[0] + "/"
     formats = [ref for ref in chosen.refs if ref.startswith(folder) and ref != FACTS_REF]
-    return {"remote": chosen.label, **received._asdict(), "other_formats": len(formats)}
+    text = take_text(context.repo, Chain(chosen, TEXT_REF).fetch())
+    return {
+        "remote": chosen.label,
+        **received._asdict(),
+        "other_formats": len(formats),
+        "text": {**text._asdict(), "other_formats": newer_formats(chosen.refs)},
+    }
 
 
 def render(result: dict[str, Any], options: Options) -> str:
+    notes = {
+        "imported": "model-written text: {:,} imported",
+        "rejected": "model-written text: {:,} unsound and skipped",
+        "other_formats": "some model-written text is for a newer graft; upgrade to get it",
+    }
+    text = result["text"]
+    return "\n".join([_facts(result), *(n.format(text[k]) for k, n in notes.items() if text[k])])
+
+
+def _facts(result: dict[str, Any]) -> str:
     remote, others = result["remote"], result["other_versions"] or result["other_formats"]
     if not any(result[key] for key in ("imported", "known", "waiting", "rejected")):
         if others:

@@ -12,21 +12,25 @@ REMOTE = Param(
 )
 
 
-def run(context: Context, remote: str | None, replace: bool) -> dict[str, Any]:
+def run(context: Context, remote: str | None, replace: bool, notes: bool) -> dict[str, Any]:
     from graft.share.publish import publish
     from graft.share.remote import choose_remote
+    from graft.share.text import publish_text
 
     index = context.index
     chosen = choose_remote(context.repo, remote, context.cwd)
     if not index.cached(SHARD, "") and (index.repo.head or not index.repo.bare):
         index.revision("HEAD") if index.repo.bare else index.work_tree()
-    outcomes = [publish(index, target, replace) for target in chosen.for_pushing()]
+    targets = chosen.for_pushing()
+    outcomes = [publish(index, target, replace) for target in targets]
+    texts = [publish_text(target, notes) for target in targets]
     return {
         "remote": chosen.label,
         "pushed": max(outcome.added for outcome, _ in outcomes),
         "removed": max(outcome.removed for outcome, _ in outcomes),
         "shared": max(outcome.total for outcome, _ in outcomes),
         "withheld": max(withheld for _, withheld in outcomes),
+        "text": max(texts)._asdict(),
     }
 
 
@@ -43,6 +47,14 @@ def render(result: dict[str, Any], options: Options) -> str:
             f"kept {result['withheld']:,} on this machine: "
             "they are in none of its branches, recent commits or recent tags"
         )
+    text = result["text"]
+    if text["pushed"]:
+        lines.append(f"pushed {count(text['pushed'], 'summary or note', 'summaries and notes')}")
+    if text["withheld"]:
+        lines.append(
+            f"kept {count(text['withheld'], 'summary or note', 'summaries and notes')} here: "
+            "the remote lacks a file that went into each"
+        )
     return "\n".join(lines)
 
 
@@ -52,11 +64,12 @@ COMMAND = Command(
     (
         REMOTE,
         Param("replace", bool, "Also overwrite shared facts that differ from ours.", False),
+        Param("notes", bool, "Also publish your own notes on concepts.", False),
     ),
     description=(
         "Sends the facts that this machine parsed to refs/graft/ on the remote, so that teammates "
         "need not parse the same files. Only code that the remote already has is described. No "
-        "branch or tag is touched."
+        "branch or tag is touched. What graft build --deep paid for goes too."
     ),
     examples=("graft push", "graft push upstream"),
 )

@@ -4,7 +4,6 @@ import json
 import re
 import threading
 import time
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,6 +16,7 @@ from graft.deep.jobs import Harvest, Job
 from graft.deep.summaries import Order, exact_source, significant
 from graft.deep.wording import PLACEHOLDER, TEXT, Quotation, fitted, many, prose, required, shape
 from graft.languages import dialect_of
+from graft.llm.concepts import slug
 from graft.llm.content import RUNNABLE_KINDS, find_crux, own_content
 from graft.llm.exchange import LONGEST_SUMMARY, LONGEST_TITLE
 from graft.llm.providers.client import Question
@@ -206,8 +206,7 @@ class Concepts:
         """A concept keeps its first name, because links and people's notes hang on it."""
         if group.earlier:
             return group.earlier.name
-        plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
-        stem = "-".join(re.findall(r"[a-z0-9]+", plain))[:60].strip("-") or "concept"
+        stem = slug(title)
         with self._naming:
             name = f"{stem}-{group.id[:6]}" if stem in self._names else stem
             self._names.add(name)

@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
+from graft.llm.concepts import LEAST_FILES
+
 Ties = Mapping[str, Mapping[str, int]]
 """For each file, how many edges lead from it to each other file."""
-MOST_GROUPS, LEAST_FILES = 48, 2
+MOST_GROUPS = 48
 _LARGEST = 2.0
 """A group may grow to this many times the mean size."""
 _LEAST_SERIES = 10

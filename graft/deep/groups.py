@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from graft.deep import grouping
-from graft.llm.concepts import Concept, concept_key
+from graft.llm.concepts import LEAST_FILES, Concept, concept_key
 from graft.llm.records import digest
 from graft.model.roles import PRODUCTION, TEST
 
@@ -34,7 +34,7 @@ class Groups:
         """`files` are all that deserve a summary, and `scope` those that this run may send."""
         self.view, self._scope, self._current = view, scope, current
         main = [path for path in files if view.role(path) == PRODUCTION]
-        if len(main) < grouping.LEAST_FILES:
+        if len(main) < LEAST_FILES:
             main = [path for path in files if view.role(path) != TEST]
         self._files = {path: files[path] for path in main}
         self._ties: dict[str, Counter[str]] = {}
@@ -57,7 +57,7 @@ class Groups:
         grouped: set[str] = set()
         for concept in self._current:
             paths = [p for p in concept.members if p in self._files and p not in grouped]
-            if len(paths) >= grouping.LEAST_FILES:
+            if len(paths) >= LEAST_FILES:
                 kept.append((concept, paths))
                 grouped.update(paths)
         lists = [paths for _, paths in kept]
@@ -71,7 +71,7 @@ class Groups:
                 kept, self.grouping = [], ""
             else:
                 lists = [paths for _, paths in kept]
-        elif not lists and len(loose) >= grouping.LEAST_FILES:
+        elif not lists and len(loose) >= LEAST_FILES:
             lists = [sorted(loose)]
         self.grouping = self.grouping or digest(*(digest(*paths) for paths in lists))
         for number, paths in enumerate(lists):

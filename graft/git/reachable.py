@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from graft.git.objects import AS_STORED, absent, promisor
+from graft.git.process import fields
 from graft.git.repo import Repo
 from graft.model.errors import GraftError
 
@@ -55,3 +56,26 @@ def in_use(
     if child.returncode:
         raise GraftError("git could not list the objects of recent commits; try git fsck")
     return found
+
+
+def paths_in_use(
+    repo: Repo, branches: Collection[str], tags: Collection[str], among: Collection[str]
+) -> set[str]:
+    """Which of some paths are in a branch's tip, a recent commit or a recent tag."""
+    missing = set(among)
+    tips = [
+        tip
+        for oids, most in ((branches, None), (tags, RECENT_TAGS))
+        if oids and missing
+        for tip in repo.git("rev-list", "--no-walk", "--stdin", stdin=_request(oids)).split()[:most]
+    ]
+    for tip in tips:
+        if missing:
+            listing = ("ls-tree", "-r", "-z", "--name-only", "--full-tree", tip.decode())
+            missing.difference_update(fields(repo.git(*listing, env=AS_STORED)))
+    if missing and branches:
+        recent = ("rev-list", f"--max-count={RECENT_COMMITS}", "--stdin")
+        commits = repo.git(*recent, stdin=_request(branches), env=AS_STORED)
+        changes = ("diff-tree", "--stdin", "-r", "-m", "-z", "--name-only", "--no-commit-id")
+        missing.difference_update(fields(repo.git(*changes, stdin=commits, env=AS_STORED)))
+    return set(among) - missing

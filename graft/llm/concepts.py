@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from graft.llm.records import Record, digest
 
+LEAST_FILES = 2
+
 
 class Concept(NamedTuple):
     name: str
@@ -37,6 +39,14 @@ def concept_key(files: dict[str, str]) -> str:
     return digest(*(f"{path} {oid}" for path, oid in sorted(files.items())))
 
 
+def slug(title: str) -> str:
+    import re
+    import unicodedata
+
+    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall(r"[a-z0-9]+", plain))[:60].strip("-") or "concept"
+
+
 def choose(records: Iterable[Record], oid: Callable[[str], str]) -> list[Record]:
     """The best version of each group in the grouping that fits best, largest group first.
 
@@ -62,7 +72,8 @@ def choose(records: Iterable[Record], oid: Callable[[str], str]) -> list[Record]
     claimed: set[str] = set()
     for *_, record in sorted(best, reverse=True):
         files = members(record)
-        if 2 * len(claimed & files.keys()) <= len(files):
+        free = [path for path in files if oid(path) and path not in claimed]
+        if len(free) >= LEAST_FILES and 2 * len(claimed & files.keys()) <= len(files):
             chosen.append(record)
             claimed.update(files)
     return sorted(chosen, key=lambda record: (-len(members(record)), record.body["name"]))

@@ -86,7 +86,7 @@ _BODIES: dict[str, type[_Strict]] = {
 class _Envelope(_Strict):
     kind: str
     key: _Digest
-    author: _Line = Field(max_length=100)
+    author: _Line = Field(min_length=1, max_length=100)
     created: float = Field(ge=0, allow_inf_nan=False)
     sources: dict[str, _Digest | Literal[""]] = Field(min_length=1)
     body: dict[str, Any]

@@ -5,11 +5,12 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from graft.git.repo import Repo
 from graft.llm import folder
 from graft.llm.concepts import Concept, members
 from graft.llm.pages import Pages
 from graft.llm.reader import Reader
-from graft.llm.records import CONCEPT, NOTE, Record
+from graft.llm.records import CONCEPT, NOTE, Record, digest
 from graft.model.facts import FILE
 
 if TYPE_CHECKING:
@@ -18,6 +19,19 @@ if TYPE_CHECKING:
 
 def pages_in(home: str) -> Pages:
     return Pages(os.path.join(home, "concepts"))
+
+
+def note_key(repo: Repo, name: str, create: bool = False) -> str:
+    """What tells this clone's shared notes on a concept from anyone else's."""
+    path = os.path.join(folder(repo), "clone-id")
+    if create and not os.path.exists(path):
+        with open(path, "wb") as draft:
+            draft.write(os.urandom(16).hex().encode())
+    try:
+        with open(path, "rb") as file:
+            return digest(file.read(), name)
+    except FileNotFoundError:
+        return ""
 
 
 class Notebook:
@@ -63,12 +77,10 @@ class Notebook:
         """Each has its `text`, the `concept` that it belongs to now (if any), the name of the one
         it was `written_on`, and an `author` if it came from a teammate."""
         found = [(name, "", self.pages.notes(name)) for name in self.pages.names()]
-        mine = {name for name, _, _ in found}, self._view.index.repo.config.get("user.name", "")
         latest = {record.key: record for record in self._reader.paid.all(NOTE)}
-        for record in latest.values():
-            name = record.body["concept"]
-            if not (record.author == mine[1] and name in mine[0]):
-                found.append((name, record.author, record.body["text"]))
+        mine = {note_key(self._view.index.repo, name) for name in self._former} if latest else ()
+        shared = (record for key, record in latest.items() if key not in mine)
+        found += [(r.body["concept"], r.author, r.body["text"]) for r in shared]
         return [
             {"concept": self._heir(name), "written_on": name, "author": author, "text": text}
             for name, author, text in found

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self
 
-from graft.llm.records import CONCEPT, FILE_TEXT, FORMAT, SYMBOL_TEXT, Record, decode
+from graft.llm.records import FILE_TEXT, FORMAT, SYMBOL_TEXT, Record, decode
 from graft.model.errors import GraftError
 
 # `places` says where each summary has applied, which finds the stale text of a changed file.
@@ -138,15 +138,15 @@ class Paid:
     def described_paths(self) -> set[str]:
         return {_text(path) for (path,) in self._run("SELECT path FROM places WHERE name = x''")}
 
-    def matching(self, words: Sequence[str], limit: int) -> list[tuple[str, str, float]]:
-        """The kind, key and BM25 score of the texts that hold any of these words, best first."""
+    def matching(self, words: Sequence[str], limit: int) -> list[str]:
+        """The keys of the summaries that hold any of these words, best first."""
         query = " OR ".join('"' + word.replace('"', '""') + '"' for word in words)
-        return self._run(
-            "SELECT kind, key, score FROM records JOIN (SELECT rowid AS hit, -rank AS score"
-            " FROM words WHERE words MATCH ? ORDER BY rank LIMIT ?) ON number = hit"
-            " ORDER BY score DESC, key",
+        rows = self._run(
+            "SELECT key FROM records JOIN (SELECT rowid AS hit, rank AS score FROM words"
+            " WHERE words MATCH ? ORDER BY rank LIMIT ?) ON number = hit ORDER BY score, key",
             *(query, limit),
         )
+        return [key for (key,) in rows]
 
     def places(self, key: str) -> list[tuple[str, str]]:
         rows = self._run("SELECT path, name FROM places WHERE key = ? LIMIT 20", key)
@@ -175,11 +175,10 @@ class Paid:
             *(record.id, record.kind, record.key, created, record.encode()),
         )
         changes, number = self._run("SELECT changes(), last_insert_rowid()")[0]
-        if changes and record.kind in (FILE_TEXT, SYMBOL_TEXT, CONCEPT):
-            text = f"{record.body.get('title', '')} {record.body['summary']}"
-            self._run("INSERT INTO words (rowid, text) VALUES (?, ?)", number, text)
-            if record.kind != CONCEPT:
-                self._place((*record.place, record.key), created)
+        if changes and record.kind in (FILE_TEXT, SYMBOL_TEXT):
+            summary = record.body["summary"]
+            self._run("INSERT INTO words (rowid, text) VALUES (?, ?)", number, summary)
+            self._place((*record.place, record.key), created)
         return bool(changes)
 
     def _place(self, place: Place, seen: float) -> None:

@@ -1,7 +1,6 @@
 """Finding the text that applies to one view, and telling current text from stale."""
 
 import json
-import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 Written = dict[str, Any]
 """`summary`, `model` and `stale`. A current symbol may have `crux`, with `line` and `text`."""
-_MOST_WORDS, _MOST_MATCHES = 32, 200
+_MOST_MATCHES = 100
 
 
 def open_reader(view: "View") -> "Reader | None":
@@ -119,18 +118,14 @@ class Reader:
             self._remember("coverage", counts)
         return counts
 
-    def matching(self, words: list[str]) -> list[tuple[str, str, float]]:
-        """The path, symbol name (empty for a file) and score of summaries that hold such words.
+    def matching(self, words: list[str]) -> list[tuple[str, str]]:
+        """The path and symbol name (empty for a file) of summaries with such words, best first.
 
-        Places are those of any view: `about` tells whether the text there is current.
+        They may have been written for another view: `about` tells whether they are current.
         """
-        words = list(dict.fromkeys(re.findall(r"[^\W_]+", " ".join(words))))[:_MOST_WORDS]
-        found: dict[tuple[str, str], float] = {}
-        for kind, key, score in self.paid.matching(words, _MOST_MATCHES) if words else ():
-            for place in self.paid.places(key) if kind != CONCEPT else ():
-                if place[0] in self._view.files:
-                    found.setdefault(place, score)
-        return [(path, name, score) for (path, name), score in found.items()]
+        keys = self.paid.matching(words, _MOST_MATCHES) if words else []
+        places = (place for key in keys for place in self.paid.places(key))
+        return list(dict.fromkeys(place for place in places if place[0] in self._view.files))
 
     def _recall(self, what: str) -> Any:
         data = self._view.index.cached("texts", what)

@@ -30,6 +30,8 @@ def import_fetched(index: Index) -> None:
     from graft.share.remote import Remote, remote_names
 
     for name in remote_names(repo):
+        if index.cached(SEEN, name) != REJECTED:
+            _import_text(index, name)
         tip = Chain(Remote(repo, name, named=True), FACTS_REF).fetched()
         # A later fetch of the code can make waiting facts usable without moving the shared ref.
         seen = f"{tip} {repo.find('HEAD')}".encode()
@@ -47,3 +49,18 @@ def import_fetched(index: Index) -> None:
         else:
             seen = seen if received.waiting else tip.encode()
         index.remember(SEEN, name, seen)
+
+
+def _import_text(index: Index, name: str) -> None:
+    from graft.share.chain import Chain, read_state
+    from graft.share.remote import Remote
+    from graft.share.text import TEXT_REF, take_text
+
+    tip = Chain(Remote(index.repo, name, named=True), TEXT_REF).fetched()
+    if tip and index.cached("shared text", name) != tip.encode():
+        try:
+            take_text(index.repo, read_state(index.repo, tip))
+        except (GraftError, OSError) as error:
+            index.warn(f"warning: {name}: {error}")
+        else:
+            index.remember("shared text", name, tip.encode())

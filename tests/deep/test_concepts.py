@@ -67,6 +67,15 @@ def test_edits_and_new_files_renew_only_their_concept(town, model):
     assert groups(town) == before | {bank: sorted([*before[bank], "bank/audit.py"])}
 
 
+def test_a_concept_that_loses_its_files_is_not_left_stale(town):
+    deepen(town)
+    for paths in groups(town).values():
+        town.git("rm", "-q", *paths[1:])
+        coverage = deepen(town)["coverage"]
+        assert coverage["stale_concepts"] == 0
+        assert deepen(town)["requests"] == 0
+
+
 def test_a_failed_concept_is_finished_by_the_next_run(town, model):
     good = model.respond
     model.respond = lambda s: Raw(400, "No") if "- port/port0.py:" in s.prompt else good(s)

@@ -67,7 +67,8 @@ class Settings:
     @property
     def author(self) -> str:
         """What stored text is credited to."""
-        return (self.model or os.path.basename(self.argv[0]))[:100]
+        name = self.model or os.path.basename(self.argv[0])
+        return "".join(filter(str.isprintable, name))[:100] or "a model"
 
     @property
     def destination(self) -> str:
