@@ -19,6 +19,7 @@ def extract(dialect: str, data: bytes) -> Facts:
         dialect = dialect_of_script(text)
         if not dialect:
             return _empty("")
+    dialect = walker_of(dialect).refine(text, dialect)
     language = DIALECTS[dialect].language
     if is_binary(text):
         return _empty(language, "holds binary data")
@@ -39,7 +40,8 @@ def extract(dialect: str, data: bytes) -> Facts:
         return _empty(language, f"has syntax that graft failed on ({error!r}); please report it")
     finally:
         sys.setrecursionlimit(frames)
-    return Facts(language, symbols, links, search_terms(text, symbols), "", root.has_error)
+    terms = search_terms(walker.searchable(), symbols)
+    return Facts(language, symbols, links, terms, "", root.has_error)
 
 
 def _empty(language: str, failure: str = "") -> Facts:

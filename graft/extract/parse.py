@@ -39,6 +39,7 @@ def parse(dialect: str, text: bytes) -> Tree:
     """The tree from which a dialect's facts are taken. The text must be normalised."""
     if dialect == SCRIPT:
         dialect = dialect_of_script(text)
+    dialect = walker_of(dialect).refine(text, dialect)
     return parse_with(*walker_of(dialect).prepare(text, DIALECTS[dialect].grammar))
 
 

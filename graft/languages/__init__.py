@@ -38,6 +38,11 @@ DIALECTS = {
     # Languages with packages or namespaces.
     "go": Dialect("go", "go", "go", 1, ".go"),
     # Systems and scripting languages.
+    "c": Dialect("c", "c", "c", 1, ".c"),
+    "cpp": Dialect("cpp", "cpp", "cpp", 1, ".cc .cpp .cxx .c++ .cppm .ixx .cu .ino"),
+    # A .h file may turn out to be C++, so its version follows both languages.
+    "c-header": Dialect("c", "c", "c", 1, ".h"),
+    "cpp-header": Dialect("cpp", "cpp", "cpp", 1, ".hh .hpp .hxx .h++ .inl .ipp .tpp .tcc .cuh"),
 }
 EXTENSIONS = {end: name for name, dialect in DIALECTS.items() for end in dialect.extensions.split()}
 

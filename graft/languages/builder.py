@@ -226,6 +226,11 @@ class Builder:
             self._refs[line, self.owner, f.REFERENCES, value, 0] = None
         return value
 
+    def read_type(self, named: int, line: int, *arguments: int) -> int:
+        """Record a use of a name that can only mean a type, and give an instance of it."""
+        self.use(f.REFERENCES, named, line, OPAQUE)
+        return self.instance(named, *arguments)
+
     def call(self, callee: int, args: int, line: int) -> int:
         """Record a call, or a construction, and give its result."""
         if callee <= NOTHING:
@@ -245,7 +250,8 @@ class Builder:
 
     def forget(self, named: int, line: int) -> None:
         """Take back a reference that turned out to be a use of another kind."""
-        self._refs.pop((line, self.owner, f.REFERENCES, named, 0), None)
+        for args in (0, OPAQUE):
+            self._refs.pop((line, self.owner, f.REFERENCES, named, args), None)
 
     def returns(self, value: int) -> None:
         if self.owner != FILE:

@@ -62,6 +62,8 @@ class Rules:
     """A bare name may mean a member of the type around it."""
     separate_calls: ClassVar[bool] = False
     """A field and a method may share a name."""
+    separate_types: ClassVar[bool] = False
+    """A type and a value may share a name, and a type is never called."""
     overloading: ClassVar[bool] = False
     """Methods of one name differ by their parameters, across supertypes too."""
     extensions: ClassVar[bool] = False
@@ -108,6 +110,10 @@ class Rules:
         """False if the paths alone rule out a shared namespace, or one extending the other."""
         return True
 
+    def nearness(self, path: str, other: str) -> tuple[int, ...]:
+        """Of rival definitions in a namespace, a use means those whose file is nearest."""
+        return (path == other, closeness(path, other))
+
     def text(self, path: str) -> str:
         """A manifest's text, or nothing."""
         return (self.view.read(path) or b"").decode(errors="replace")
@@ -143,3 +149,12 @@ def closeness(path: str, other: str) -> int:
             break
         shared += 1
     return shared
+
+
+def enclosing(namespace: str) -> list[str]:
+    """A namespace and those around it, innermost first, ending with the global one."""
+    found = [namespace]
+    while namespace:
+        namespace = namespace.rpartition(".")[0]
+        found.append(namespace)
+    return found

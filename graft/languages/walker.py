@@ -41,12 +41,21 @@ class Walker(Builder):
         self._handlers = _tables[key]
 
     @classmethod
+    def refine(cls, text: bytes, dialect: str) -> str:
+        """The dialect of a blob whose file name serves several."""
+        return dialect
+
+    @classmethod
     def prepare(cls, text: bytes, grammar: str) -> tuple[bytes, str]:
         """The text to parse, with every offset and line unchanged, and the grammar to use."""
         return text, grammar
 
     def walk(self, root: Node) -> None:
         self.children(root)
+
+    def searchable(self) -> bytes:
+        """The text that search sees, with every offset unchanged."""
+        return self.text
 
     # --- Dispatch ---
 

@@ -151,7 +151,7 @@ class Ref(NamedTuple):
     kind: int
     expr: int
     args: int
-    """An ARGS expression, or 0 when the arguments are not known."""
+    """An ARGS expression, or 0 when the arguments are not known. OPAQUE on a reference to a type."""
 
 
 IF_FUNCTION = NOTHING

@@ -10,6 +10,7 @@ from graft.resolve.unit import Unit
 from graft.resolve.values import (
     AS_CALLEE,
     AS_TYPE,
+    AS_VALUE,
     CONSTRUCTOR,
     UNKNOWN,
     UNSURE,
@@ -37,6 +38,9 @@ _DEEPEST_DEREF = 4
 
 def wanted(found: list[Entity], want: int, rules: Rules) -> list[Entity]:
     """The definitions of a name that suit the way it is used."""
+    if rules.separate_types:
+        fit = [each for each in found if (each.kind in f.TYPE_KINDS) == (want == AS_TYPE)]
+        return fit if fit or want != AS_VALUE else found
     if want == AS_TYPE:
         return [each for each in found if each.kind not in f.CALLABLE_KINDS] or (
             [] if rules.separate_calls else found

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from graft.languages.rules import Module, closeness
+from graft.languages.rules import Module
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.resolve.members import wanted
@@ -178,8 +178,9 @@ class Names:
         paths = {each.unit.path for each in defined}
         overloads = unit.rules.overloading and len({_shape(each) for each in defined}) > 1
         if len(paths) > 1 and not overloads:
-            best = max((path == unit.path, closeness(unit.path, path)) for path in paths)
-            paths = {p for p in paths if (p == unit.path, closeness(unit.path, p)) == best}
+            nearness = {path: unit.rules.nearness(unit.path, path) for path in paths}
+            best = max(nearness.values())
+            paths = {path for path in paths if nearness[path] == best}
             if all(each.flags & f.PARTIAL for each in defined):
                 paths = {min(paths)}
             if len(paths) > _MOST_RIVALS:

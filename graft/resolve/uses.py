@@ -46,7 +46,8 @@ _ELSEWHERE, _UNRESOLVED, _MISSING = Use((), False), Use((), True), Use((), True,
 
 
 def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use:
-    want = AS_CALLEE if kind == CALLS else AS_TYPE if kind >= f.EXTENDS else AS_VALUE
+    is_type = kind >= f.EXTENDS or args == f.OPAQUE
+    want = AS_CALLEE if kind == CALLS else AS_TYPE if is_type else AS_VALUE
     slots = resolver.slots(unit, expr, want)
     if args == f.IF_FUNCTION:
         functions = _split(_followed(resolver, resolver.names.as_value(slots), []))[0]
