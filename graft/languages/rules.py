@@ -110,6 +110,11 @@ class Rules:
         """False if the paths alone rule out a shared namespace, or one extending the other."""
         return True
 
+    def is_own(self, dotted: str) -> bool:
+        """Whether a name in one of the repository's namespaces cannot come from outside."""
+        # Only a capitalised name is surely a type, and not an outside namespace below ours.
+        return dotted.rpartition(".")[2][:1].isupper()
+
     def nearness(self, path: str, other: str) -> tuple[int, ...]:
         """Of rival definitions in a namespace, a use means those whose file is nearest."""
         return (path == other, closeness(path, other))

@@ -200,8 +200,7 @@ class Names:
         having = self._resolver.view.having
         is_global = unit.rules.namespace(unit.path, outer.name) == outer.name
         is_ours = is_global and bool(having(f.NAMESPACES + outer.name))
-        # Only a capitalised name is surely a type, and not an outside namespace below ours.
-        missing = is_ours and name[:1].isupper() and not having(f.NAMESPACES + dotted)
+        missing = is_ours and unit.rules.is_own(dotted) and not having(f.NAMESPACES + dotted)
         return (External(dotted, missing),)
 
     # --- Modules ---
