@@ -37,6 +37,7 @@ DIALECTS = {
     "svelte": Dialect("svelte", "components", "typescript", 1, ".svelte"),
     # Languages with packages or namespaces.
     "go": Dialect("go", "go", "go", 1, ".go"),
+    "java": Dialect("java", "java", "java", 1, ".java"),
     # Systems and scripting languages.
     "c": Dialect("c", "c", "c", 1, ".c"),
     "cpp": Dialect("cpp", "cpp", "cpp", 1, ".cc .cpp .cxx .c++ .cppm .ixx .cu .ino"),

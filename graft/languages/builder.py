@@ -329,4 +329,4 @@ class Builder:
         return kept
 
 
-_NAMING = frozenset({f.NAME, f.MEMBER, f.DEF, f.MODULE, f.UNION, f.ALIAS})
+_NAMING = frozenset({f.NAME, f.MEMBER, f.DEF, f.MODULE, f.UNION, f.ALIAS, f.FIRST})

@@ -75,6 +75,8 @@ class Rules:
     """Too many or too few arguments are an error."""
     foreign_results: ClassVar[bool] = False
     """What outside code returns is never one of the repository's own types."""
+    generic_results: ClassVar[bool] = False
+    """Except that outside generic code may hand back a type that it was given."""
     builtins: ClassVar[frozenset[str]] = frozenset()
     """Names, and members of every object, that need no definition."""
     catch_all: ClassVar[tuple[str, ...]] = ()
@@ -82,6 +84,8 @@ class Rules:
     protocols: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     """The methods behind a selector, `<call>`, `<deref>` or an iterator's `<next>`."""
     library: ClassVar[Library] = {}
+    supertypes: ClassVar[Mapping[str, str]] = {}
+    """What outside types convert to, for overloads and extensions: {"List Set": "Iterable"}."""
 
     def __init__(self, view: Files, language: str) -> None:
         self.view, self.language = view, language

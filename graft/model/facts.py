@@ -49,6 +49,8 @@ ALIAS = 16
 """(e): the same as an expression that was not known yet when this one was needed."""
 WITHOUT = 17
 """(e, e instance): a value that has been found not to be of a type."""
+FIRST = 18
+"""(*e): the first of these that names something, for a name with several possible owners."""
 
 OPAQUE, NOTHING = 1, 2
 """The numbers of the nameless built-in value and of null, the same in every blob."""
@@ -195,7 +197,7 @@ def operands(expr: Expr) -> Expr:
     op = expr[0]
     if op in (MEMBER, PARAMETER, PART):
         return expr[1:2]
-    if op in (CALL, INSTANCE, UNION, FUNCTION, ALIAS, WITHOUT):
+    if op in (CALL, INSTANCE, UNION, FUNCTION, ALIAS, WITHOUT, FIRST):
         return expr[1:]
     if op in (FOREIGN, TYPEVAR):
         return expr[2:]
@@ -224,6 +226,6 @@ def spelled(exprs: list[Expr], symbols: list[Symbol], index: int, depth: int = 0
         return [symbols[expr[1]].short]
     if op == MODULE:
         return [module_key(expr[1])]
-    if op in (UNION, ALIAS) and depth < 4:
+    if op in (UNION, ALIAS, FIRST) and depth < 4:
         return [name for part in expr[1:] for name in spelled(exprs, symbols, part, depth + 1)]
     return []

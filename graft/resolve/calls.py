@@ -77,7 +77,7 @@ class Calls:
             elif kind is Signature:
                 found.append(value)
             elif kind is External or kind is Method:
-                found.append(self._outside(unit, value))
+                found.append(self._outside(unit, value, args))
             elif _is_class(value):
                 found.append(Signature(None, None, value.args[0], {}))
             elif depth < _DEEPEST and (inner := self._when_called(unit, value)):
@@ -130,7 +130,7 @@ class Calls:
             return Signature(None, None, result, {})
         return self.signature(chosen[0])._replace(result=result, is_async=False)
 
-    def _outside(self, unit: Unit, value: External | Method) -> Any:
+    def _outside(self, unit: Unit, value: External | Method, args: int) -> Any:
         rules, name = unit.rules, value.name.rpartition(".")[2]
         if isinstance(value, Method):
             found = library.member(rules, value.receiver, value.name)
@@ -139,13 +139,21 @@ class Calls:
             known = library.function(rules, value.name)
             if known is None and rules.namespaces:
                 known = library.function(rules, ".".join(value.name.split(".")[-2:]))
+                known = known or (library.function(rules, name) if rules.generic_results else None)
         if known:
             return known
-        if rules.foreign_results:
+        if rules.foreign_results and not (rules.generic_results and self._lends(unit, value, args)):
             return Signature(None, None, OPAQUE_VALUE, {})
         if isinstance(value, External) and name[:1].isupper() and not value.missing:
             return Signature(None, None, (Foreign(name),), {})
         return UNSURE
+
+    def _lends(self, unit: Unit, callee: External | Method, args: int) -> bool:
+        """Whether a call may give outside code one of the repository's types."""
+        if callee.missing if isinstance(callee, External) else callee.receiver.args:
+            return True
+        values = (self._resolver.values(unit, expr) for _, expr in given(unit.exprs[args]))
+        return any(type(each) is not Foreign or each.args for held in values for each in held)
 
     # --- Overloads ---
 
@@ -277,12 +285,12 @@ class Calls:
             if kind is TypeVar:
                 if formal.name != f.SELF:
                     env.setdefault(formal.name, held)
-            elif kind is Signature or (kind is Instance and type(held[0]) is Signature):
-                for each in self.signatures(unit, (formal,), 0) if kind is Instance else [formal]:
+            elif kind is Signature or (kind in (Instance, Foreign) and type(held[0]) is Signature):
+                for each in [formal] if kind is Signature else self.signatures(unit, (formal,), 0):
                     if each is not UNSURE and has_variables(
                         wanted := self._typed(each, each.result)
                     ):
-                        wanted = substitute(wanted, each.env) if kind is Instance else wanted
+                        wanted = wanted if kind is Signature else substitute(wanted, each.env)
                         self._unify(unit, wanted, self.result(unit, held, 0), env, depth + 1)
             elif kind in (Instance, Foreign) and formal.args:
                 for actual in held:

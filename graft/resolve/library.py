@@ -18,6 +18,19 @@ def _entries(rules: type[Rules]) -> dict[str, tuple[list[str], dict[str, str]]]:
     return entries
 
 
+@cache
+def _supertypes(rules: type[Rules]) -> dict[str, list[str]]:
+    table: dict[str, list[str]] = {}
+    for names, wider in rules.supertypes.items():
+        for name in names.split():
+            table.setdefault(name, []).extend(wider.split())
+    return table
+
+
+def supertypes(rules: Rules, name: str) -> list[str]:
+    return _supertypes(type(rules)).get(name, [])
+
+
 def knows(rules: Rules, name: str) -> bool:
     return name in _entries(type(rules))
 

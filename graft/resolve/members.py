@@ -328,7 +328,8 @@ class Members:
             if found or fallback or want == AS_TYPE or instance.entity in self._heading:
                 return found, fallback
             fallback = self._otherwise(unit, instance, name, want)
-            if fallback and entity_of(fallback[0]):
+            first = fallback[0] if fallback else None
+            if entity_of(first) or (type(first) is Method and library.member(unit.rules, *first)):
                 return fallback, ()
             return (), () if all(map(_is_missing, fallback)) else fallback
         return (), ()
@@ -387,7 +388,7 @@ class Members:
 
 
 def _own_args(entity: Entity) -> tuple[Values, ...]:
-    return tuple(((TypeVar(name, ()),) for name in entity.symbol.type_params))
+    return tuple((TypeVar(name, ()),) for name in entity.symbol.type_params)
 
 
 def _is_missing(slot: Value) -> bool:

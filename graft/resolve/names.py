@@ -71,9 +71,10 @@ class Names:
         starred, fallback = self._starred(unit, FILE, name, want)
         if found or starred:
             return merged([found, starred])
-        for namespace in visible:
+        for namespace in (*visible, "") if visible else ():
             inner = f"{namespace}.{name}" if namespace else name
-            if self._resolver.view.having(f.NAMESPACES + inner):
+            is_global = rules.namespace(unit.path, inner) == inner
+            if is_global and self._resolver.view.having(f.NAMESPACES + inner):
                 return (External(inner),)
         if name in rules.builtins:
             return (External(name),)

@@ -3,7 +3,7 @@
 import sys
 
 from graft.languages import rules_of
-from graft.languages.rules import Files, Rules
+from graft.languages.rules import Files, Module, Rules
 from graft.model import facts as f
 from graft.resolve import library
 from graft.resolve.calls import Calls
@@ -33,7 +33,7 @@ from graft.resolve.values import (
     merged,
 )
 
-NAMING = frozenset({f.NAME, f.MEMBER, f.DEF, f.MODULE, f.UNION, f.ALIAS})
+NAMING = frozenset({f.NAME, f.MEMBER, f.DEF, f.MODULE, f.UNION, f.ALIAS, f.FIRST})
 _FRAMES_PER_QUESTION = 16
 
 
@@ -86,7 +86,24 @@ class Resolver:
             return (self.names.module(unit, expr[1]),)
         if op in (f.UNION, f.ALIAS):
             return merged([self.slots(unit, part, want) for part in expr[1:]])
+        if op == f.FIRST:
+            return self._first(unit, expr[1:], want)
         return (Field(unit, number),) if number else UNKNOWN
+
+    def _first(self, unit: Unit, choices: tuple[int, ...], want: int) -> Values:
+        outside = []
+        for choice in choices:
+            slots = self.slots(unit, choice, want)
+            if any(entity_of(slot) or type(slot) in (Field, Module) for slot in slots):
+                return slots
+            if not all(type(slot) is External and slot.missing for slot in slots):
+                outside.append(slots)
+        for each in outside:
+            if type(each[0]) is Method and library.member(unit.rules, *each[0]):
+                return each
+        # A name that needs no definition is surer than a member of an unknown owner.
+        is_open = UNKNOWN in outside and (not slots or outside[-1] is not slots)
+        return UNKNOWN if is_open else outside[-1] if outside else slots
 
     # --- What an expression holds ---
 
@@ -142,7 +159,7 @@ class Resolver:
         return UNKNOWN
 
     def callees(self, unit: Unit, expr: int) -> Values:
-        if unit.rules.separate_calls and unit.exprs[expr][0] in (f.NAME, f.MEMBER):
+        if unit.rules.separate_calls and unit.exprs[expr][0] in (f.NAME, f.MEMBER, f.FIRST):
             return self.contents(unit, self.slots(unit, expr, AS_CALLEE))
         return self.values(unit, expr)
 

@@ -96,6 +96,12 @@ def _called(resolver: Resolver, unit: Unit, slots: Values, args: int) -> list[Ta
     found = _followed(resolver, runtime_slots(resolver.names.as_value(slots)), passed)
     functions, others = _split(found)
     functions = resolver.calls.choose(unit, functions, args)
+    functions = [
+        each
+        for each in functions
+        if not _may_be_overloaded_outside(resolver, each)
+        or not misfit(resolver.calls.signature(each).params, unit.exprs[args])
+    ]
     sure = (
         len(functions) + len(others) == 1 and UNSURE not in slots and Field not in map(type, slots)
     )
@@ -221,4 +227,5 @@ def _may_be_overloaded_outside(resolver: Resolver, slot: Value) -> bool:
     if type(held) is TypeVar and held.bound:
         held = held.bound[0]
     lineage = resolver.members.lineage(held.entity) if type(held) is Instance else ()
-    return UNSURE in lineage
+    is_builtin = slot.entity.symbol.short in slot.entity.unit.rules.builtins
+    return is_builtin or any(type(each) is not Instance for each in lineage)

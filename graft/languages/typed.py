@@ -1,0 +1,213 @@
+"""What the class-based languages with declared types share: Java, Kotlin, C# and their kin."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import ClassVar
+
+from tree_sitter import Node
+
+from graft.languages.builder import Draft
+from graft.languages.routes import annotated_routes
+from graft.languages.walker import Walker, line_of
+from graft.model import facts as f
+from graft.model.facts import FILE, Parameter
+
+Annotations = Mapping[str, Node]
+"""A declaration's annotations, by their unqualified names."""
+
+_HOLDERS = f.TYPE_KINDS | f.CONTAINER_KINDS | {f.EXTENSION}
+
+
+class TypedWalker(Walker):
+    typed_arguments = True
+    test_annotations: ClassVar[frozenset[str]] = frozenset()
+
+    def walk(self, root: Node) -> None:
+        self._holders = {FILE: FILE}
+        self._annotations: dict[int, Annotations] = {}
+        self._returned: list[tuple[int, list[int]]] = []
+        self.supers: dict[int, int] = {}
+        """The expression that names each class's superclass."""
+        self.program(root)
+
+    def program(self, root: Node) -> None:
+        self.children(root)
+
+    # --- Names ---
+
+    def holder(self, index: int) -> int:
+        """The type, object or extension at or around a symbol."""
+        holder = self._holders.get(index)
+        if holder is None:
+            symbol = self.symbols[index]
+            holder = index if symbol.kind in _HOLDERS else self.holder(symbol.parent)
+            self._holders[index] = holder
+        return holder
+
+    def outer(self, name: str) -> int:
+        # A type's methods see the same names, so they share one expression and one lookup.
+        return self.expr(f.NAME, name, self.holder(self.owner))
+
+    @contextmanager
+    def heading(self, symbol: Draft) -> Iterator[None]:
+        """While a type's bases are read, its members are not in scope."""
+        self._holders[symbol.index] = self.holder(symbol.parent)
+        yield
+        del self._holders[symbol.index]
+
+    def is_member(self) -> bool:
+        """Whether a declaration here belongs to a type, not to a function or the file."""
+        return self.owner != FILE and self.symbols[self.owner].kind in _HOLDERS
+
+    def nesting(self) -> int:
+        """LOCAL for a declaration inside a function."""
+        return 0 if self.owner == FILE or self.is_member() else f.LOCAL
+
+    def qualified(self, dotted: str, is_namespace: bool = False) -> int:
+        """What a fully qualified name means. By convention, types start at the first capital."""
+        words = [word.strip(" \t\n`") for word in dotted.split(".")]
+        last = len(words) - (not is_namespace)
+        split = next((i for i, word in enumerate(words[:last]) if word[:1].isupper()), last)
+        value = self.expr(f.MODULE, ".".join(words[:split]))
+        for word in words[split:]:
+            value = self.member(value, word)
+        return value
+
+    def on_identifier(self, node: Node) -> int:
+        return self.read(self.spell(node), line_of(node))
+
+    # --- Types ---
+
+    def type_name(self, name: str, line: int) -> int:
+        """A bare name in a type, where variables hide nothing."""
+        local = self.local(name)
+        if local and self.exprs[local][:2] == (f.TYPEVAR, name):
+            return local
+        named = local if local and self.exprs[local][0] == f.DEF else self.outer(name)
+        self.use(f.REFERENCES, named, line)
+        return named
+
+    def of_type(self, named: int, arguments: Iterable[int] = ()) -> int:
+        return named if self.exprs[named][0] == f.TYPEVAR else self.instance(named, *arguments)
+
+    def generic(self, symbol: Draft, variables: Sequence[tuple[str, Sequence[Node]]]) -> None:
+        """Declare a symbol's type parameters, each with its bounds."""
+        symbol.type_params = [name for name, _ in variables]
+        for name, _ in variables:
+            self.let(name, self.expr(f.TYPEVAR, name, 0))
+        for name, bounds in variables:
+            if bounds:
+                self.let(name, self.expr(f.TYPEVAR, name, self.union(map(self.visit, bounds))))
+
+    def supertype(self, value: int, node: Node, kind: int = f.EXTENDS) -> None:
+        """Give the current type a base. An anonymous type has no edge to show for it."""
+        symbol = self.symbols[self.owner]
+        if symbol.flags & f.HIDDEN and symbol.kind != f.EXTENSION:
+            self.bind(f.BASE, value)
+        else:
+            self.base(value, line_of(node), kind)
+        if kind == f.EXTENDS:
+            self.supers.setdefault(self.owner, f.type_named(self.exprs, value))
+
+    def enclosing(self, label: str = "") -> Draft | None:
+        """The innermost type or extension, or the one of that name."""
+        holders = (each for each in self.around() if each.kind in _HOLDERS)
+        return next((each for each in holders if not label or each.short == label), None)
+
+    def own_instance(self, symbol: Draft) -> int:
+        variables = [self.expr(f.TYPEVAR, name, 0) for name in symbol.type_params]
+        return self.instance(self.definition(symbol), *variables)
+
+    def receiver(self, label: str = "") -> int:
+        symbol = self.enclosing(label)
+        if symbol is None:
+            return 0
+        if symbol.kind != f.EXTENSION:
+            return self.expr(f.TYPEVAR, f.SELF, self.own_instance(symbol))
+        return (
+            symbol.value if self.exprs[symbol.value][0] != f.NAME else self.instance(symbol.value)
+        )
+
+    def inherited(self, label: str = "") -> int:
+        symbol = self.enclosing(label)
+        return self.expr(f.SUPER, symbol.index) if symbol else 0
+
+    def delegate(self, to_base: bool, nodes: Callable[[int], int], line: int) -> None:
+        """`super(...)` or `this(...)`. `nodes` visits the arguments for a callee."""
+        symbol = self.enclosing()
+        callee = 0
+        if symbol:
+            callee = self.supers.get(symbol.index, 0) if to_base else self.definition(symbol)
+        self.call(callee, nodes(callee), line)
+
+    def construct(self, value: int, args: int, line: int) -> int:
+        """Record `new T(...)` for a type that was just visited, and give the new object."""
+        named = f.type_named(self.exprs, value)
+        if named == value:
+            return value
+        self.forget(named, line)
+        self.call(named, args, line)
+        return value
+
+    # --- Members ---
+
+    def implied(
+        self, node: Node, name: str, kind: str, value: int, params: Sequence[Parameter] | None = ()
+    ) -> None:
+        """A method or constructor that the compiler writes."""
+        symbol = self.define(node, name, kind, f.HIDDEN)
+        symbol.value, symbol.params = value, params
+
+    def annotate(self, symbol: Draft, annotations: Annotations) -> None:
+        """Inside a symbol, record what its annotations use, and the test or routes they declare."""
+        if not annotations:
+            return
+        for node in annotations.values():
+            self.visit(node)
+        self._annotations[symbol.index] = annotations
+        if symbol.kind not in f.CALLABLE_KINDS:
+            return
+        if not self.test_annotations.isdisjoint(annotations):
+            symbol.flags |= f.TEST
+        outer, own = (
+            {name: self.spell(node) for name, node in each.items()}
+            for each in (self._annotations.get(symbol.parent, {}), annotations)
+        )
+        inside, self.owner = self.owner, symbol.parent
+        for name, verb, path in annotated_routes(outer, own):
+            with self.route(annotations[name], verb, self.route_path(path, symbol)):
+                self.use(f.REFERENCES, self.definition(symbol), line_of(annotations[name]))
+        self.owner = inside
+
+    def route_path(self, path: str, handler: Draft) -> str:
+        return path
+
+    def sign_from(self, symbol: Draft, annotations: Annotations) -> None:
+        """Leave the annotations that come first out of a signature."""
+        start, end = symbol.signature
+        for node in sorted(annotations.values(), key=lambda each: each.start_byte):
+            if not self.text[start : node.start_byte].strip(b" \t\n[],"):
+                start = node.end_byte + self.text.startswith(b"]", node.end_byte)
+        symbol.signature = (min(start, end), end)
+
+    # --- Lambdas ---
+
+    def closure(self, params: Sequence[tuple[str, int]], body: Callable[[], int]) -> int:
+        """A lambda with these names and declared types. `body` gives its last value, or NOTHING."""
+        expected, self.expected = self.expected, 0
+        results: list[int] = []
+        self._returned.append((self.owner, results))
+        with self.scope():
+            for position, (name, declared) in enumerate(params):
+                self.let(name, declared or self.received(expected, position))
+            results.append(body())
+        self._returned.pop()
+        return self.expr(f.FUNCTION, self.union(results), *[declared for _, declared in params])
+
+    def give(self, node: Node | None) -> int:
+        """Visit what a `return` gives."""
+        if self._returned and self._returned[-1][0] == self.owner:
+            self._returned[-1][1].append(self.visit(node))
+        elif node is not None and self.owner != FILE:
+            self.returns(self.expecting(self.symbols[self.owner].value, node))
+        return f.NOTHING
