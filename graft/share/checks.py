@@ -27,6 +27,7 @@ _SHAPES = {
     f.PART: "ex",
     f.SUPER: "s",
     f.ALIAS: "e",
+    f.WITHOUT: "ee",
     f.FIRST: "e*",
 }
 _FIRST_EXPRS = [[f.UNKNOWN], [f.FOREIGN, ""], [f.UNION]]
