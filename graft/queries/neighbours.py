@@ -6,8 +6,8 @@ from graft.model.facts import CALLS, FILE, IMPORTS, OVERRIDES, TEST, USES
 from graft.model.graph import Edge, Node
 from graft.model.roles import PRODUCTION
 from graft.model.roles import TEST as TEST_FILE
-from graft.render.hits import Row, place
-from graft.render.text import clip, count
+from graft.render.hits import Row, headline, place
+from graft.render.text import count
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -98,6 +98,7 @@ def listed(view: "View", found: dict[str, Found], most: int) -> Row:
                 "path": node.path,
                 "name": graph.name(node),
                 "line": line,
+                "kind": "file" if node.index == FILE else graph.symbol(node).kind,
                 "signature": graph.signature(node),
             }
             for node, line in list(group.items())[:most]
@@ -115,8 +116,9 @@ def neighbours_text(row: Row) -> list[str]:
         if rows or rest:
             lines.append(f"{title} ({len(rows)} of {len(rows) + rest:,}):" if rest else f"{title}:")
         for each in rows:
-            signature = clip(each["signature"], _SIGNATURE_WIDTH) * (relation != "tests")
-            lines.append(f"  {place(each)}  {signature}".rstrip())
+            lines.append(
+                "  " + (place(each) if relation == "tests" else headline(each, _SIGNATURE_WIDTH))
+            )
     if row.get("unresolved"):
         lines.append(f"{count(row['unresolved'], 'more use')} of the name could not be bound")
     if row.get("hub"):

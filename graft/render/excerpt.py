@@ -1,7 +1,7 @@
 """Cutting a symbol's source down to an allowance, and printing it with line numbers."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
 from graft.model.facts import CALLABLE_KINDS, FILE, HIDDEN
@@ -74,7 +74,18 @@ class Excerpt:
                 break
             left -= cost
             chosen.update(new)
+        chosen.update(self._shorter_than_their_marks(chosen, taken))
         return chosen if any(self._lines[n - 1].strip() for n in chosen) else set()
+
+    def _shorter_than_their_marks(self, chosen: set[int], taken: Collection[int]) -> list[int]:
+        ends = [self.first - 1, *sorted(chosen), self.last + 1]
+        gaps = [range(a + 1, b) for a, b in pairwise(ends) if 1 < b - a < 4]
+        return [
+            line
+            for gap in gaps
+            if self._cost(list(gap), set()) <= 2 * _GAP_COST and not any(n in taken for n in gap)
+            for line in gap
+        ]
 
     def _by_priority(self, matches: Sequence[int], trimmed: set[int]) -> Iterator[Iterable[int]]:
         yield self._heading[:1]

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
-from graft.model.facts import FILE
+from graft.model.facts import CALLABLE_KINDS, FILE
 from graft.model.graph import Node
 from graft.render.budget import size
 from graft.render.excerpt import Excerpt, numbered
-from graft.render.text import clip
+from graft.render.text import LINE_WIDTH, clip
 from graft.resolve.describe import Descriptions
 
 if TYPE_CHECKING:
@@ -31,7 +31,17 @@ class Ranked(Protocol):
 
 
 def place(row: Row) -> str:
-    return f"{row['path']}:{row['line']}" + (f" {row['name']}" * (row["name"] != row["path"]))
+    name = "" if row["name"] == row["path"] else f" {row['name']}"
+    return f"{row['path']}:{row['line']}{name}"
+
+
+def headline(row: Row, width: int = LINE_WIDTH) -> str:
+    """A place and its signature, without saying the name twice."""
+    signature, short = row["signature"], row["name"].rpartition(".")[2]
+    before, found, after = signature.partition(short + "(")
+    if found and row.get("kind", "function") in CALLABLE_KINDS and "=" not in before:
+        return place(row) + clip("(" + after, width)
+    return f"{place(row)}  {clip(signature, width)}".rstrip()
 
 
 def hit_row(view: "View", hit: Ranked) -> Row:
@@ -82,9 +92,7 @@ def _lines_of_inner(view: "View", node: Node, later: Sequence[Ranked]) -> set[in
 def hit_text(row: Row) -> str:
     if "source" in row:
         return "\n".join([place(row), *numbered(row)])
-    lines = [place(row)]
-    if row["signature"]:
-        lines.append("  " + clip(row["signature"]))
+    lines = [headline(row)]
     if "match" in row and row["match"]["text"].rstrip(",:{ ") not in row["signature"]:
         lines.append(f"  {row['match']['line']}| {row['match']['text']}")
     return "\n".join(lines)

@@ -1,6 +1,7 @@
 """`graft map`: a repository's parts, entry points and hubs, within a budget."""
 
 import os
+import posixpath
 from collections import Counter
 from functools import cache
 
@@ -76,10 +77,10 @@ class _Overview:
         self._files = self._largest_files(list(main))
         self._hub_row = cache(self._find_hub)
         self._key_symbols: dict[str, list[str]] = {}
-        for path, name, _ in self._hubs:
+        for path, name, _ in sorted(self._hubs, key=lambda hub: hub[1].isupper()):
             for part in ancestors(path):
                 names = self._key_symbols.setdefault(part, [])
-                names += [name] if name not in names and len(names) < 4 * _SYMBOLS else []
+                names += [name] if name not in names and len(names) < _SYMBOLS else []
         self._fixed = {
             "name": context.scope or view.packages.get("") or os.path.basename(context.repo.root),
             "files": len(paths),
@@ -160,7 +161,9 @@ def _homes(paths: list[str]) -> Row:
     for path in paths:
         groups.setdefault(path.partition("/")[0] if "/" in path else "", []).append(path)
     largest = sorted(groups.values(), key=len, reverse=True)[:_OTHER_FOLDERS]
-    folders = [os.path.commonprefix(group).rpartition("/")[0] for group in largest]
+    folders = [
+        posixpath.commonpath([path.rpartition("/")[0] for path in group]) for group in largest
+    ]
     return {"files": len(paths), "folders": folders, "more": len(groups) > len(largest)}
 
 

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 _MOST_MANIFESTS, _MOST_MAINS = 60, 40
-_PROGRAM_FILES = {"__main__.py", "manage.py", "wsgi.py", "asgi.py", "main.py", "Program.cs"}
+_PROGRAM_FILES = {"__main__.py", "manage.py", "Program.cs"}
+_SERVER_FILES = {"wsgi.py", "asgi.py", "main.py"}
+"""These start a program only near the top of a package."""
 _PROGRAM_STEMS = {"main", "cli", "server", "app"}
 _LIBRARY_FILES = ("src/index.ts", "src/index.js", "index.ts", "index.js", "src/lib.rs")
 _SCRIPT = r"""(?m)^\s*["']?([\w-]+)\s*=\s*([\w.]+):(\w+)"""
@@ -84,7 +86,12 @@ def _programs(view: "View", production: Collection[str]) -> list[Row]:
     for path in production:
         folder, _, name = path.rpartition("/")
         is_at_top = folder.removesuffix("src").rstrip("/") in tops
-        if name in _PROGRAM_FILES or (name.partition(".")[0] in _PROGRAM_STEMS and is_at_top):
+        is_server = name in _SERVER_FILES and folder.rpartition("/")[0] in tops
+        if (
+            name in _PROGRAM_FILES
+            or is_server
+            or (name.partition(".")[0] in _PROGRAM_STEMS and is_at_top)
+        ):
             rows.append(_row(view, path, "", "program"))
     return sorted(rows, key=lambda row: _shallowest(row["path"]))
 

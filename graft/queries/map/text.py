@@ -17,9 +17,8 @@ def _heading(result: Row) -> str:
 
 
 def _relative(path: str, folder: str) -> str:
-    """A sibling needs only its own name."""
-    parent = folder.rpartition("/")[0]
-    return path.removeprefix(parent + "/") if parent else path
+    """Inside one top-level folder, its name goes without saying."""
+    return path.removeprefix(folder.partition("/")[0] + "/")
 
 
 def _part(row: Row) -> str:
@@ -29,7 +28,7 @@ def _part(row: Row) -> str:
         head += f" [{row['package']}]"
     uses = ", ".join(_relative(used["path"], row["path"]) for used in row["uses"])
     said = [", ".join(row["symbols"]), uses and f"-> {uses}"]
-    return "  " * (row["depth"] + 1) + " ".join(filter(None, [head, *said]))
+    return "  " * int(row["depth"] + 1) + " ".join(filter(None, [head, *said]))
 
 
 def map_text(result: Row) -> str:
@@ -51,7 +50,9 @@ def map_text(result: Row) -> str:
         more = ", …" * group["more"]
         title = _ROLES.get(role, role.capitalize())
         lines.append(f"{title}: {count(group['files'], 'file')} in {folders}{more}")
-    left_out = [count(n, noun) for noun, n in result["omitted"].items() if n]
+    left_out = [
+        count(n, "more " + noun.replace("_", " ")) for noun, n in result["omitted"].items() if n
+    ]
     if left_out:
-        lines.append(f"… {', '.join(left_out)} more; use --in PATH or --budget".replace("_", " "))
+        lines.append(f"… {', '.join(left_out)}; use --in PATH or raise --budget")
     return "\n".join(lines)
