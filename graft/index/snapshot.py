@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 RANKS, EDGES = "ranks", "edges"
-VERSION = "1"
+VERSION = "2"
 """Raise it whenever the resolver would give other edges for the same facts."""
 MOST_FILES = 20_000
 """A larger view gets no snapshot: the pass would cost more time and memory than it saves."""
@@ -29,6 +29,7 @@ class Snapshot:
         self._view = view
         self._symbols: dict[str, dict[str, int]] = {}
         self._inward: dict[str, dict[int, list[Edge]]] = {}
+        self._overriding: dict[str, dict[int, list[Any]]] = {}
 
     # --- Ranks
 
@@ -69,15 +70,21 @@ class Snapshot:
 
     def callers(self, node: Node, imports: bool = False, unresolved: bool = True) -> Callers:
         """What `Graph.callers` gives, from stored edges if this view has them."""
-        graph = self._view.graph
         if not self.exact:
-            return graph.callers([node], imports)
+            return self._view.graph.callers([node], imports)
         edges = [edge for edge in self._direct(node) if imports or edge.kind != IMPORTS]
         sites = []
         if unresolved and node.index != FILE:
+            graph = self._view.graph
             sites = graph.may_mean(node, self._open(graph.symbol(node).short), edges)
-        for base in graph.overridden(node):
-            edges += graph.dispatched(node, self._direct(base))
+        for path, index, receivers in self._dispatch(node.path).get(node.index, ()):
+            base = Node(self._paths[path], index)
+            allowed = {(self._paths[number], inner) for number, inner in receivers}
+            edges += [
+                edge._replace(target=node, via=base, confidence=INFERRED)
+                for edge in self._direct(base)
+                if edge.receiver in allowed
+            ]
         return Callers(edges, sites)
 
     def _direct(self, node: Node) -> list[Edge]:
@@ -97,6 +104,13 @@ class Snapshot:
                     )
                 )
         return self._inward[node.path].get(node.index, [])
+
+    def _dispatch(self, path: str) -> dict[int, list[Any]]:
+        """For each overriding method: a base, and the receivers on which that may mean it."""
+        if path not in self._overriding:
+            packed = self._stored[2].get(path)
+            self._overriding[path] = marshal.loads(packed) if packed else {}
+        return self._overriding[path]
 
     def _open(self, name: str) -> list[tuple[Site, bool]]:
         return [
@@ -121,8 +135,8 @@ def make(view: "View") -> Snapshot:
     if len(view.files) <= MOST_FILES:
         from graft.index.survey import survey
 
-        ranks, edges, sites = survey(view)
-        view.index.remember(EDGES, _key(view), marshal.dumps((edges, sites)), _VIEWS_KEPT)
+        ranks, *edges = survey(view)
+        view.index.remember(EDGES, _key(view), marshal.dumps(edges), _VIEWS_KEPT)
         view.index.remember(RANKS, VERSION, marshal.dumps(ranks), 1)
     view.snapshot = Snapshot(view)
     return view.snapshot

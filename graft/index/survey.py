@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from graft.index.usage import Tally
 from graft.model.facts import DEFINES, FILE, IMPORTS, OVERRIDES
-from graft.model.graph import EXACT
+from graft.model.graph import EXACT, Node
 from graft.model.roles import PRODUCTION
 from graft.resolve.graph import Graph
 
@@ -23,20 +23,25 @@ _FROM_PRODUCTION, _FROM_ELSEWHERE, _FROM_ITSELF = 1.0, 0.1, 0.2
 Packed = dict[str, bytes]
 
 
-def survey(view: "View") -> tuple[Packed, Packed, Packed]:
-    """Ranks by path, edges by their target's path, and unresolved uses by name."""
+def survey(view: "View") -> tuple[Packed, Packed, Packed, Packed]:
+    """Ranks by path, edges by their target's path, unresolved uses by name, and dispatch."""
     numbers = {path: number for number, path in enumerate(view.files)}
     edges: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
     sites: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
     scores: defaultdict[str, dict[int, float]] = defaultdict(dict)
-    tally = Tally(view)
+    receivers: defaultdict[Node, set[Node]] = defaultdict(set)
+    overriding: set[Node] = set()
+    tally, graph = Tally(view), Graph(view)
     for number, path in enumerate(view.files):
-        if number % _FILES_PER_GRAPH == 0:
+        if number and number % _FILES_PER_GRAPH == 0:
             graph = Graph(view)
         used = set()
         for source, target, kind, line, confidence, _, receiver in graph.edges(path):
             if kind == OVERRIDES:
+                overriding.add(source)
                 continue
+            if receiver:
+                receivers[target].add(receiver)
             held = (numbers[receiver.path], receiver.index) if receiver else (-1, -1)
             row = (target.index, number, source.index, kind, line, confidence == EXACT, *held)
             edges[target.path].extend(row)
@@ -56,7 +61,24 @@ def survey(view: "View") -> tuple[Packed, Packed, Packed]:
         _ranks(view, scores),
         {path: rows.tobytes() for path, rows in edges.items()},
         {name: rows.tobytes() for name, rows in sites.items() if view.having(DEFINES + name)},
+        _dispatch(graph, numbers, overriding, receivers),
     )
+
+
+def _dispatch(
+    graph: Graph, numbers: dict[str, int], overriding: set[Node], receivers: dict[Node, set[Node]]
+) -> Packed:
+    """For each overriding method, the calls of its bases that may run it, by their receivers."""
+    found: dict[str, dict[int, list[object]]] = {}
+    for node in sorted(overriding):
+        for base in graph.overridden(node):
+            possible = [
+                each for each in sorted(receivers.get(base, ())) if graph.may_run(node, each)
+            ]
+            if possible:
+                row = (numbers[base.path], base.index, [(numbers[p], i) for p, i in possible])
+                found.setdefault(node.path, {}).setdefault(node.index, []).append(row)
+    return {path: marshal.dumps(rows) for path, rows in found.items()}
 
 
 def _ranks(view: "View", scores: dict[str, dict[int, float]]) -> Packed:

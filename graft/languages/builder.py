@@ -231,6 +231,11 @@ class Builder:
         self.use(f.REFERENCES, named, line, OPAQUE)
         return self.instance(named, *arguments)
 
+    def write_member(self, receiver: int, name: str, line: int) -> int:
+        value = self.member(receiver, name)
+        self.use(f.REFERENCES, value, line, f.WRITTEN)
+        return value
+
     def call(self, callee: int, args: int, line: int) -> int:
         """Record a call, or a construction, and give its result."""
         if callee <= NOTHING:

@@ -156,6 +156,8 @@ class Ref(NamedTuple):
     """An ARGS expression, or 0 when the arguments are not known. OPAQUE on a reference to a type."""
 
 
+WRITTEN = OPAQUE
+"""As `Ref.args`: the member is assigned to, which means a property's setter."""
 IF_FUNCTION = NOTHING
 """As `Ref.args`: the use is a call only if it names a function."""
 

@@ -149,14 +149,16 @@ class Graph(Descriptions):
 
     def dispatched(self, node: Node, edges: Iterable[Edge]) -> list[Edge]:
         """Of the edges to a method that `node` overrides, those that may run `node` instead."""
-        owner = self._hierarchy.owner(self._entity(node))
         return [
             edge._replace(target=node, via=edge.target, confidence=INFERRED)
             for edge in edges
-            if owner
-            and edge.receiver
-            and self._hierarchy.may_be(owner, self._entity(edge.receiver))
+            if edge.receiver and self.may_run(node, edge.receiver)
         ]
+
+    def may_run(self, method: Node, receiver: Node) -> bool:
+        """Whether a value that is known to be of one type could be of the method's type."""
+        owner = self._hierarchy.owner(self._entity(method))
+        return owner is not None and self._hierarchy.may_be(owner, self._entity(receiver))
 
     def _direct(self, node: Node, imports: bool) -> Callers:
         key = (node, imports)

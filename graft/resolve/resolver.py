@@ -30,6 +30,7 @@ from graft.resolve.values import (
     Value,
     Values,
     entity_of,
+    is_setter,
     merged,
 )
 
@@ -177,9 +178,7 @@ class Resolver:
             entity = slot if kind is Entity else slot.entity
             if entity.kind in f.VALUE_KINDS or entity.flags & f.PROPERTY:
                 symbol = entity.symbol
-                if not symbol.value and len(symbol.params or ()) > bool(
-                    symbol.flags & f.TAKES_SELF
-                ):
+                if is_setter(entity):
                     return ()
                 held = self.values(entity.unit, symbol.value)
                 return held if kind is Entity else substitute(held, slot.env)

@@ -23,6 +23,7 @@ from graft.resolve.values import (
     Value,
     Values,
     entity_of,
+    is_setter,
 )
 
 _LONGEST_ALIAS_CHAIN = 6
@@ -68,7 +69,7 @@ def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use
         types = [each for each in map(entity_of, found) if each and each.kind in f.TYPE_KINDS]
         targets = [_target(each, kind, True) for each in types or found if entity_of(each)]
     else:
-        targets = _read(slots, kind)
+        targets = _read(slots, kind, written=args == f.WRITTEN)
     gone = [slot.missing for slot in slots if type(slot) is External]
     return Use(
         tuple(target for target in targets if target),
@@ -77,14 +78,15 @@ def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use
     )
 
 
-def _read(slots: Values, kind: int) -> list[Target | None]:
+def _read(slots: Values, kind: int, written: bool) -> list[Target | None]:
     targets: list[Target | None] = []
     named = {each.symbol.name for each in map(entity_of, slots) if each}
     sure = len(named) == 1 and UNSURE not in slots
+    if len(slots) > 1:
+        slots = tuple(slot for slot in slots if is_setter(entity_of(slot)) == written) or slots
     for slot in slots:
         if entity := entity_of(slot):
-            gets = len(entity.symbol.params or ()) <= bool(entity.flags & f.TAKES_SELF)
-            runs = entity.flags & f.PROPERTY and gets and kind == REFERENCES
+            runs = entity.flags & f.PROPERTY and kind == REFERENCES and not written
             targets.append(_target(slot, CALLS if runs else kind, sure))
         elif type(slot) is Module and kind == f.IMPORTS:
             targets += [Target(Node(path, FILE), kind, EXACT) for path in slot.paths]

@@ -7,7 +7,7 @@ could also be anything else.
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from graft.model.facts import FILE, Symbol
+from graft.model.facts import FILE, PROPERTY, TAKES_SELF, Symbol
 from graft.model.graph import Node
 
 if TYPE_CHECKING:
@@ -116,6 +116,12 @@ def merged(groups: Iterable[Values]) -> Values:
             if value not in found:
                 found.append(value)
     return tuple(found) if len(found) <= _WIDEST else UNKNOWN
+
+
+def is_setter(entity: Entity | None) -> bool:
+    if entity is None or not entity.flags & PROPERTY:
+        return False
+    return len(entity.symbol.params or ()) > bool(entity.flags & TAKES_SELF)
 
 
 def entity_of(slot: Value) -> Entity | None:

@@ -360,7 +360,7 @@ class EcmaScript(Functions):
                 if kind == "function":
                     return self.fill(symbol, right, this=self.this(named))
                 return self._fill_value(symbol, right)
-        self.visit(left)
+        self.write_member(self.receiver(left), short, line_of(name or left))
         if right is not None and kind == "function":
             symbol = self._assigned(node, name, right, "function", f.LOCAL)
             if owner == "this" and (index := self.type_of_this()) is not None:

@@ -194,11 +194,15 @@ class Expressions(Annotations):
         elif kind in ("list_splat_pattern", "list_splat"):
             self.unpack(target.named_child(0), self.foreign("list", 0))
         elif kind == "attribute":
-            self.store_field(self.on_attribute(target), value, declared=False)
+            self.store_field(self.written(target), value, declared=False)
         else:
             self.visit(target)
             if kind == "subscript":
                 self._collect(target.child_by_field_name("value"), self.foreign("dict", 0, value))
+
+    def written(self, attribute: Node) -> int:
+        name = attribute.child_by_field_name("attribute") or attribute
+        return self.write_member(self.field(attribute, "object"), self.spell(name), line_of(name))
 
     def store(self, name: str, value: int) -> None:
         if not self.scopes or name not in self.scopes[-1].declared:

@@ -254,7 +254,7 @@ class Python(Flow):
         if declared and kind == "identifier":
             self.let(self.spell(target), declared, declared=True)
         elif declared and kind == "attribute":
-            self.store_field(self.on_attribute(target), declared, declared=True)
+            self.store_field(self.written(target), declared, declared=True)
         else:
             self.unpack(target, value)
         return value

@@ -1,0 +1,38 @@
+"""Every file that git sees in a view, source or not."""
+
+from collections.abc import Iterator
+
+from graft.git.listing import list_index, list_tree, list_untracked
+from graft.index import disk
+from graft.index.table import STAGED
+from graft.index.view import View
+
+
+def all_files(view: View) -> dict[str, str]:
+    """Each path, in order, with its blob where the work tree is not the place to read it."""
+    table, top = view.table, view.index.repo
+    found: dict[str, str] = {}
+    for folder in ["", *table.submodules]:
+        repo, prefix = (top.nested(folder), folder + "/") if folder else (top, "")
+        if repo is None:
+            continue
+        if not table.origin:
+            listing = list_index(repo)
+            paths = [*listing.files, *list_untracked(repo).files]
+            files = {path: listing.files[path] if path in listing.sparse else "" for path in paths}
+        elif table.origin == STAGED:
+            files = list_index(repo).files
+        else:
+            tree = top.find(f"{table.origin}:{folder}", "object") if folder else table.origin
+            files = list_tree(repo, tree).files if tree else {}
+        found.update((prefix + path, oid) for path, oid in files.items())
+    return dict(sorted(found.items()))
+
+
+def read_all(view: View, files: dict[str, str]) -> Iterator[tuple[str, bytes]]:
+    """The bytes of each of those files that can be read, cut at the size limit."""
+    contents, root = view.index.contents, view.index.repo.root
+    for path, oid in files.items():
+        data = contents.blob(view.table, path, oid) if oid else disk.read_inside(root, path)
+        if data is not None:
+            yield path, data

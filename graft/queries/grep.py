@@ -1,0 +1,131 @@
+"""`graft grep`: a text search whose hits know the symbol around them."""
+
+import re
+import signal
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from graft.index.context import Context
+from graft.index.everything import all_files, read_all
+from graft.model.command import Command, Options, Param
+from graft.model.errors import GraftError
+from graft.model.roles import PRODUCTION
+from graft.model.text import is_binary, normalise
+from graft.render.text import LINE_WIDTH, count, omitted
+
+_SECONDS_PER_FILE = 10
+_LEADING_CONTEXT = 40
+
+
+def run(
+    context: Context, pattern: str, ignore_case: bool, fixed: bool, limit: int
+) -> dict[str, Any]:
+    regex, view = _compiled(pattern, ignore_case, fixed), context.view
+    listed = {path: oid for path, oid in all_files(view).items() if context.in_scope(path)}
+    order = sorted(listed, key=lambda p: (view.role(p) != PRODUCTION, p not in view.files))
+    hits: list[dict[str, Any]] = []
+    total = files = 0
+    with _watchdog() as restart:
+        for path, data in read_all(view, {path: listed[path] for path in order}):
+            text = (
+                normalise(data)
+                if data[:2] in (b"\xff\xfe", b"\xfe\xff") or not is_binary(data)
+                else b""
+            )
+            restart()
+            found = list(_matching_lines(regex, text.decode(errors="replace")))
+            total, files = total + len(found), files + bool(found)
+            hits += [
+                {"path": path, "name": path, "line": line, "text": shown}
+                for line, shown in found[: limit - len(hits)]
+            ]
+    for hit in hits:
+        if hit["path"] in view.files:
+            hit["name"] = view.graph.name(view.graph.at(hit["path"], hit["line"]))
+    return {"hits": hits, "total": total, "files": files, "omitted": total - len(hits)}
+
+
+def _compiled(pattern: str, ignore_case: bool, fixed: bool) -> re.Pattern[str]:
+    if not pattern:
+        raise GraftError("PATTERN is empty; give the text or regular expression to find")
+    flags = re.MULTILINE | (re.IGNORECASE if ignore_case else 0)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return re.compile(re.escape(pattern) if fixed else pattern, flags)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise GraftError(
+            f"bad regular expression '{pattern[:80]}': {error}; --fixed searches for plain text"
+        ) from None
+
+
+def _matching_lines(regex: re.Pattern[str], text: str) -> Iterator[tuple[int, str]]:
+    """Each line's number, and enough of it to show the match. A match never spans lines."""
+    position = counted = 0
+    number = 1
+    while position < len(text) and (match := regex.search(text, position)):
+        start = text.rfind("\n", 0, match.start()) + 1
+        end = text.find("\n", match.start())
+        end = len(text) if end < 0 else end
+        position = end + 1
+        within = match if match.end() <= end else regex.search(text, start, end)
+        if within and start < len(text):
+            number, counted = number + text.count("\n", counted, start), start
+            cut = end - start > LINE_WIDTH and within.end() - start > LINE_WIDTH - _LEADING_CONTEXT
+            first = max(within.start() - _LEADING_CONTEXT, start) if cut else start
+            shown = text[first : min(end, first + LINE_WIDTH)].strip()
+            yield number, "…" * (first > start) + shown + "…" * (end > first + LINE_WIDTH)
+
+
+@contextmanager
+def _watchdog() -> Iterator[Any]:
+    """Gives a function that restarts a timer, which ends a search that backtracks without end."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        yield lambda: None
+        return
+
+    def give_up(*details: object) -> None:
+        raise GraftError(
+            f"the pattern took over {_SECONDS_PER_FILE} s on one file; remove its nested repetition"
+        )
+
+    previous = signal.signal(signal.SIGVTALRM, give_up)
+    try:
+        yield lambda: signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS_PER_FILE)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+
+
+def render(result: dict[str, Any], options: Options) -> str:
+    if not result["total"]:
+        return "no line matches" + ("" if options["ignore_case"] else "; -i ignores case")
+    lines, group = [], None
+    for hit in result["hits"]:
+        if group != (hit["path"], hit["name"]):
+            group = (hit["path"], hit["name"])
+            symbol = "" if hit["name"] == hit["path"] else f" {hit['name']}"
+            lines.append(f"{hit['path']}:{hit['line']}{symbol}")
+        lines.append(f"  {hit['line']}: {hit['text']}")
+    if result["omitted"]:
+        advice = f"{count(result['files'], 'file')} match; raise --limit or narrow with --in PATH"
+        lines.append(omitted(result["omitted"], "line", advice))
+    return "\n".join(lines)
+
+
+COMMAND = Command(
+    run,
+    render,
+    (
+        Param("pattern", str, "A Python regular expression.", positional=True, required=True),
+        Param("ignore_case", bool, "Ignore case.", False, flags=("-i", "--ignore-case")),
+        Param("fixed", bool, "PATTERN is plain text.", False, flags=("-F", "--fixed")),
+        Param("limit", int, "The most lines to list.", 60, metavar="N", minimum=1),
+    ),
+    "It reads every text file that git sees, tracked or not, and lists production code first. "
+    "Finding nothing is an answer, so the exit status is 0.",
+    ("graft grep 'TODO|FIXME' --in src", "graft grep -i --fixed 'retry(' --rev v1.0"),
+    query=True,
+)
