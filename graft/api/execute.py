@@ -8,15 +8,18 @@ from typing import Any
 from graft.commands import load
 from graft.index.context import Context
 from graft.model.command import Command, Options, Param
-from graft.model.errors import DamagedCache, GraftError
+from graft.model.errors import DamagedCache, GraftError, NotFound
 from graft.model.progress import Progress, silent
 from graft.render.text import printable
+from graft.savings import answers
 
 
 class Answer:
     def __init__(self, command: Command, options: Options, result: Any) -> None:
         self._command, self._options = command, options
         self.result = result
+        self.remark = ""
+        """The ledger's line for a person at a terminal."""
 
     @property
     def status(self) -> int:
@@ -49,8 +52,17 @@ def execute(
     options = _complete(command, given)
 
     def attempt(context: Context) -> Answer:
-        result = command.run(context, **{p.name: options[p.name] for p in command.params})
-        return Answer(command, options, result)
+        try:
+            result = command.run(context, **{p.name: options[p.name] for p in command.params})
+        except NotFound as error:
+            if command.query and answers.is_counted(context, name):
+                answers.record_miss(context, name, str(error))
+            raise
+        answered = Answer(command, options, result)
+        if command.query and answers.is_counted(context, name):
+            text = answered.json if options["json"] else answered.text
+            answered.remark = answers.record_answer(context, name, options, result, text)
+        return answered
 
     def open_context() -> Context:
         return opener(

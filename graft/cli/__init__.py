@@ -61,4 +61,6 @@ def _answer(invocation: Invocation) -> int:
     answer = execute(name, cwd, options, face="cli", progress=progress, warn=complain)
     if command.render:
         show(answer.json if options.get("json") else answer.text, plain=not command.query)
+    if answer.remark:
+        complain(answer.remark)
     return answer.status

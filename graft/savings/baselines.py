@@ -8,7 +8,7 @@ from graft.index.context import Context
 from graft.index.view import View
 from graft.model.errors import GraftError
 from graft.model.text import CHARACTERS_PER_TOKEN, normalise, tokens
-from graft.savings.grep import LONGEST_READ, Grep
+from graft.savings.grep import LONGEST_READ, Grep, keywords
 
 _LONGEST_BLOB = 4 * CHARACTERS_PER_TOKEN * LONGEST_READ
 """Enough bytes for the longest read, in any encoding."""
@@ -30,10 +30,8 @@ class Baselines:
         if "name" in entry:
             sought, search = [entry["name"]], self._grep.name(view, paths, entry["name"])
         else:
-            sought, search = (
-                sorted(entry["words"]),
-                self._grep.question(view, paths, entry["words"]),
-            )
+            sought = sorted(keywords(entry["question"]))
+            search = self._grep.question(view, paths, sought)
         grep_key = hashlib.sha256(ascii((scope, sought)).encode()).hexdigest()[:20]
         reads = {view.oid(reading.path): reading.tokens for reading in search.readings}
         return {grep_key: search.grep_tokens, **reads}

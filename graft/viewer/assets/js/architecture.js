@@ -21,10 +21,10 @@ function partsOf(container) {
     ["folder", "package"].includes(part.kind) &&
     (parts.length === 1 ||
       (isTop && part.kind === "folder" && part.children.some(({ kind }) => kind === "package")) ||
-      (isTop && !hasPackages(parts) && bulk(part) > DOMINANT_SHARE * bulk(container)));
+      (isTop && !hasPackages(parts) && part.own.symbols > DOMINANT_SHARE * container.own.symbols));
   const hasPackages = (parts) => parts.filter(({ kind }) => kind === "package").length > 2;
   let parts = shownChildren(container);
-  for (let wrapper; (wrapper = parts.find((part) => isWrapper(part, parts))); ) {
+  for (let wrapper; (wrapper = parts.find((part) => isWrapper(part, parts)));) {
     parts = parts.flatMap((part) => (part === wrapper ? shownChildren(part) : [part]));
   }
   return parts;
@@ -33,7 +33,8 @@ function partsOf(container) {
 /** Parts come from several folders once a wrapper has given way; the rarer ones say from where. */
 function partCard(part, usualParent) {
   const title = part.packageName || shortName(part);
-  const origin = part.parent === usualParent ? "" : ` · ${part.parent.path ? part.parent.name : "top level"}`;
+  const origin =
+    part.parent === usualParent ? "" : ` · ${part.parent.path ? part.parent.name : "top level"}`;
   return nodeCard(part, { title, detail: extentOf(part) + origin, marks: part.marks });
 }
 
@@ -41,10 +42,16 @@ export function architectureScene(container, room) {
   const parts = partsOf(container);
   const among = linksAmong(parts);
   const interest = (part) =>
-    (part.marks ? 1e6 : 0) + Math.sqrt(bulk(part)) + Math.sqrt(Math.min(among.traffic.get(part), 20 * bulk(part)));
+    (part.marks ? 1e6 : 0) +
+    Math.sqrt(bulk(part)) +
+    Math.sqrt(Math.min(among.traffic.get(part), 20 * bulk(part)));
   parts.sort((a, b) => interest(b) - interest(a));
-  const [siblings] = [...Map.groupBy(parts, ({ parent }) => parent).values()].sort((a, b) => b.length - a.length);
-  const cards = helping("parts", parts, PARTS_AT_FIRST, (part) => partCard(part, siblings[0].parent));
+  const [siblings] = [...Map.groupBy(parts, ({ parent }) => parent).values()].sort(
+    (a, b) => b.length - a.length,
+  );
+  const cards = helping("parts", parts, PARTS_AT_FIRST, (part) =>
+    partCard(part, siblings[0].parent),
+  );
   const cardOf = new Map(cards.map((card) => [card.node, card]));
   const links = among.links
     .map(({ from, to, weight }) => ({ from: cardOf.get(from), to: cardOf.get(to), weight }))

@@ -11,7 +11,8 @@ function byAffinity(links) {
     outward.set(from, (outward.get(from) ?? 0) + weight);
     inward.set(to, (inward.get(to) ?? 0) + weight);
   }
-  const affinity = ({ from, to, weight }) => weight / (outward.get(from) * inward.get(to)) ** HUB_DISCOUNT;
+  const affinity = ({ from, to, weight }) =>
+    weight / (outward.get(from) * inward.get(to)) ** HUB_DISCOUNT;
   return links.toSorted((a, b) => affinity(b) - affinity(a));
 }
 
@@ -22,9 +23,14 @@ function byAffinity(links) {
 export function backbone(links, partCount) {
   let chosen = [];
   const reaches = (part, goal, without) =>
-    part === goal || chosen.some((link) => link.from === part && link !== without && reaches(link.to, goal));
+    part === goal ||
+    chosen.some((link) => link.from === part && link !== without && reaches(link.to, goal));
   const chain = (part, near, far) =>
-    1 + Math.max(0, ...chosen.filter((link) => link[near] === part).map((link) => chain(link[far], near, far)));
+    1 +
+    Math.max(
+      0,
+      ...chosen.filter((link) => link[near] === part).map((link) => chain(link[far], near, far)),
+    );
   const isOutweighed = ({ from, to, weight }) =>
     links.some((other) => other.from === to && other.to === from && other.weight > weight);
   const offer = (link) => {

@@ -5,7 +5,8 @@ import { counted, number } from "./format.js";
 import { isSymbol } from "./model.js";
 import { shownChildren, sizeOf } from "./state.js";
 
-const FOLDER_SHAPE = "M4 7.5A1.5 1.5 0 0 1 5.5 6H10l2 2.5h6.5A1.5 1.5 0 0 1 20 10v7a1.5 1.5 0 0 1-1.5 1.5h-13A1.5 1.5 0 0 1 4 17z";
+const FOLDER_SHAPE =
+  "M4 7.5A1.5 1.5 0 0 1 5.5 6H10l2 2.5h6.5A1.5 1.5 0 0 1 20 10v7a1.5 1.5 0 0 1-1.5 1.5h-13A1.5 1.5 0 0 1 4 17z";
 const SHAPES = {
   repository: FOLDER_SHAPE,
   folder: FOLDER_SHAPE,
@@ -18,14 +19,23 @@ const FAMILIES = {
   type: ["class", "interface", "struct", "enum", "trait", "type"],
   callable: ["function", "method", "constructor", "macro", "route"],
 };
-const LETTERS = new Map([["constructor", "m"], ["removed", "×"]]);
+const LETTERS = new Map([
+  ["constructor", "m"],
+  ["removed", "×"],
+]);
 export const STATUSES = ["changed", "broken", "impacted", "tests"];
 
 export function icon(kind) {
   const family = Object.keys(FAMILIES).find((name) => FAMILIES[name].includes(kind)) ?? "plain";
-  const shape = Object.hasOwn(SHAPES, kind) && svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: SHAPES[kind] }));
+  const shape =
+    Object.hasOwn(SHAPES, kind) &&
+    svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: SHAPES[kind] }));
   const letter = family === "type" ? kind[0].toUpperCase() : (LETTERS.get(kind) ?? kind[0]);
-  return el(`span.icon.${family}`, { title: kind, "aria-hidden": true, "data-letter": shape ? "" : letter }, shape);
+  return el(
+    `span.icon.${family}`,
+    { title: kind, "aria-hidden": true, "data-letter": shape ? "" : letter },
+    shape,
+  );
 }
 
 /** On a blast page, how many rows of each status are at or below a node. */

@@ -73,7 +73,9 @@ export class Canvas {
     cy.on("viewport", () => {
       this.layer.style.transform = `translate(${cy.pan().x}px, ${cy.pan().y}px) scale(${cy.zoom()})`;
     });
-    cy.on("drag", "node", (event) => this.position(Object.assign(cardOf(event), event.target.position())));
+    cy.on("drag", "node", (event) =>
+      this.position(Object.assign(cardOf(event), event.target.position())),
+    );
     cy.on("tap", (event) => event.target === cy && this.choose());
     cy.on("tap", "node", (event) => this.choose(cardOf(event)));
     cy.on("dbltap", "node", (event) => cardOf(event).node && cardOf(event).open());
@@ -87,8 +89,20 @@ export class Canvas {
     const painted = (name) => ({ "line-color": colour(name), "target-arrow-color": colour(name) });
     const styles = {
       core: { "active-bg-opacity": 0 },
-      node: { shape: "round-rectangle", width: "data(width)", height: CARD_HEIGHT, "background-opacity": 0, "overlay-opacity": 0 },
-      edge: { ...painted("link"), width: "data(width)", "target-arrow-shape": "triangle", "arrow-scale": 0.8, events: "no" },
+      node: {
+        shape: "round-rectangle",
+        width: "data(width)",
+        height: CARD_HEIGHT,
+        "background-opacity": 0,
+        "overlay-opacity": 0,
+      },
+      edge: {
+        ...painted("link"),
+        width: "data(width)",
+        "target-arrow-shape": "triangle",
+        "arrow-scale": 0.8,
+        events: "no",
+      },
       ...Object.fromEntries(TONES.map((tone) => [`edge.${tone}`, painted(tone)])),
       "edge.faint": { display: "none" },
       "edge.dim": { opacity: 0.16 },
@@ -99,7 +113,11 @@ export class Canvas {
 
   position(card) {
     const [left, top] = [card.x - card.width / 2, card.y - CARD_HEIGHT / 2];
-    Object.assign(card.element.style, { left: `${left}px`, top: `${top}px`, width: `${card.width}px` });
+    Object.assign(card.element.style, {
+      left: `${left}px`,
+      top: `${top}px`,
+      width: `${card.width}px`,
+    });
   }
 
   draw(scene) {
@@ -108,7 +126,10 @@ export class Canvas {
     const heaviest = Math.max(8, ...links.map(({ weight }) => weight));
     cy.elements().remove();
     cards.forEach((card, n) => {
-      card.shape = cy.add({ data: { id: `c${n}`, width: card.width }, position: { x: card.x, y: card.y } });
+      card.shape = cy.add({
+        data: { id: `c${n}`, width: card.width },
+        position: { x: card.x, y: card.y },
+      });
       card.shape.scratch("card", card);
       card.element = cardElement(card);
       card.element.addEventListener("pointerenter", () => this.highlight(card));
@@ -123,7 +144,10 @@ export class Canvas {
     }
     for (const heading of headings) heading.element = el(`.heading.${heading.tone}`, heading.title);
     for (const item of [...cards, ...headings]) this.position(item);
-    fill(this.layer, [...headings, ...cards].map(({ element }) => element));
+    fill(
+      this.layer,
+      [...headings, ...cards].map(({ element }) => element),
+    );
     fill(this.message, !cards.length && scene.empty);
     this.select(null);
     this.fit();
@@ -143,7 +167,8 @@ export class Canvas {
     const { cards, links, steady, toned } = this.scene;
     const focus = steady || !card?.node ? null : card;
     const near = new Map([[focus, { users: 0, used: 0 }]]);
-    const sideOf = ({ from, to }) => (from === focus ? [to, "used"] : to === focus ? [from, "users"] : []);
+    const sideOf = ({ from, to }) =>
+      from === focus ? [to, "used"] : to === focus ? [from, "users"] : [];
     for (const link of links) {
       const [other, side] = sideOf(link);
       if (other) near.set(other, { users: 0, used: 0, ...near.get(other), [side]: link.weight });
@@ -158,9 +183,14 @@ export class Canvas {
       }
     });
     for (const other of cards) {
-      const weights = toned ? [] : Object.entries(near.get(other) ?? {}).filter(([, weight]) => weight);
+      const weights = toned
+        ? []
+        : Object.entries(near.get(other) ?? {}).filter(([, weight]) => weight);
       other.element.classList.toggle("dim", Boolean(focus) && !near.has(other));
-      fill(other.element.lastChild, weights.map(([side, weight]) => el(`span.mark.${side}`, number(weight))));
+      fill(
+        other.element.lastChild,
+        weights.map(([side, weight]) => el(`span.mark.${side}`, number(weight))),
+      );
     }
   }
 
@@ -171,12 +201,26 @@ export class Canvas {
     cy.resize();
     if (!items.length || room.width <= 0) return;
     const bends = this.scene.links.filter(({ faint }) => !faint).flatMap(({ points }) => points);
-    const xs = [...items.flatMap(({ x, width }) => [x - width / 2, x + width / 2]), ...bends.map(({ x }) => x)];
-    const ys = [...items.flatMap(({ y }) => [y - CARD_HEIGHT / 2, y + CARD_HEIGHT / 2]), ...bends.map(({ y }) => y)];
-    const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+    const xs = [
+      ...items.flatMap(({ x, width }) => [x - width / 2, x + width / 2]),
+      ...bends.map(({ x }) => x),
+    ];
+    const ys = [
+      ...items.flatMap(({ y }) => [y - CARD_HEIGHT / 2, y + CARD_HEIGHT / 2]),
+      ...bends.map(({ y }) => y),
+    ];
+    const [left, right, top, bottom] = [
+      Math.min(...xs),
+      Math.max(...xs),
+      Math.min(...ys),
+      Math.max(...ys),
+    ];
     const whole = Math.min(LARGEST_FIT, room.width / (right - left), room.height / (bottom - top));
     const zoom = Math.max(whole, cy.userPanningEnabled() ? smallest : 0, cy.minZoom());
-    const pan = { x: (cy.width() - zoom * (left + right)) / 2, y: (cy.height() - zoom * (top + bottom)) / 2 };
+    const pan = {
+      x: (cy.width() - zoom * (left + right)) / 2,
+      y: (cy.height() - zoom * (top + bottom)) / 2,
+    };
     cy.viewport({ zoom, pan });
   }
 
@@ -193,7 +237,10 @@ export class Canvas {
     const from = this.selected ?? cards.find(({ tone }) => tone === "centre");
     const cost = ({ x, y }) => {
       if (!from) return 0;
-      const [ahead, aside] = [(x - from.x) * dx + (y - from.y) * dy, (x - from.x) * dy + (y - from.y) * dx];
+      const [ahead, aside] = [
+        (x - from.x) * dx + (y - from.y) * dy,
+        (x - from.x) * dy + (y - from.y) * dx,
+      ];
       return ahead > 1 ? ahead + 2 * Math.abs(aside) : Infinity;
     };
     const [next] = cards.filter((card) => cost(card) < Infinity).sort((a, b) => cost(a) - cost(b));

@@ -12,7 +12,10 @@ const CROWDED_COLUMN = 6;
 
 /** Rows that share a card: a symbol's under its gravest status, and a file's tests if there are many. */
 function bundledColumns() {
-  const columns = ["Changed", "Direct users", "Further out", "Tests"].map((label) => ({ label, bundles: [] }));
+  const columns = ["Changed", "Direct users", "Further out", "Tests"].map((label) => ({
+    label,
+    bundles: [],
+  }));
   const rowsOf = (status) => changeRows.filter((row) => row.status === status);
   const byFile = rowsOf("tests").length > ROWS_AT_FIRST;
   const [bundles, bundleOf] = [new Map(), new Map()];
@@ -38,7 +41,8 @@ function bundledColumns() {
 function connect(bundleOf) {
   const link = (bundle, cause) => cause?.column < bundle.column && bundle.causes.add(cause);
   for (const [row, bundle] of bundleOf) {
-    if (row.status === bundle.status) for (const n of row.causes) link(bundle, bundleOf.get(changeRows[n]));
+    if (row.status === bundle.status)
+      for (const n of row.causes) link(bundle, bundleOf.get(changeRows[n]));
   }
   const rowsAt = Map.groupBy(bundleOf.keys(), ({ node }) => node);
   eachEdge((source, target) => {
@@ -52,17 +56,31 @@ function connect(bundleOf) {
 function bundleCard({ key, status, node, isGathered, rows }) {
   const [{ name, path, label }] = rows;
   const owner = node && isSymbol(node) ? node.parent.name : path.split("/").at(node ? -2 : -1);
-  const words = isGathered ? [counted(rows.length, "test")] : [["changed", "broken"].includes(status) && label, owner];
-  const shared = { key, title: node ? shortName(node) : name, detail: words.filter(Boolean).join(" · "), tone: status };
-  return node ? nodeCard(node, { ...shared, open: () => show("neighbourhood", node) }) : { ...shared, kind: "removed" };
+  const words = isGathered
+    ? [counted(rows.length, "test")]
+    : [["changed", "broken"].includes(status) && label, owner];
+  const shared = {
+    key,
+    title: node ? shortName(node) : name,
+    detail: words.filter(Boolean).join(" · "),
+    tone: status,
+  };
+  return node
+    ? nodeCard(node, { ...shared, open: () => show("neighbourhood", node) })
+    : { ...shared, kind: "removed" };
 }
 
 export function changeScene(_, room) {
   const bundled = bundledColumns();
-  const culprits = new Set(bundled.flatMap(({ bundles }) => bundles).flatMap((b) => (b.status === "broken" ? [...b.causes] : [])));
+  const culprits = new Set(
+    bundled
+      .flatMap(({ bundles }) => bundles)
+      .flatMap((b) => (b.status === "broken" ? [...b.causes] : [])),
+  );
   const isGrave = (bundle) => bundle.status === "broken" || culprits.has(bundle);
   // Cards go beside their causes, so that few links cross.
-  const level = ({ causes }) => (causes.size ? sum([...causes], (cause) => cause.level) / causes.size : 1);
+  const level = ({ causes }) =>
+    causes.size ? sum([...causes], (cause) => cause.level) / causes.size : 1;
   const links = [];
   const columns = [];
   for (const { label, bundles } of bundled) {
@@ -75,14 +93,22 @@ export function changeScene(_, room) {
       if (bundle.card.tone === "more") return;
       const nearest = Math.max(...[...bundle.causes].map((cause) => cause.position));
       const distance = (cause) => Math.abs(cause.level - bundle.level);
-      const closest = [...bundle.causes].filter((cause) => cause.position === nearest).sort((a, b) => distance(a) - distance(b))[0]?.card;
-      for (const [from, start] of new Map([...bundle.causes].map((cause) => [cause.card, cause.position]))) {
-        const passesCrowd = columns.slice(start + 1).some((column) => column.cards.length > CROWDED_COLUMN);
+      const closest = [...bundle.causes]
+        .filter((cause) => cause.position === nearest)
+        .sort((a, b) => distance(a) - distance(b))[0]?.card;
+      for (const [from, start] of new Map(
+        [...bundle.causes].map((cause) => [cause.card, cause.position]),
+      )) {
+        const passesCrowd = columns
+          .slice(start + 1)
+          .some((column) => column.cards.length > CROWDED_COLUMN);
         const faint = start < nearest || passesCrowd || (bundle.isGathered && from !== closest);
         links.push({ from, to: bundle.card, weight: 1, tone: bundle.status, faint });
       }
     });
-    const total = sum(bundles, ({ isGathered, rows }) => (isGathered ? rows.filter((row) => row.status === "tests").length : 1));
+    const total = sum(bundles, ({ isGathered, rows }) =>
+      isGathered ? rows.filter((row) => row.status === "tests").length : 1,
+    );
     columns.push({ heading: `${label} · ${number(total)}`, tone: bundles[0].status, cards });
   }
   const hasHidden = links.some(({ faint }) => faint);
@@ -91,7 +117,9 @@ export function changeScene(_, room) {
     cards: columns.flatMap(({ cards }) => cards),
     links,
     toned: true,
-    note: data.change.note || `Arrows follow the effect of the change.${hasHidden ? " Select a card for all of its own." : ""}`,
+    note:
+      data.change.note ||
+      `Arrows follow the effect of the change.${hasHidden ? " Select a card for all of its own." : ""}`,
     empty: "No symbol changed.",
   };
 }

@@ -24,8 +24,13 @@ function refill(group, ...children) {
 function trail(place) {
   if (state.view === "change") return el("span", data.change.compared);
   return lineage(place).map((node) => {
-    const onclick = () => (state.view === "outline" ? update({ selected: node }) : show("architecture", node));
-    return el("button", { onclick, "aria-current": node === place ? "location" : null }, shortName(node));
+    const onclick = () =>
+      state.view === "outline" ? update({ selected: node }) : show("architecture", node);
+    return el(
+      "button",
+      { onclick, "aria-current": node === place ? "location" : null },
+      shortName(node),
+    );
   });
 }
 
@@ -35,12 +40,17 @@ function filters() {
     const hidden = isOn ? [...state.hidden, kind] : state.hidden.filter((other) => other !== kind);
     return toggle(kind, isOn, () => update({ hidden }));
   };
-  const grouping = (label, top) => toggle(label, lineage(state.at)[0] === top, () => show("architecture", top));
+  const grouping = (label, top) =>
+    toggle(label, lineage(state.at)[0] === top, () => show("architecture", top));
   const hasConcepts = state.view === "architecture" && conceptRoot.children.length > 0;
   return [
     hasConcepts && el(".chips", grouping("concepts", conceptRoot), grouping("folders", root)),
-    state.view !== "change" && el(".chips", data.edgeKinds.filter((_, kind) => kindsInUse.has(kind)).map(kindToggle)),
-    el(".chips", toggle("tests", state.tests, () => update({ tests: !state.tests }))),
+    state.view !== "change" &&
+      el(".chips", data.edgeKinds.filter((_, kind) => kindsInUse.has(kind)).map(kindToggle)),
+    el(
+      ".chips",
+      toggle("tests", state.tests, () => update({ tests: !state.tests })),
+    ),
   ];
 }
 
@@ -48,7 +58,10 @@ function legend() {
   const key = (tone, label = tone) => el(`span.key.${tone}`, label);
   const directions = state.view !== "change" && state.view !== "outline";
   const statuses = data.change && state.view !== "neighbourhood";
-  return [statuses && STATUSES.map((status) => key(status)), directions && [key("users", "used by"), key("used", "uses")]];
+  return [
+    statuses && STATUSES.map((status) => key(status)),
+    directions && [key("users", "used by"), key("used", "uses")],
+  ];
 }
 
 export function renderControls(place) {

@@ -20,8 +20,13 @@ function shortcutFor({ key, target }, canvas) {
     return () => (isOutline ? stepOutline(...ARROWS[key]) : canvas.step(...ARROWS[key]));
   }
   // On any other button, Enter is a click.
-  if (key === "Enter" && state.selected && !target.closest("button:not(.card[aria-pressed=true])")) {
-    return () => (isOutline || !canvas.selected ? openNode(state.selected) : canvas.selected.open());
+  if (
+    key === "Enter" &&
+    state.selected &&
+    !target.closest("button:not(.card[aria-pressed=true])")
+  ) {
+    return () =>
+      isOutline || !canvas.selected ? openNode(state.selected) : canvas.selected.open();
   }
   return {
     Backspace: goUp,
@@ -36,7 +41,13 @@ function shortcutFor({ key, target }, canvas) {
 
 export function startKeyboard(canvas) {
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, dialog[open]")) return;
+    if (
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      event.target.closest("input, dialog[open]")
+    )
+      return;
     const action = shortcutFor(event, canvas);
     if (!action) return;
     event.preventDefault();

@@ -25,14 +25,26 @@ function route(link, gap, lanes = []) {
   const way = Math.sign(Math.round(to.x - from.x));
   if (!way) {
     const side = Math.sign(to.y - from.y);
-    const x = from.x + side * (from.width / 2 + Math.min(gap * 0.7, 18 + Math.abs(to.y - from.y) / 8));
-    return Object.assign(link, { sides: [side, side], points: [{ x, y: from.y }, { x, y: to.y }] });
+    const x =
+      from.x + side * (from.width / 2 + Math.min(gap * 0.7, 18 + Math.abs(to.y - from.y) / 8));
+    return Object.assign(link, {
+      sides: [side, side],
+      points: [
+        { x, y: from.y },
+        { x, y: to.y },
+      ],
+    });
   }
   const stops = [from, ...lanes, to];
   const points = stops.slice(1).flatMap((next, n) => {
     const [start, end] = [stops[n].x + (way * stops[n].width) / 2, next.x - (way * next.width) / 2];
     const bend = (end - start) * BEND;
-    const corners = [[start, stops[n].y], [start + bend, stops[n].y], [end - bend, next.y], [end, next.y]];
+    const corners = [
+      [start, stops[n].y],
+      [start + bend, stops[n].y],
+      [end - bend, next.y],
+      [end, next.y],
+    ];
     return corners.map(([x, y]) => ({ x, y }));
   });
   return Object.assign(link, { sides: [way, -way], points: points.slice(1, -1) });
@@ -44,7 +56,10 @@ function freeLanes({ from, to }, columns) {
   const passed = columns.filter(({ x }) => (x - from.x) * (to.x - x) > 1);
   return (from.x < to.x ? passed : passed.reverse()).map((column) => {
     const direct = from.y + ((to.y - from.y) * (column.x - from.x)) / (to.x - from.x);
-    const [y] = [direct, ...column.members.flatMap((card) => [card.y - clearance - 4, card.y + clearance + 4])]
+    const [y] = [
+      direct,
+      ...column.members.flatMap((card) => [card.y - clearance - 4, card.y + clearance + 4]),
+    ]
       .filter((height) => column.members.every((card) => Math.abs(card.y - height) >= clearance))
       .sort((a, b) => Math.abs(a - direct) - Math.abs(b - direct));
     return { ...column, y };
@@ -73,7 +88,9 @@ export function placeInLayers(cards, links, room) {
   for (const link of drawn) graph.setEdge(...ends(link), {});
   if (linked.length) dagre.layout(graph);
   const stretch = Math.max(1, Math.min(MOST_STRETCH, (room.height - 120) / graph.graph().height));
-  linked.forEach((card, n) => Object.assign(card, { rank: graph.node(n).x, y: graph.node(n).y * stretch }));
+  linked.forEach((card, n) =>
+    Object.assign(card, { rank: graph.node(n).x, y: graph.node(n).y * stretch }),
+  );
 
   const columns = [...Map.groupBy(linked, ({ rank }) => rank)]
     .sort(([a], [b]) => a - b)
@@ -101,14 +118,19 @@ export function placeInLayers(cards, links, room) {
 /** Columns of {heading, tone, cards}, each centred on the same line. Returns the headings. */
 export function placeInColumns(columns, links, room) {
   const step = CARD_HEIGHT + 8;
-  const widest = Math.max(190, Math.min(300, (room.width + NARROWEST_GAP) / columns.length - NARROWEST_GAP));
+  const widest = Math.max(
+    190,
+    Math.min(300, (room.width + NARROWEST_GAP) / columns.length - NARROWEST_GAP),
+  );
   const widths = columns.map(({ cards }) => sharedWidth(cards, widest));
   const spare = widths.reduce((left, width) => left - width, room.width);
   const gap = Math.min(WIDEST_GAP, Math.max(NARROWEST_GAP, spare / (columns.length - 1)));
   let left = 0;
   const headings = columns.map(({ heading, tone, cards }, column) => {
     const [width, x] = [widths[column], left + widths[column] / 2];
-    cards.forEach((card, n) => Object.assign(card, { width, x, y: (n - (cards.length - 1) / 2) * step }));
+    cards.forEach((card, n) =>
+      Object.assign(card, { width, x, y: (n - (cards.length - 1) / 2) * step }),
+    );
     left += width + gap;
     return { title: heading, tone, width, x, y: cards.length ? cards[0].y - 42 : 0 };
   });

@@ -17,7 +17,11 @@ import { startSearch } from "./search.js";
 import { state, update, watchState } from "./state.js";
 import { switchTheme } from "./theme.js";
 
-const SCENES = { architecture: architectureScene, neighbourhood: neighbourhoodScene, change: changeScene };
+const SCENES = {
+  architecture: architectureScene,
+  neighbourhood: neighbourhoodScene,
+  change: changeScene,
+};
 let drawnScene = "";
 
 const stage = new Canvas(byId("canvas"), (card) => {
@@ -48,14 +52,18 @@ function render() {
     drawnScene = wanted;
     stage.select(selected);
   }
-  byId("note").textContent = view === "outline" ? "The arrow keys move, open and close." : stage.scene.note;
+  byId("note").textContent =
+    view === "outline" ? "The arrow keys move, open and close." : stage.scene.note;
   renderPanel(selected ?? place);
 }
 
 byId("subtitle").textContent = data.subtitle;
 byId("theme").addEventListener("click", switchTheme);
 byId("help").addEventListener("click", () => byId("shortcuts").showModal());
-byId("zoom").addEventListener("click", ({ target }) => target.dataset.zoom && stage.zoom(target.dataset.zoom));
+byId("zoom").addEventListener(
+  "click",
+  ({ target }) => target.dataset.zoom && stage.zoom(target.dataset.zoom),
+);
 startSearch();
 startKeyboard(stage);
 watchState(render);

@@ -99,7 +99,10 @@ export function visit(node, action) {
 }
 
 /** The rows of a blast page. `marks` counts the statuses at or below a node. */
-export const changeRows = (data.change?.rows ?? []).map((row) => ({ ...row, node: nodes[row.node] }));
+export const changeRows = (data.change?.rows ?? []).map((row) => ({
+  ...row,
+  node: nodes[row.node],
+}));
 for (const row of changeRows) {
   if (!row.node) continue;
   row.node.status ??= row.status;

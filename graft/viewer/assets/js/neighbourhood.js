@@ -12,7 +12,10 @@ const NEIGHBOURS_AT_FIRST = 12;
 function neighbourCard({ node, weight, kinds }, tone) {
   const card = nodeCard(node, { key: `${tone} ${node.id}`, tone, weight });
   const place = isSymbol(node) ? card.detail : node.parent.path;
-  card.detail = [isSymbol(node) || kinds.size === 1 ? [...kinds].join(", ") : `${number(weight)} uses`, place]
+  card.detail = [
+    isSymbol(node) || kinds.size === 1 ? [...kinds].join(", ") : `${number(weight)} uses`,
+    place,
+  ]
     .filter(Boolean)
     .join(" · ");
   card.open = () => show("neighbourhood", node);
@@ -27,7 +30,11 @@ export function neighbourhoodScene(subject, room) {
     tone,
     cards: helping(tone, neighbours, NEIGHBOURS_AT_FIRST, (one) => neighbourCard(one, tone)),
   });
-  const columns = [column("Used by", "users", users), { cards: [centre] }, column("Uses", "used", used)];
+  const columns = [
+    column("Used by", "users", users),
+    { cards: [centre] },
+    column("Uses", "used", used),
+  ];
   const real = ({ cards }) => cards.filter((card) => card.node);
   const links = [
     ...real(columns[0]).map((from) => ({ from, to: centre, weight: from.weight, tone: "users" })),

@@ -50,16 +50,23 @@ function branchRows(parent, depth) {
     return [outlineRow(node, depth), openBranches.has(node) && branchRows(node, depth + 1)];
   });
   const onclick = () => wholeBranches.add(parent) && renderOutline();
-  return [rows, children.length > limit && el("button.rest", { onclick }, `${number(children.length - limit)} more`)];
+  return [
+    rows,
+    children.length > limit &&
+      el("button.rest", { onclick }, `${number(children.length - limit)} more`),
+  ];
 }
 
 export function renderOutline() {
-  for (const around of state.selected?.parent ? lineage(state.selected.parent) : []) openBranches.add(around);
+  for (const around of state.selected?.parent ? lineage(state.selected.parent) : [])
+    openBranches.add(around);
   const listedBefore = listed;
   listed = [];
   fill(byId("outline"), branchRows(root, 0));
   const isNearby = listedBefore.includes(state.selected);
-  byId("outline").querySelector("[aria-selected=true]")?.scrollIntoView({ block: isNearby ? "nearest" : "center" });
+  byId("outline")
+    .querySelector("[aria-selected=true]")
+    ?.scrollIntoView({ block: isNearby ? "nearest" : "center" });
 }
 
 /** The arrow keys: up and down the rows, right to open a branch, left to close or leave it. */

@@ -9,7 +9,12 @@ import { sourceBlock } from "./source.js";
 import { reveal, show, sizeOf, state, update } from "./state.js";
 
 const LISTED_AT_FIRST = 8;
-const STATUS_TITLES = { changed: "Changed", broken: "Broken uses", impacted: "Impacted", tests: "Tests to run" };
+const STATUS_TITLES = {
+  changed: "Changed",
+  broken: "Broken uses",
+  impacted: "Impacted",
+  tests: "Tests to run",
+};
 
 function entry({ kind, name, place, aside, onclick }) {
   const words = el("span.words", el("b", name), place && el("small", place));
@@ -18,12 +23,24 @@ function entry({ kind, name, place, aside, onclick }) {
 
 function neighbourEntry({ node, weight }) {
   const place = isSymbol(node) ? placeOf(node) : node.parent.path;
-  return entry({ kind: node.kind, name: node.name, place, aside: number(weight), onclick: () => reveal(node) });
+  return entry({
+    kind: node.kind,
+    name: node.name,
+    place,
+    aside: number(weight),
+    onclick: () => reveal(node),
+  });
 }
 
 function changeEntry({ node, name, path, line, label, status }) {
   const onclick = () => node && update({ selected: node });
-  return entry({ kind: node?.kind ?? "removed", name, place: `${path}:${line}`, aside: status !== "broken" && label, onclick });
+  return entry({
+    kind: node?.kind ?? "removed",
+    name,
+    place: `${path}:${line}`,
+    aside: status !== "broken" && label,
+    onclick,
+  });
 }
 
 function listSection(title, tone, items, makeEntry) {
@@ -31,7 +48,8 @@ function listSection(title, tone, items, makeEntry) {
   const list = el(".list");
   const present = (limit) => {
     const rest = items.length - limit;
-    const more = rest > 0 && el("button.rest", { onclick: () => present(limit * 5) }, `${number(rest)} more`);
+    const more =
+      rest > 0 && el("button.rest", { onclick: () => present(limit * 5) }, `${number(rest)} more`);
     fill(list, items.slice(0, limit).map(makeEntry), more);
   };
   present(LISTED_AT_FIRST);
@@ -39,17 +57,24 @@ function listSection(title, tone, items, makeEntry) {
 }
 
 function figures(pairs) {
-  return el(".figures", pairs.map(([value, label, tone = ""]) => el(`.${tone}`, el("b", number(value)), label)));
+  return el(
+    ".figures",
+    pairs.map(([value, label, tone = ""]) => el(`.${tone}`, el("b", number(value)), label)),
+  );
 }
 
 async function copyLink({ target }) {
-  const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+  const copied = await navigator.clipboard?.writeText(location.href).then(
+    () => true,
+    () => false,
+  );
   target.textContent = copied ? "Copied" : "Copy it from the address bar";
 }
 
 function actions(node) {
   const action = (label, view) =>
-    (state.view !== view || state.at !== node) && el("button", { onclick: () => show(view, node) }, label);
+    (state.view !== view || state.at !== node) &&
+    el("button", { onclick: () => show(view, node) }, label);
   return el(
     ".actions",
     node.children.length > 0 && action("Open", "architecture"),
@@ -86,11 +111,22 @@ function nodeDetails(node) {
     listSection("Uses", "used", used, neighbourEntry),
   ];
   const tests = changeRows.filter((row) => row.status === "tests" && row.node?.file === node);
-  if (source) return [introduction(node), listSection(STATUS_TITLES.tests, "tests", tests, changeEntry), source, lists];
+  if (source)
+    return [
+      introduction(node),
+      listSection(STATUS_TITLES.tests, "tests", tests, changeEntry),
+      source,
+      lists,
+    ];
   return [
     introduction(node),
-    figures([[files, files === 1 ? "file" : "files"], [symbols, symbols === 1 ? "symbol" : "symbols"]]),
-    !state.tests && node.all.files > files && el("p.aside", `Without ${counted(node.all.files - files, "test file")}.`),
+    figures([
+      [files, files === 1 ? "file" : "files"],
+      [symbols, symbols === 1 ? "symbol" : "symbols"],
+    ]),
+    !state.tests &&
+      node.all.files > files &&
+      el("p.aside", `Without ${counted(node.all.files - files, "test file")}.`),
     lists,
     listSection("Most used", "", hubsOf(node, 40), neighbourEntry),
   ];
@@ -99,7 +135,11 @@ function nodeDetails(node) {
 function changeDetails() {
   const rowsOf = (status) => changeRows.filter((row) => row.status === status);
   return [
-    el("section.introduction", el(".title", el("h2", "This change")), el("p.place", data.change.compared)),
+    el(
+      "section.introduction",
+      el(".title", el("h2", "This change")),
+      el("p.place", data.change.compared),
+    ),
     figures(STATUSES.map((status) => [rowsOf(status).length, status, status])),
     ["broken", "changed", "impacted", "tests"].map((status) =>
       listSection(STATUS_TITLES[status], status, rowsOf(status), changeEntry),

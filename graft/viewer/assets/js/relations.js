@@ -56,7 +56,11 @@ function peerFinder(subject) {
   }
   const own = lineage(subject);
   return ({ file }) => {
-    if (!peers.has(file)) peers.set(file, lineage(file).find((around) => !own.includes(around)));
+    if (!peers.has(file))
+      peers.set(
+        file,
+        lineage(file).find((around) => !own.includes(around)),
+      );
     return peers.get(file);
   };
 }
@@ -79,7 +83,8 @@ export function neighboursOf(subject) {
   });
   // Tests and bare imports say least about a symbol's place in the design.
   const tier = ({ node, kinds }) => 2 * node.isTest + (kinds.size === 1 && kinds.has("imports"));
-  const ranked = (side) => [...side.values()].sort((a, b) => tier(a) - tier(b) || b.weight - a.weight);
+  const ranked = (side) =>
+    [...side.values()].sort((a, b) => tier(a) - tier(b) || b.weight - a.weight);
   return { users: ranked(sides.users), used: ranked(sides.used) };
 }
 

@@ -19,10 +19,20 @@ function sheet(width, title, remark, ...content) {
 const advice = (before, command, after = "") => el("p.advice", before, el("code", command), after);
 
 function savingsTiles({ answers, misses, saved, returned, baseline, dollars, price }) {
-  const money = (value) => value.toLocaleString("en", { style: "currency", currency: "USD" }).replace("-", "−");
+  const money = (value) =>
+    value.toLocaleString("en", { style: "currency", currency: "USD" }).replace("-", "−");
   return [
-    tile("Tokens saved, estimated", brief(saved), `${brief(returned)} returned in place of ${brief(baseline)}`, saved < 0 ? "loss" : "gain"),
-    tile("Worth, estimated", money(dollars), `${counted(answers, "answer")}, ${number(misses)} missed, at ${money(price)} per million`),
+    tile(
+      "Tokens saved, estimated",
+      brief(saved),
+      `${brief(returned)} returned in place of ${brief(baseline)}`,
+      saved < 0 ? "loss" : "gain",
+    ),
+    tile(
+      "Worth, estimated",
+      money(dollars),
+      `${counted(answers, "answer")}, ${number(misses)} missed, at ${money(price)} per million`,
+    ),
   ];
 }
 
@@ -30,8 +40,18 @@ function benchTiles({ tasks, totals: { pack, grep } }, alone) {
   const ratio = grep.tokens / Math.max(1, pack.tokens);
   const perTask = ({ tokens }) => brief(Math.round(tokens / tasks.length));
   return [
-    tile("Benchmark tasks answered", `${pack.answered} of ${tasks.length}`, `grep and read answered ${grep.answered}`),
-    alone && tile("Tokens a task", perTask(pack), `grep and read took ${perTask(grep)}, or ${ratio.toFixed(1)} times that`, ratio < 1 ? "loss" : "gain"),
+    tile(
+      "Benchmark tasks answered",
+      `${pack.answered} of ${tasks.length}`,
+      `grep and read answered ${grep.answered}`,
+    ),
+    alone &&
+      tile(
+        "Tokens a task",
+        perTask(pack),
+        `grep and read took ${perTask(grep)}, or ${ratio.toFixed(1)} times that`,
+        ratio < 1 ? "loss" : "gain",
+      ),
   ];
 }
 
@@ -39,8 +59,16 @@ function tiles({ savings, bench, cache }) {
   const all = [
     savings.answers > 0 && savingsTiles(savings),
     bench && benchTiles(bench, !savings.answers),
-    tile("Cache reuse", percent(cache.reused, cache.reused + cache.parsed), `${number(cache.reused)} reused, ${number(cache.parsed)} parsed`),
-    tile("Symbols", number(root.all.symbols), `in ${counted(root.all.files, "file")}, with ${counted(data.edges.length / 4, "edge")}`),
+    tile(
+      "Cache reuse",
+      percent(cache.reused, cache.reused + cache.parsed),
+      `${number(cache.reused)} reused, ${number(cache.parsed)} parsed`,
+    ),
+    tile(
+      "Symbols",
+      number(root.all.symbols),
+      `in ${counted(root.all.files, "file")}, with ${counted(data.edges.length / 4, "edge")}`,
+    ),
   ];
   return el(".tiles", all.flat().filter(Boolean).slice(0, 4));
 }
@@ -49,7 +77,12 @@ function savingsSheets({ answers, recording, by_day, by_command }) {
   if (answers) {
     return [
       sheet("half", "Savings over time", "Estimated tokens, after costs", timeChart(by_day)),
-      sheet("half", "Savings by command", "Misses and context that hooks pushed count as costs", commandChart(by_command)),
+      sheet(
+        "half",
+        "Savings by command",
+        "Misses and context that hooks pushed count as costs",
+        commandChart(by_command),
+      ),
     ];
   }
   const next = recording
@@ -66,36 +99,64 @@ function taskTable(tasks) {
   const row = ({ question, commit, expected, pack, grep }) =>
     el(
       "tr",
-      el("td", question, el("small", [commit?.slice(0, 8), expected.map(({ name }) => name).join(", ")].filter(Boolean).join(" · "))),
+      el(
+        "td",
+        question,
+        el(
+          "small",
+          [commit?.slice(0, 8), expected.map(({ name }) => name).join(", ")]
+            .filter(Boolean)
+            .join(" · "),
+        ),
+      ),
       outcome(pack),
       outcome(grep),
     );
-  const headings = [el("th", "Question and expected symbols"), ["graft pack", "grep and read"].map((name) => [el("th", name), el("th.figure", "tokens")])];
+  const headings = [
+    el("th", "Question and expected symbols"),
+    ["graft pack", "grep and read"].map((name) => [el("th", name), el("th.figure", "tokens")]),
+  ];
   return el("table", el("thead", el("tr", headings)), el("tbody", tasks.map(row)));
 }
 
 function benchSheet(bench) {
-  if (!bench) return sheet("full", "Benchmark", "", advice("None has run here. ", "graft bench", " makes one from this history."));
+  if (!bench)
+    return sheet(
+      "full",
+      "Benchmark",
+      "",
+      advice("None has run here. ", "graft bench", " makes one from this history."),
+    );
   const { tasks, totals, rule, date } = bench;
   const ways = [
     { label: "graft pack", tone: "ours", ...totals.pack },
     { label: "grep and read", tone: "theirs", ...totals.grep },
     { label: "grep, cut to pack's size", tone: "theirs", ...totals.grep_cut },
   ];
-  const answered = ways.map((way) => ({ ...way, value: way.answered, text: `${way.answered} of ${tasks.length}` }));
+  const answered = ways.map((way) => ({
+    ...way,
+    value: way.answered,
+    text: `${way.answered} of ${tasks.length}`,
+  }));
   const tokens = ways.map((way) => ({ ...way, value: Math.round(way.tokens / tasks.length) }));
   return sheet(
     "full",
     "Benchmark",
     `${counted(tasks.length, "task")}, run on ${date}`,
-    el(".pair", el("", el("h3", "Tasks answered"), bars(answered, tasks.length)), el("", el("h3", "Tokens a task"), bars(tokens))),
+    el(
+      ".pair",
+      el("", el("h3", "Tasks answered"), bars(answered, tasks.length)),
+      el("", el("h3", "Tokens a task"), bars(tokens)),
+    ),
     el("p.rule", rule),
     el("details", el("summary", "Every task"), taskTable(tasks)),
   );
 }
 
 function methodSheet(method) {
-  const topics = Object.entries(method).map(([topic, text]) => el("", el("h3", topic), el("p", text)));
+  const topics = Object.entries(method).map(([topic, text]) =>
+    el("", el("h3", topic), el("p", text)),
+  );
   return sheet("full", "Method", "", el(".method", topics));
 }
 
@@ -110,11 +171,20 @@ export function renderReport() {
       ".board",
       tiles(data.report),
       savings.answers ? sheets : sheets[1],
-      sheet("full", "The graph", "Arrows point at what is used. Choose a part to explore it.", picture),
+      sheet(
+        "full",
+        "The graph",
+        "Arrows point at what is used. Choose a part to explore it.",
+        picture,
+      ),
       !savings.answers && sheets[0],
       methodSheet(savings.method),
     ),
   );
-  const preview = new Canvas(picture, (card) => card && show("architecture", root, card.node), false);
+  const preview = new Canvas(
+    picture,
+    (card) => card && show("architecture", root, card.node),
+    false,
+  );
   preview.draw(architectureScene(root, preview.room));
 }

@@ -47,7 +47,12 @@ export function startSearch() {
   const option = (node, n) => {
     // A click would come after the box has lost focus and closed.
     const onmousedown = () => pick(node);
-    const attributes = { id: `match-${n}`, role: "option", "aria-selected": n === active, onmousedown };
+    const attributes = {
+      id: `match-${n}`,
+      role: "option",
+      "aria-selected": n === active,
+      onmousedown,
+    };
     const words = el("span.words", el("b", node.name), el("small", placeOf(node)));
     return el(".entry", attributes, icon(node.kind), words);
   };
@@ -56,7 +61,8 @@ export function startSearch() {
     input.setAttribute("aria-expanded", !list.hidden);
     input.setAttribute("aria-activedescendant", `match-${active}`);
     const rest = found.length - MATCHES_SHOWN;
-    const remark = rest > 0 ? `${number(rest)} more; add a word to narrow them` : !found.length && "No match";
+    const remark =
+      rest > 0 ? `${number(rest)} more; add a word to narrow them` : !found.length && "No match";
     fill(list, found.slice(0, MATCHES_SHOWN).map(option), remark && el("p.absent", remark));
   };
 

@@ -28,13 +28,15 @@ function colouredLines(text, language) {
   const string = /"""[^]*?(?:"""|$)|`[^`]*`|"(?:\\.|[^"\\\n])*"|(?<![&<])'(?:\\.|[^'\\\n])*'/;
   const keyword = `(?<![.\\w])(?:${KEYWORDS.split(/\s+/).join("|")})\\b`;
   const lines = [[]];
-  text.split(new RegExp(`(${comment.source})|(${string.source})|(${keyword})`)).forEach((piece, n) => {
-    const name = TOKEN_CLASSES[(n % 4) - 1];
-    piece?.split("\n").forEach((part, breaks) => {
-      if (breaks) lines.push([]);
-      lines.at(-1).push(name ? el(`span.${name}`, part) : part);
+  text
+    .split(new RegExp(`(${comment.source})|(${string.source})|(${keyword})`))
+    .forEach((piece, n) => {
+      const name = TOKEN_CLASSES[(n % 4) - 1];
+      piece?.split("\n").forEach((part, breaks) => {
+        if (breaks) lines.push([]);
+        lines.at(-1).push(name ? el(`span.${name}`, part) : part);
+      });
     });
-  });
   return lines;
 }
 
@@ -45,19 +47,25 @@ export function sourceBlock(node, marked) {
     const first = node.start ?? 1;
     const lines = all.slice(first - 1, node.end);
     const shown = lines.slice(0, limit);
-    const indent = Math.min(...shown.filter((line) => line.trim()).map((line) => line.search(/\S/)));
-    const clipped = (line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line);
+    const indent = Math.min(
+      ...shown.filter((line) => line.trim()).map((line) => line.search(/\S/)),
+    );
+    const clipped = (line) =>
+      line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
     const text = shown.map((line) => clipped(line.slice(indent))).join("\n");
-    const row = (pieces, n) => el(`.line.${marked.get(first + n) ?? ""}`, { "data-line": first + n }, pieces);
+    const row = (pieces, n) =>
+      el(`.line.${marked.get(first + n) ?? ""}`, { "data-line": first + n }, pieces);
     const onclick = () => present(all, limit * 5);
     fill(
       block,
       el("pre", colouredLines(text, node.file.language).map(row)),
-      lines.length > limit && el("button.rest", { onclick }, `${counted(lines.length - limit, "line")} more`),
+      lines.length > limit &&
+        el("button.rest", { onclick }, `${counted(lines.length - limit, "line")} more`),
     );
   };
   textOf(node.path).then((text) => {
-    if (text === null) fill(block, el("p.absent", "This file's source was left out to keep the page small."));
+    if (text === null)
+      fill(block, el("p.absent", "This file's source was left out to keep the page small."));
     else present(text.trimEnd().split("\n"), LINES_AT_FIRST);
   });
   return block;

@@ -1,0 +1,159 @@
+"""The exported page, driven in headless Chromium."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+from support.repos import TAX, caller
+
+expect.set_options(timeout=20_000)
+MARKUP = "</script><img src=x onerror=alert(1)><!-- $title"
+
+
+@pytest.fixture
+def export(shop, tmp_path):
+    return lambda **options: shop.ask("viz", export=str(tmp_path / "out"), **options)["page"]
+
+
+def titles(page, selector=".card"):
+    return set(page.locator(f"#canvas {selector} b").all_text_contents())
+
+
+def card(page, node):
+    return page.locator(f'#canvas .card[data-id="{node}"]')
+
+
+def test_it_starts_from_the_summary_and_opens_down_to_a_symbol(visit, export):
+    page = visit(export())
+    assert titles(page) == {"__init__.py", "tax.py", "cart.py", "checkout.py", "mail.py"}
+    card(page, "shop/cart.py").click()
+    expect(page.locator("#panel h2")).to_have_text("cart.py")
+    assert titles(page, ".card.dim") == {"__init__.py", "mail.py"}
+    expect(card(page, "shop/checkout.py").locator(".mark.users")).to_be_visible()
+    expect(card(page, "shop/tax.py").locator(".mark.used")).to_be_visible()
+    card(page, "shop/tax.py").dblclick()
+    expect(page.locator("#canvas .card")).to_have_count(2)
+    card(page, "shop/tax.py:tax_rate").dblclick()
+    expect(page.locator(".card.centre b")).to_have_text("tax_rate")
+    expect(page.locator(".source")).to_contain_text('return 0.2 if country == "FR" else 0.1')
+    page.go_back()
+    expect(card(page, "shop/tax.py:round_price")).to_be_visible()
+
+
+def test_search_then_filter_then_share_the_link(visit, export):
+    path = export()
+    page = visit(path)
+    page.keyboard.press("/")
+    page.keyboard.type("CART_tot")
+    page.keyboard.press("Enter")
+    assert titles(page, ".users") == {"checkout", "checkout.py"}
+    assert titles(page, ".used") == {"tax_rate", "round_price"}
+    page.get_by_role("button", name="imports", exact=True).click()
+    page.get_by_role("button", name="tests", exact=True).click()
+    assert titles(page, ".users") == {"checkout", "test_total"}
+    card(page, "shop/tax.py:round_price").click()
+    expect(page.locator("#panel h2")).to_have_text("round_price")
+
+    linked = visit(path, "#" + page.url.partition("#")[2])
+    assert titles(linked, ".users") == {"checkout", "test_total"}
+    expect(linked.locator("#panel h2")).to_have_text("round_price")
+    linked.get_by_role("button", name="calls", exact=True).click()
+    assert titles(linked) == {"cart_total"}
+    linked.fill("#search", "no such thing")
+    expect(linked.locator("#matches")).to_have_text("No match")
+
+
+def test_the_keyboard_reaches_everything(visit, export):
+    page = visit(export(), "#selected=shop/checkout.py")
+    heading = page.locator("#panel h2")
+    for keys, expected in [
+        (["ArrowRight"], "cart.py"),
+        (["Enter", "ArrowDown"], "cart_total"),
+        (["Enter", "Backspace", "Backspace"], "cart.py"),
+        (["3", "ArrowDown"], "checkout.py"),
+        (["ArrowRight", "ArrowDown"], "checkout"),
+        (["ArrowLeft"], "checkout.py"),
+    ]:
+        for key in keys:
+            page.keyboard.press(key)
+        expect(heading).to_have_text(expected)
+    expect(page.get_by_role("treeitem", selected=True)).to_contain_text("checkout.py")
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.keyboard.press("d")
+    page.reload()
+    expect(page.locator("body")).not_to_have_css("background-color", light)
+
+
+def test_a_crowd_is_shown_a_helping_at_a_time(shop, visit, export):
+    shop.write({f"shop/user{n}.py": caller(f"user{n}") for n in range(30)})
+    page = visit(export())
+    assert len(titles(page)) == 20 and {"tax.py", "16 more…"} <= titles(page)
+    page.locator(".card.more").click()
+    expect(page.locator("#canvas .card")).to_have_count(35)
+    boxes = [each.bounding_box() for each in page.locator("#canvas .card").all()]
+    assert not any(
+        a["x"] <= b["x"] < a["x"] + a["width"] and abs(a["y"] - b["y"]) < a["height"]
+        for a in boxes
+        for b in boxes
+        if a is not b
+    )
+
+
+def test_names_source_and_titles_stay_text(shop, visit, export):
+    name = "<img src=x onerror=alert(1)>&#%.py"
+    shop.write(
+        {f"shop/{name}": f"def constructor():\n    return '{MARKUP}'\n", "__proto__/a.py": ""}
+    )
+    path = export(title=MARKUP)
+    with open(path) as file:
+        assert "<img" not in file.read()
+    page = visit(path)
+    assert page.title() == MARKUP and name in titles(page)
+    page.fill("#search", "constructor")
+    page.get_by_role("option").click()
+    page.reload()
+    expect(page.locator(".source")).to_contain_text(MARKUP)
+    assert page.locator("img").count() == 0
+
+
+def test_an_empty_repository_and_a_stale_link(folder, visit, tmp_path):
+    folder.git("init", "-q")
+    page = visit(folder.ask("viz", export=str(tmp_path))["page"], "#at=gone.py&view=x&more=-3")
+    expect(page.locator(".empty")).to_have_text("graft found no source files.")
+    for view in ("Neighbourhood", "Outline"):
+        page.get_by_role("button", name=view).click()
+
+
+def test_a_change_tells_its_four_kinds_of_row_apart(shop, visit, tmp_path):
+    shop.write({"shop/tax.py": TAX.replace("(country)", "(country, year)"), "shop/mail.py": ""})
+    page = visit(shop.ask("blast", export_viz=str(tmp_path))["page"])
+    assert titles(page, ".changed") == {"tax_rate", "send_receipt"}
+    assert "cart_total" in titles(page, ".broken")
+    assert titles(page, ".impacted") == {"checkout"}
+    assert "test_total" in titles(page, ".tests")
+    borders = "cards => new Set(cards.map(card => getComputedStyle(card).borderColor)).size"
+    assert page.eval_on_selector_all("#canvas .card", borders) == 4
+    card(page, "shop/cart.py:cart_total").click()
+    expect(page.locator(".verdict.broken")).to_contain_text("year")
+    expect(page.locator(".line.broken")).to_contain_text("tax_rate(country)")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Architecture").click()
+    expect(card(page, "shop/tax.py").locator(".mark.changed")).to_have_text("1")
+
+
+def test_the_report_shows_the_ledger_the_benchmark_and_the_graph(shop, visit):
+    expect(visit(shop.ask("report")["page"]).locator("#report")).to_contain_text("No answers")
+    shop.write({"tasks": json.dumps({"question": f"tax rate {MARKUP}", "expected": "tax_rate"})})
+    shop.ask("bench", tasks="tasks")
+    shop.ok("graft", "run", "--", "seq", "20000")
+    shop.run("graft", "symbol", "no_such_symbol")
+    saved = shop.ask("savings")["saved"]
+    page = visit(shop.ask("report")["page"])
+    expect(page.locator(".tile", has_text="Tokens saved, estimated")).to_contain_text(
+        f"{saved / 1000:.1f}K"
+    )
+    expect(page.locator(".bars b.loss")).to_contain_text("−")
+    page.get_by_text("Every task").click()
+    expect(page.locator("tbody tr")).to_contain_text(MARKUP)
+    page.locator('#report .card[data-id="shop/tax.py"]').click()
+    expect(page.locator("#panel h2")).to_have_text("tax.py")

@@ -1,0 +1,56 @@
+import http.client
+import signal
+import subprocess
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+from support.repos import caller
+
+
+@pytest.fixture
+def url(shop):
+    argv = ["graft", "viz", "--port", "0"]
+    with subprocess.Popen(argv, cwd=shop.root, env=shop.env, stdout=subprocess.PIPE) as server:
+        try:
+            yield server.stdout.readline().decode().strip()
+        finally:
+            server.terminate()
+    assert server.returncode == -signal.SIGTERM
+
+
+def get(url, path, host=None):
+    connection = http.client.HTTPConnection(urlsplit(url).netloc)
+    connection.request("GET", path, headers={} if host is None else {"Host": host})
+    with connection.getresponse() as reply:
+        return reply.status, reply.read().decode()
+
+
+def test_it_serves_only_the_graph_and_only_to_local_names(shop, url):
+    assert urlsplit(url).hostname == "127.0.0.1"
+    status, page = get(url, "/", "localhost:8000")
+    assert status == 200 and "tax_rate" in page
+    for host in ("example.invalid", "localhost.example.invalid:80", "localhost:80@example", ""):
+        assert get(url, "/", host)[0] == get(url, "/version", host)[0] == 403
+    for path in ("/shop/tax.py", "/.git/config", "/../home/.gitconfig", "/js/main.js"):
+        assert get(url, path) == (404, "not found\n")
+    assert "--port" in shop.refuses("viz", "--port", str(urlsplit(url).port))
+
+
+def test_the_page_reloads_in_place_when_the_code_changes(shop, url, visit):
+    page = visit(url, "#view=neighbourhood&at=shop/tax.py:tax_rate")
+    expect(page.locator(".card.users", has_text="cart_total")).to_be_visible()
+    shop.write({"shop/refund.py": caller("give_back")})
+    expect(page.locator(".card.users", has_text="give_back")).to_be_visible(timeout=30_000)
+
+
+def test_export_follows_the_scope_and_revision_and_spares_other_pages(shop):
+    shop.write({"shop/refund.py": caller("give_back"), "site/index.html": "mine"})
+    for _ in range(2):
+        shop.ask("viz", export="out", rev="HEAD", scope="shop")
+    page = (shop.root / "out/index.html").read_text()
+    assert "cart_total" in page and "give_back" not in page and "test_total" not in page
+    assert [path.name for path in (shop.root / "out").iterdir()] == ["index.html"]
+    assert "not graft's" in shop.refuses("viz", "--export", "site")
+    assert (shop.root / "site/index.html").read_text() == "mine"
+    assert "cannot write" in shop.refuses("viz", "--export", "shop/tax.py")
