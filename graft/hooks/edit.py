@@ -14,6 +14,8 @@ Row = dict[str, Any]
 _BROKEN = 12
 _HINTS = (("impacted", "Dependents", 6), ("siblings", "Siblings", 4), ("tests", "Tests", 4))
 _CHANGED = 6
+_PATIENCE_SECONDS = 1.0
+"""For the uses of a hub whose name or signature changed: that is worth a wait."""
 
 
 def reply(turn: Turn) -> Reply:
@@ -34,14 +36,18 @@ def reply(turn: Turn) -> Reply:
     view = turn.context.view
     # An ignored file is in no view, and so was in none before.
     paths = [path for path in edited if path in view.files or after[path] is None]
-    report = review(view.replacing({path: before[path] for path in paths}), view, QUICK, paths)
+    earlier = view.replacing({path: before[path] for path in paths})
+    report = review(earlier, view, QUICK, paths)
+    if not report["complete"] and any(map(_may_break, report["changed"])):
+        report = review(earlier, view, QUICK._replace(seconds=_PATIENCE_SECONDS), paths)
     lines = list(_broken(report)) if _is_news(turn, paths, before, after) else []
     for section, title, limit in _HINTS:
         lines += _hints(turn, report, section, title, limit)
+    changed = [_label(row) for row in report["changed"]]
+    if not report["complete"] and turn.memory.tell("unchecked", *changed):
+        lines.append("… there are more uses than a hook has time for; graft blast checks them all")
     if not lines:
         return {}
-    if not report["complete"]:
-        lines.append("… time ran out before every use was checked; graft blast checks them all")
     return say(message("edit"), "\n".join([_changed(report["changed"]), *lines]))
 
 
@@ -73,8 +79,16 @@ def _is_news(turn: Turn, paths: list[str], *sides: dict[str, bytes | None]) -> b
     )
 
 
+def _may_break(change: Row) -> bool:
+    return change["change"] not in ("added", "body")
+
+
+def _label(change: Row) -> str:
+    return f"{change['path']} {change['name']} {change['change']}"
+
+
 def _changed(rows: list[Row]) -> str:
-    rows = sorted(rows, key=lambda row: row["change"] in ("added", "body"))
+    rows = sorted(rows, key=_may_break, reverse=True)
     names = [f"{row['name']} ({row['change']})" for row in rows[:_CHANGED]]
     more = f", and {len(rows) - _CHANGED} more" if len(rows) > _CHANGED else ""
     return f"Changed: {', '.join(names)}{more}"
@@ -93,13 +107,12 @@ def _hints(turn: Turn, report: Row, section: str, title: str, limit: int) -> Ite
     broken = {(row["path"], row["name"]) for row in report["broken"]}
     rows = [row for row in report[section] if (row["path"], row["name"]) not in broken]
     total = report["totals"][section] - len(report[section]) + len(rows)
-    changed = (f"{row['path']} {row['name']} {row['change']}" for row in report["changed"])
     listed = (f"{row['path']} {row['name']}" for row in rows[:limit])
 
     def describe(row: Row) -> str:
         return f"{_place(row)}: {clip(row['reason'])}" if "reason" in row else _place(row)
 
-    if rows and turn.memory.tell(section, *changed, *listed):
+    if rows and turn.memory.tell(section, *map(_label, report["changed"]), *listed):
         yield from _section(title, rows, total, limit, describe)
 
 

@@ -26,6 +26,7 @@ class Memory:
     def __init__(self, graft_dir: str, session: str, agent: str) -> None:
         self._conversations = os.path.join(graft_dir, "conversations")
         self._folder = os.path.join(self._conversations, digest(session, agent))
+        self._unsaved: list[str] = []
 
     @property
     def works(self) -> bool:
@@ -42,9 +43,22 @@ class Memory:
         """Note that this is being said. False if it has been said before."""
         if self.knows(kind, *what):
             return False
-        self._told.append(f"{kind} {digest(*what)}")
-        self._unsaved.append(self._told[-1])
+        self._note(f"{kind} {digest(*what)}")
         return True
+
+    def tell_mostly_new(self, kind: str, whole: str, parts: list[int]) -> bool:
+        """Note that parts of a whole are being said. False if half have been said before."""
+        key = f"{kind} {digest(whole)} "
+        said = {part for line in self._told if line.startswith(key) for part in line.split()[2:]}
+        new = [part for part in map(str, parts) if part not in said]
+        if 2 * len(new) <= len(parts):
+            return False
+        self._note(key + " ".join(new))
+        return True
+
+    def _note(self, line: str) -> None:
+        self._told.append(line)
+        self._unsaved.append(line)
 
     def forget(self) -> None:
         """The host has dropped what we said."""
@@ -124,7 +138,3 @@ class Memory:
             return []
         self._file.seek(0)
         return self._file.read().decode(errors="replace").splitlines()
-
-    @cached_property
-    def _unsaved(self) -> list[str]:
-        return []

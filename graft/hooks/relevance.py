@@ -6,7 +6,7 @@ the names of its symbols and files proves more.
 
 from typing import TYPE_CHECKING
 
-from graft.extract.words import terms_in
+from graft.extract.words import stem, terms_in
 from graft.hooks.subject import Subject
 
 if TYPE_CHECKING:
@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from graft.rank.search import Ranking
 
 _JUDGED = 3
+_LONG_NAME = 7
 _SUFFICIENT = {
-    1: ((1, 1, 0.5), (2, 2, 0.35), (2, 0, 0.8)),
+    1: ((1, 1, 0.45), (2, 2, 0.35), (2, 0, 0.8)),
     0: ((2, 2, 0.45), (3, 1, 0.55), (5, 2, 0.3), (4, 0, 0.8)),
     -1: ((2, 2, 0.75), (3, 3, 0.6), (6, 3, 0.4)),
 }
@@ -27,13 +28,17 @@ def is_relevant(view: "View", subject: Subject, ranking: "Ranking") -> bool:
     if ranking.named:
         return bool(ranking.hits)
     nodes = [hit.node for hit in ranking.hits[:_JUDGED]]
-    in_names = max((len(subject.topics & _name_terms(view, node)) for node in nodes), default=0)
+    in_names = max((_shared(view, subject, node) for node in nodes), default=0)
     return any(
         len(subject.topics) >= topics and in_names >= named and ranking.coverage >= coverage
         for topics, named, coverage in _SUFFICIENT[subject.leaning]
     )
 
 
-def _name_terms(view: "View", node: "Node") -> set[str]:
+def _shared(view: "View", subject: Subject, node: "Node") -> int:
+    """The topics in a hit's name and path. One that is all of a long name counts twice."""
     name = view.outline(node.path)[node.index].name if node.index >= 0 else ""
-    return set(terms_in(f"{node.path.rpartition('.')[0]} {name}"))
+    path = node.path.rpartition(".")[0]
+    wholes = [w for w in (path.rpartition("/")[2], *name.split(".")) if len(w) >= _LONG_NAME]
+    is_spelled = any(stem(whole.lower()) in subject.topics for whole in wholes)
+    return len(subject.topics.intersection(terms_in(f"{path} {name}"))) + is_spelled

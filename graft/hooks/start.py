@@ -5,6 +5,7 @@ from graft.git.repo import Repo
 from graft.hooks.turn import Reply, Turn, say
 from graft.install.assets import guidance, message
 from graft.model.errors import GraftError, NotReady
+from graft.model.roles import PRODUCTION
 from graft.render.text import clip, omitted
 
 _MAP_TOKENS = 500
@@ -61,7 +62,7 @@ def _branch(turn: Turn) -> str:
     except GraftError:
         # No commit yet, or a partial clone that lacks the base's files.
         return ""
-    paths = sorted(by_file, key=lambda path: (view.role(path) != "production", path))
+    paths = sorted(by_file, key=lambda path: (view.role(path) != PRODUCTION, path))
     lines = [message("branch", base=name)] if paths else []
     for path in paths[:_FILES]:
         names = by_file[path]

@@ -7,10 +7,11 @@ from graft.hooks import events, shell
 from graft.hooks.turn import Reply, Turn, framed, say
 from graft.install.assets import message
 from graft.languages import dialect_of
+from graft.model.roles import PRODUCTION
 from graft.model.text import normalise
 from graft.render.text import clip, count, omitted
 
-OFF, NUDGE, STRICT = MODES = ("off", "nudge", "strict")
+OFF, NUDGE, STRICT = "off", "nudge", "strict"
 LARGE_FILE_LINES = 400
 SEARCH_HINTS, OUTLINE_HINTS = 12, 4
 """For each conversation. An agent that has ignored so many will not heed another."""
@@ -35,15 +36,15 @@ def reply(turn: Turn) -> Reply:
     large = list(_large(turn, files))
     if mode == OFF or not turn.memory.works:
         return {}
-    for path, lines in large:
+    for path in large:
         if mode == STRICT and is_early and alone:
-            if not turn.memory.knows("refusal", path) and (outline := _outline(turn, path, lines)):
+            if not turn.memory.knows("refusal", path) and (outline := _outline(turn, path)):
                 turn.memory.tell("refusal", path)
                 turn.memory.tell("outline", path, turn.context.view.oid(path))
                 reason = framed(message("refusal"), outline)
                 return {"permissionDecision": "deny", "permissionDecisionReason": reason}
         elif may_hint and turn.memory.count("outline") < OUTLINE_HINTS:
-            outline = _outline(turn, path, lines)
+            outline = _outline(turn, path)
             if outline and turn.memory.tell("outline", path, turn.context.view.oid(path)):
                 return say(message("outline"), outline)
     if not may_hint or turn.memory.count("search") >= SEARCH_HINTS:
@@ -73,16 +74,16 @@ def _intent(event: events.Event) -> shell.Intent:
     return shell.Intent([], [event.file] if is_whole else [], True)
 
 
-def _large(turn: Turn, names: list[str]) -> Iterator[tuple[str, int]]:
+def _large(turn: Turn, names: list[str]) -> Iterator[str]:
     """The large ones among the files being read. All are noted as seen."""
     for path in filter(None, map(turn.path, names)):
         if (data := turn.read(path)) is not None:
             turn.memory.saw(path, data)
-            if (lines := normalise(data).count(b"\n")) >= LARGE_FILE_LINES:
-                yield path, lines
+            if normalise(data).count(b"\n") >= LARGE_FILE_LINES:
+                yield path
 
 
-def _outline(turn: Turn, path: str, lines: int) -> str:
+def _outline(turn: Turn, path: str) -> str:
     view = turn.context.view
     if path not in view.files or not view.outline(path):
         return ""
@@ -95,7 +96,7 @@ def _whereabouts(turn: Turn, name: str) -> str:
     graph = view.graph
     nodes = graph.named(name.rpartition(".")[2])
     owned = [node for node in nodes if f".{graph.symbol(node).name}".endswith(f".{name}")]
-    nodes = sorted(owned or nodes, key=lambda node: (view.role(node.path) != "production", node))
+    nodes = sorted(owned or nodes, key=lambda node: (view.role(node.path) != PRODUCTION, node))
     lines = [
         f"{node.path}:{graph.symbol(node).line} defines {clip(graph.signature(node))}"
         for node in nodes[:_DEFINITIONS]
@@ -105,7 +106,7 @@ def _whereabouts(turn: Turn, name: str) -> str:
         return "\n".join([*lines, more])
     uses = sorted(
         {(e.source.path, e.line, e.source) for e in graph.callers(nodes).edges} if nodes else (),
-        key=lambda use: (view.role(use[0]) != "production", use),
+        key=lambda use: (view.role(use[0]) != PRODUCTION, use),
     )
     if uses:
         lines.append(f"{name} has {count(len(uses), 'known use')}:")

@@ -35,7 +35,7 @@ def subject_of(prompt: str) -> Subject | None:
     if not topics and not _is_technical(text):
         return None
     headline = text.strip().partition("\n")[0]
-    spoken = f" ^ {' '.join(_words_of(headline))} "
+    spoken = f" ^ {' '.join(_words_of(headline))} $ "
     leanings = [any(f" {p} " in spoken for p in _phrases(side)) for side in ("code", "elsewhere")]
     return Subject(text.strip(), topics, leanings[0] - leanings[1])
 
@@ -44,7 +44,9 @@ def _topics(text: str) -> frozenset[str]:
     found: set[str] = set()
     for word in set(words_in(text)):
         # A finder or a runner is a part of a program, however common its verb is.
-        is_noun = word.endswith((b"er", b"ers")) and word.decode().lower() not in _vocabulary("everyday")
+        is_noun = word.endswith((b"er", b"ers")) and word.decode().lower() not in _vocabulary(
+            "everyday"
+        )
         found.update(set(terms_of_word(word)) - (frozenset() if is_noun else _everyday()))
     return frozenset(found)
 

@@ -14,7 +14,9 @@ def broken(text):
 
 
 def test_breakage_comes_first_then_dependents_and_tests(agent):
-    agent.repo.commit({"tests/test_tax.py": "from shop import tax\ndef test_r(): tax.round_price(1)"})
+    agent.repo.commit(
+        {"tests/test_tax.py": "from shop import tax\ndef test_r(): tax.round_price(1)"}
+    )
     text = agent.edits("shop/tax.py", TAX, WIDER.replace("amount, 2", "amount, 3"))
     assert broken(text) == ["shop/cart.py:5"]
     assert "tax_rate(country)" in text and "year" in text

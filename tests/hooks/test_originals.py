@@ -18,7 +18,9 @@ def edits(tool, tool_input, **response):
 
 
 def patch(*lines):
-    return edits("apply_patch", {"command": "\n".join(["*** Begin Patch", *lines, "*** End Patch"])})
+    return edits(
+        "apply_patch", {"command": "\n".join(["*** Begin Patch", *lines, "*** End Patch"])}
+    )
 
 
 LINES = st.lists(st.sampled_from(["a", "b", "c", "d", "e", ""]), max_size=12)

@@ -36,7 +36,9 @@ def test_no_usage_error_and_no_place_gives_a_blocking_status(shop):
 def test_fields_of_the_wrong_type_are_no_error(agent, junk):
     fields = dict.fromkeys(("prompt", "tool_input", "tool_response", "source", "agent_id"), junk)
     for event in _EVENTS.keys() - {"Stop", "AfterAgent", "SessionStart", "SubagentStart"}:
-        assert [agent.reply(event, tool_name=name, **fields) for name in _TOOLS] == [{}] * len(_TOOLS)
+        assert [agent.reply(event, tool_name=name, **fields) for name in _TOOLS] == [{}] * len(
+            _TOOLS
+        )
 
 
 def test_input_that_never_ends_meets_the_deadline(agent):
@@ -83,7 +85,11 @@ def test_a_hook_that_runs_twice_at_once_speaks_once(shop):
     "fields",
     [
         {"hook_event_name": "UserPromptSubmit", "prompt": QUESTION},
-        {"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": "t.py"}},
+        {
+            "hook_event_name": "PostToolUse",
+            "tool_name": "Edit",
+            "tool_input": {"file_path": "t.py"},
+        },
     ],
 )
 def test_no_heavy_package_is_imported(shop, fields):

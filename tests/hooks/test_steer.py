@@ -26,7 +26,9 @@ def test_a_search_hears_of_the_definition_and_uses_once(agent):
 
 
 def test_other_commands_and_unknown_names_hear_nothing(agent):
-    assert [agent.runs(line) for line in ("git log", "rg unheard_of", "cat shop/tax.py")] == [""] * 3
+    assert [agent.runs(line) for line in ("git log", "rg unheard_of", "cat shop/tax.py")] == [
+        ""
+    ] * 3
 
 
 def test_hints_have_a_cap(agent, large):

@@ -30,7 +30,7 @@ def test_codex_trust_is_noticed(shop):
 FAULTS = {
     "git hook deleted": "rm .git/hooks/post-merge",
     "git hook disabled": "chmod -x .git/hooks/post-commit",
-    "server moved": "sed -i 's|\"/.*/graft\"|\"/moved/graft\"|' .cursor/mcp.json",
+    "server moved": 'sed -i \'s|"/.*/graft"|"/moved/graft"|\' .cursor/mcp.json',
     "entries gone": "echo {} >.cursor/mcp.json",
 }
 

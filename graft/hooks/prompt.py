@@ -1,0 +1,60 @@
+"""With a prompt: the source that matches it best, or nothing."""
+
+from typing import Any
+
+from graft.hooks.subject import Subject, subject_of
+from graft.hooks.turn import Reply, Turn, framed, say
+from graft.install.assets import message
+from graft.model.text import CHARACTERS_PER_TOKEN
+
+BUDGET_TOKENS = 1000
+_HITS = 4
+_NEARLY_AS_GOOD = 0.72
+"""A hit is worth its tokens if it has this share of the best one's score."""
+
+
+def reply(turn: Turn) -> Reply:
+    subject = subject_of(turn.event.text("prompt"))
+    if not turn.is_wanted:
+        return {}
+    parts = []
+    if turn.memory.knows("map owed") and not turn.memory.knows("map"):
+        from graft.hooks.start import introduction
+
+        parts.append(introduction(turn))
+    if subject and turn.context.repo.enabled("prompt-context", True):
+        parts.append(say(message("source"), _source(turn, subject)))
+    text = "\n\n".join(part["additionalContext"] for part in parts if part)
+    return {"additionalContext": text} if text else {}
+
+
+def _source(turn: Turn, subject: Subject) -> str:
+    from graft.hooks.relevance import is_relevant
+    from graft.rank.search import search
+
+    view = turn.context.view
+    ranking = search(view, subject.text, limit=_HITS)
+    if not is_relevant(view, subject, ranking):
+        return ""
+    from graft.render.hits import hit_text, with_source
+
+    best = ranking.hits[0].score
+    hits = [hit for hit in ranking.hits if hit.score >= best - abs(best) * (1 - _NEARLY_AS_GOOD)]
+    room = BUDGET_TOKENS * CHARACTERS_PER_TOKEN - len(framed(message("source"), ""))
+    # Chosen before what was sent is left out, or each repeat would bring a worse match.
+    rows = [row for row in with_source(view, hits, room) if _is_new(turn, row)]
+    return "\n\n".join(map(hit_text, rows))
+
+
+def _is_new(turn: Turn, row: dict[str, Any]) -> bool:
+    """Whether most of these lines have not been sent since their symbol last changed."""
+    first, path = row["start_line"], row["path"]
+    version = "\n".join([path, *turn.context.view.lines(path)[first - 1 : row["end_line"]]])
+    offsets = [
+        run["line"] + step - first for run in row["source"] for step in range(_height(run["text"]))
+    ]
+    return turn.memory.tell_mostly_new("source", version, offsets)
+
+
+def _height(text: str) -> int:
+    return text.count("\n") + 1
