@@ -11,7 +11,7 @@ from graft.render.text import count
 from graft.savings import ledger
 
 _LONGEST_QUESTION = 1_000
-_MOST_FILES = 50
+_MOST_FILES = 10
 _AGENT_VARIABLES = (
     "AGENT", "AI_AGENT", "CLAUDECODE", "CODEX_SANDBOX", "CODEX_THREAD_ID", "CURSOR_AGENT",
     "GEMINI_CLI", "OPENCODE",
@@ -52,12 +52,12 @@ def is_watched() -> bool:
 def _basis(context: Context, name: str, options: Options, result: Any) -> dict[str, Any] | None:
     """Empty for a miss, and None for a command that has no baseline."""
     if name in ("ask", "pack"):
-        if not result.get("confident", True):
+        if not (result["hits"] and result["confident"]):
             return {}
-        return {**_searched(context), "question": options.get("text", "")[:_LONGEST_QUESTION]}
+        return {**_searched(context), "question": options["text"][:_LONGEST_QUESTION]}
     if name not in ("symbol", "skeleton", "callers"):
         return None
-    symbols = result.get("symbols", [])
+    symbols = result["symbols"]
     if name == "callers" and "callers" in result:
         if not result["callers"]:
             return {}

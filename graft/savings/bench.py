@@ -18,9 +18,9 @@ from graft.savings.tasks import Task
 ENOUGH_LINES = 30
 WAYS = ("pack", "grep", "grep_cut")
 _JUDGING = (
-    "A task is answered when the output holds the source of an expected symbol: its name's line and "
-    f"half of its lines, or {ENOUGH_LINES} of them. Grep searches for the {grep.MOST_KEYWORDS} most "
-    f"telling words and reads the top {grep.FILES_FOR_A_QUESTION} files."
+    "A task is answered when the output holds the source of an expected symbol: its name's line "
+    f"and half of its lines, or {ENOUGH_LINES} of them. Grep searches for the "
+    f"{grep.MOST_KEYWORDS} most telling words and reads the top {grep.FILES_FOR_A_QUESTION} files."
 )
 
 
@@ -30,7 +30,7 @@ def run_bench(
     searcher = grep.Grep()
 
     def attempted(chosen: Iterable[Task], total: int) -> list[dict[str, Any]]:
-        results = []
+        results: list[dict[str, Any]] = []
         for task in chosen:
             context.progress("Running tasks", len(results), max(total, len(results) + 1))
             results.append(_attempt(task, searcher, budget))
@@ -91,7 +91,8 @@ def _attempt(task: Task, searcher: grep.Grep, budget: int) -> dict[str, Any]:
 
 
 def holds_source(view: View, node: Node, is_shown: Callable[[str, int], bool]) -> bool:
-    row, lines = view.graph.row(node), view.lines(node.path)
+    row: dict[str, Any] = view.graph.row(node)
+    lines = view.lines(node.path)
     span = range(row["line"], min(row["end_line"], len(lines)) + 1)
     written = [number for number in span if lines[number - 1].strip()]
     shown = sum(is_shown(node.path, number) for number in written)

@@ -50,8 +50,8 @@ def _at(context: Context, rev: str | None) -> Context:
 def history_rule(seed: int) -> str:
     return (
         f"The latest {RECENT_COMMITS} commits that are not merges were shuffled with seed {seed}. "
-        f"One became a task if its subject has {FEWEST_WORDS} words or more and names no chore, and "
-        f"it altered 1 to {MOST_SYMBOLS} existing functions or types in at most {MOST_FILES} "
+        f"One became a task if its subject has {FEWEST_WORDS} words or more and names no chore, "
+        f"and it altered 1 to {MOST_SYMBOLS} existing functions or types in at most {MOST_FILES} "
         "production files. The subject is the question, asked at the commit's parent."
     )
 

@@ -79,7 +79,9 @@ def _model_written(view: View, numbers: Numbers) -> dict[str, Any]:
         return {"concepts": [], "summaries": []}
 
     def worded(written: dict[str, Any]) -> str:
-        return str(written["summary"]) + (" (The code has changed since.)" * written["stale"])
+        return str(written["summary"]) + (
+            " (The code has changed since.)" if written["stale"] else ""
+        )
 
     def shown(paths: Iterable[str]) -> list[str]:
         return [path for path in paths if Node(path, facts.FILE) in numbers]
