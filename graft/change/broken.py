@@ -60,13 +60,13 @@ def _suspects(difference: Difference, rebound: list[Rebinding], uses: Uses) -> d
         if old is None and after.graph.row(change.node)["kind"] not in ("constructor", "method"):
             continue
         touched.add(_short(before, old) if old else _short(after, change.node))
-        view, edges = (
+        view, found = (
             (before, uses.former(old))
             if old and not _is_found_as_before(difference, change)
             else (after, uses.callers(change.node))
         )
-        for edge in edges:
-            lines.setdefault((view, edge.source.path), set()).add(edge.line)
+        for (path, _), _, line in found:
+            lines.setdefault((before if line < 0 else view, path), set()).add(abs(line))
     suspects = {path: touched | _names(after, path, owners=edited[path]) for path in edited}
     for (view, path), numbers in lines.items():
         heir = difference.later(Node(path, FILE)) if view is before else None

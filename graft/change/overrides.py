@@ -6,7 +6,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from graft.change.compare import ADDED, BODY, RENAMED, SIGNATURE, Change, Difference, Row, place
-from graft.change.types import has_foreign_base, owner_of, supertypes
+from graft.change.types import owner_of, supertypes
 from graft.change.uses import Uses
 from graft.languages import rules_of
 from graft.model import facts as f
@@ -30,8 +30,12 @@ def broken_overrides(difference: Difference, uses: Uses) -> Iterator[Row]:
         pairs = [(old, each) for each in before.graph.overriders(old)]
         # Narrowing an override is common, and harmless until something calls it through its base.
         if new and change.change == SIGNATURE:
-            through = {difference.earlier(e.via) for e in uses.callers(new) if e.via}
-            pairs += [(base, old) for base in before.graph.overrides(old) if base in through]
+            pairs += [
+                (base, old)
+                for base in before.graph.overrides(old)
+                if _fault(difference, change, base, old, new)
+                and _is_called_through(difference, base, old)
+            ]
         for base, override in pairs:
             if (now := difference.later(override)) and (
                 reason := _fault(difference, change, base, override, now)
@@ -40,6 +44,10 @@ def broken_overrides(difference: Difference, uses: Uses) -> Iterator[Row]:
                 text = after.lines(now.path)[row["line"] - 1].strip()
                 row.update(text=text, kind="overrides", target=cause["name"], reason=reason)
                 yield {**row, "cause": place(before, old)}
+
+
+def _is_called_through(difference: Difference, base: Node, override: Node) -> bool:
+    return any(edge.via == base for edge in difference.before.snapshot.callers(override).edges)
 
 
 def _fault(difference: Difference, change: Change, base: Node, was: Node, now: Node) -> str:
@@ -64,7 +72,7 @@ def _fault(difference: Difference, change: Change, base: Node, was: Node, now: N
         misfit = _misfit(after.graph.symbol(heir), symbol, language)
         return misfit or f"no longer overrides {name}, whose parameters changed"
     heading = after.source(now.path)[symbol.start : symbol.signature[1]]
-    is_closed = owner is not None and not has_foreign_base(after, owner)
+    is_closed = owner is not None and not after.graph.inherits_unseen(owner)
     if heir is None and is_closed and re.search(_MARKER, heading):
         return f"is marked as overriding {name}, which was removed"
     return ""

@@ -1,31 +1,25 @@
 """Everything that depends on a change, nearest first."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from itertools import takewhile
 
 from graft.change.bindings import Rebinding
-from graft.change.compare import ADDED, BODY, SIGNATURE, Change, Difference, Row, place
-from graft.change.implied import implied_dependents, is_test
+from graft.change.compare import BODY, SIGNATURE, Change, Difference, Row, place
 from graft.change.uses import Uses
+from graft.index.closure import Use
+from graft.index.implied import Place
 from graft.llm.texts import area_name
 from graft.model import facts as f
-from graft.model.facts import FILE
-from graft.model.graph import Edge, Node
+from graft.model.facts import FILE, IMPORTS
+from graft.model.graph import Node
 from graft.model.roles import TEST
 
 IMPLIED = -1
-"""The kind of a step that is no edge."""
+"""The kind of a use that no line spells out."""
 LONGEST_CHAIN = 12
 
-
-class Step(NamedTuple):
-    """How a symbol was reached."""
-
-    depth: int
-    toward: Node | Change
-    """The next symbol on the way to the change, or the change itself."""
-    kind: int = IMPLIED
-    line: int = 0
+Step = tuple[int, Place | Change, Use]
+"""How a symbol was reached: its depth, the next symbol on the way or the change, and the use."""
 
 
 class Reach:
@@ -33,168 +27,177 @@ class Reach:
         self, difference: Difference, rebound: list[Rebinding], uses: Uses, depth: int | None
     ) -> None:
         self._difference, self._view, self._uses = difference, difference.after, uses
-        self._places: dict[Node | Change, Row] = {}
-        self._dependents: dict[Node, list[Node]] = {}
-        changes = difference.changes
-        self.steps = {c.new: Step(0, c) for c in changes if c.new and c.listed and _runs(c)}
-        """In order of depth."""
-        self._changed = {c.new for c in changes if c.new and c.listed}
-        level: list[Node] = []
-        for change in changes:
-            level += self._add(change.new, 1, change, self._first_steps(change, rebound))
+        self._places: dict[Place, Row] = {}
+        self._chains: dict[Place, list[Row]] = {}
+        self._dependents: dict[Place, list[Use]] = {}
+        self._changed = {c.new: c for c in difference.changes if c.new and c.listed}
+        self._steps: dict[Place, Step] = {
+            node: (0, change, (node, IMPLIED, 0))
+            for node, change in self._changed.items()
+            if _runs(change)
+        }
+        self.tests = [node for node in self._steps if node[1] in uses.implied(node[0]).tests]
+        """Nearest first."""
+        level: list[Place] = []
+        for change in difference.changes:
+            found = self._first_uses(change, rebound)
+            if change.new:
+                self._dependents[change.new] = found
+            self._add(found, 1, change, level)
         reached = 1
-        while level and (depth is None or reached < depth) and not uses.is_late():
-            reached += 1
-            level = [
-                found
-                for node in level
-                for found in self._add(node, reached, node, self._next_steps(node))
-            ]
-        self.is_exhausted = not level and uses.complete
+        while level := self._set_tests_aside(level):
+            if reached == depth or uses.is_late():
+                break
+            reached, previous, level = reached + 1, level, []
+            for node in previous:
+                found = self._dependents[node] = self._next_uses(node)
+                self._add(found, reached, node, level)
+        self._is_exhausted = not level and uses.complete
 
-    def _add(
-        self,
-        node: Node | None,
-        depth: int,
-        toward: Node | Change,
-        uses: list[tuple[Node, int, int]],
-    ) -> list[Node]:
-        steps, fresh = self.steps, []
-        for source, kind, line in uses:
-            if source not in steps:
-                steps[source] = Step(depth, toward, kind, line)
-                fresh.append(source)
-        if node is not None:
-            self._dependents[node] = [use[0] for use in uses]
-        return fresh
+    def _add(self, uses: list[Use], depth: int, toward: Place | Change, level: list[Place]) -> None:
+        steps = self._steps
+        for use in uses:
+            if use[0] not in steps:
+                steps[use[0]] = (depth, toward, use)
+                level.append(use[0])
 
-    def _first_steps(self, change: Change, rebound: list[Rebinding]) -> list[tuple[Node, int, int]]:
+    def _set_tests_aside(self, level: list[Place]) -> list[Place]:
+        """The rest of a level, and those tests that something uses in turn."""
+        rest, path = [], None
+        for node in sorted(level):
+            if node[0] != path:
+                path, tests = node[0], self._uses.implied(node[0]).tests
+            if node[1] in tests:
+                self.tests.append(node)
+                if not self._uses.may_be_used(node):
+                    continue
+            rest.append(node)
+        return rest
+
+    def _first_uses(self, change: Change, rebound: list[Rebinding]) -> list[Use]:
         difference, old, new = self._difference, change.old, change.new
-        found: list[tuple[Node, int, int]] = []
+        found: list[Use] = []
         if new and _runs(change) and (change.listed or new.index != FILE):
-            found += self._with_implied(new, self._uses.callers(new))
+            found += self._running(new, self._uses.callers(new))
         if old and change.change not in (BODY, SIGNATURE):
-            for edge in _running(old, self._uses.former(old)):
-                if source := difference.later(edge.source):
-                    found.append((source, edge.kind, self._line_now(edge)))
+            for source, kind, line in self._uses.former(old):
+                heir = difference.later(Node(*source))
+                if heir and (kind != IMPORTS or old.index == FILE):
+                    found.append((heir, kind, -line if source[0] in difference.differing else line))
         if new and new.index == FILE and old:
-            found += self._within_file(change, new, [r for r in rebound if r.owner == old])
+            found += self._within_file(change, new, {r.name for r in rebound if r.owner == old})
         return found
 
-    def _line_now(self, edge: Edge) -> int:
-        return 0 if edge.source.path in self._difference.differing else edge.line
-
-    def _within_file(
-        self, change: Change, file: Node, rebound: list[Rebinding]
-    ) -> Iterator[tuple[Node, int, int]]:
+    def _within_file(self, change: Change, file: Node, rebound: set[str]) -> Iterator[Use]:
         """The users of a name that is now imported from elsewhere, and the variables written to."""
-        if names := {each.name for each in rebound}:
-            for outcome in self._view.graph.outcomes(file.path, names):
-                if outcome.site.kind != f.IMPORTS:
-                    yield outcome.site.source, outcome.site.kind, outcome.site.line
+        for outcome in self._view.graph.outcomes(file.path, rebound) if rebound else ():
+            if outcome.site.kind != IMPORTS:
+                yield outcome.site.source, outcome.site.kind, outcome.site.line
         written = {each.words[0] for each in change.statements if each.words and not each.is_import}
         for index, symbol in enumerate(self._view.outline(file.path)):
             is_global = symbol.parent == FILE and symbol.kind in f.VALUE_KINDS
             if is_global and symbol.short.encode() in written:
-                yield Node(file.path, index), IMPLIED, 0
+                yield (file.path, index), IMPLIED, 0
 
-    def _next_steps(self, node: Node) -> list[tuple[Node, int, int]]:
-        if node.index == FILE and self.steps[node].kind == f.IMPORTS:
-            # Going on through the importers' importers would reach everything.
-            return self._with_implied(node, ())
-        return self._with_implied(node, self._uses.dependents(node))
+    def _next_uses(self, node: Place) -> list[Use]:
+        # Going on through the importers' importers would reach everything.
+        is_importer = node[1] == FILE and self._steps[node][2][1] == IMPORTS
+        return self._running(node, [] if is_importer else self._uses.dependents(node))
 
-    def _with_implied(self, node: Node, edges: Iterable[Edge]) -> list[tuple[Node, int, int]]:
-        found = [(edge.source, edge.kind, edge.line) for edge in _running(node, edges)]
-        implied = implied_dependents(self._view, node, is_used=bool(found))
-        return found + [(each, IMPLIED, 0) for each in implied] if implied else found
+    def _running(self, node: Place, uses: list[Use]) -> list[Use]:
+        """What runs a symbol. Importing it does not."""
+        path, index = node
+        if index != FILE:
+            uses = [use for use in uses if use[1] != IMPORTS and use[0] != node]
+        _, always, if_unused = self._uses.implied(path)
+        others = always.get(index) or (None if uses else if_unused.get(index))
+        return uses + [(other, IMPLIED, 0) for other in others] if others else uses
 
     # --- Answers ---
 
-    def impacted(self, depth: int | None) -> list[Node]:
+    def impacted(self, depth: int | None) -> list[Place]:
         """Nearest and most central first. Tests have a list of their own."""
-        view, steps = self._view, self.steps
-        nodes = [
-            node
-            for node, step in steps.items()
-            if 0 < step.depth <= (depth or step.depth)
-            and node not in self._changed
-            and view.role(node.path) != TEST
-            and not is_test(view, node)
-        ]
+        view, steps, tests = self._view, self._steps, set(self.tests)
+        near = list(takewhile(lambda node: depth is None or steps[node][0] <= depth, steps))
+        in_tests = {path for path in {node[0] for node in near} if view.role(path) == TEST}
+        nodes = [n for n in near if not (n[0] in in_tests or n in tests or n in self._changed)]
         rank = view.snapshot.rank
-        return sorted(
-            nodes,
-            key=lambda node: (steps[node].depth, -rank(node.path, self._place(node)["name"]), node),
-        )
+        return sorted(nodes, key=lambda n: (steps[n][0], -rank(n[0], self._place(n)["name"]), n))
 
-    def tests(self) -> list[Node]:
-        """Nearest first."""
-        found = [node for node in self.steps if is_test(self._view, node)]
-        return sorted(found, key=lambda node: (self.steps[node].depth, node))
-
-    def untested(self, tests: Iterable[Node]) -> list[Node]:
-        """The changed functions and types from which no chain of uses leads to a test."""
-        view, tested = self._view, set(tests)
-        untested: set[Node] = set()
+    def untested(self) -> list[Node]:
+        """The changed symbols from which no chain of uses leads to a test."""
+        view, tested = self._view, set(self.tests)
+        untested: set[Place] = set()
         found = []
-        for change in self._difference.changes if self.is_exhausted else ():
-            node = change.new
-            if node is None or node.index == FILE or not change.listed:
+        for node in self._changed if self._is_exhausted else ():
+            if node.index == FILE or view.role(node.path) == TEST:
                 continue
-            if view.role(node.path) == TEST or view.graph.symbol(node).kind in (
-                "type",
-                "namespace",
-            ):
+            if view.graph.symbol(node).kind in ("type", "namespace"):
                 continue
-            seen, pending = {node}, [node]
-            while pending and (current := pending.pop()) not in tested:
-                fresh = set(self._dependents.get(current, ())) - seen - untested
-                seen |= fresh
-                pending += fresh
-            if current in tested:
-                tested.add(node)
-            else:
+            if seen := self._dead_end(node, tested, untested):
                 untested |= seen
                 found.append(node)
+            else:
+                tested.add(node)
         return found
 
-    def row(self, node: Node, at_use: bool) -> Row:
-        step = self.steps[node]
-        row = {**self._place(node), "depth": step.depth}
-        if at_use:
-            row["line"] = step.line or row["line"]
-            row["kind"] = "implied" if step.kind == IMPLIED else f.EDGE_KINDS[step.kind]
-            folder = node.path.rpartition("/")[0] + "/" if "/" in node.path else "./"
-            row["area"] = area_name(self._view, node.path) or folder
-        chain: list[Row] = []
-        while step.depth:
-            chain.append(self._place(step.toward))
-            if isinstance(step.toward, Change):
-                break
-            step = self.steps[step.toward]
-        row["chain"] = (
-            chain if len(chain) <= LONGEST_CHAIN else [*chain[: LONGEST_CHAIN - 1], chain[-1]]
-        )
-        return row
+    def _dead_end(self, node: Place, tested: set[Place], untested: set[Place]) -> set[Place]:
+        """All that depends on a symbol, or nothing if any of it is tested."""
+        seen, pending = {node}, [node]
+        for current in pending:
+            if current in tested:
+                return set()
+            fresh = {use[0] for use in self._dependents.get(current, ())} - seen - untested
+            seen |= fresh
+            pending += fresh
+        return seen
 
-    def _place(self, key: Node | Change) -> Row:
-        if isinstance(key, Change):
-            if key.new is None:
-                return place(self._difference.before, key.node)
-            key = key.new
-        if key not in self._places:
-            self._places[key] = place(self._view, key)
-        return self._places[key]
+    def dependent_rows(self, nodes: Iterable[Place]) -> Iterator[Row]:
+        for node in nodes:
+            _, kind, line = self._steps[node][2]
+            row = self.row(node)
+            row["line"] = (self._line_now(node, -line) if line < 0 else line) or row["line"]
+            row["kind"] = "implied" if kind == IMPLIED else f.EDGE_KINDS[kind]
+            folder = (node[0].rpartition("/")[0] or ".") + "/"
+            row["area"] = area_name(self._view, node[0]) or folder
+            yield row
+
+    def row(self, node: Place) -> Row:
+        return {**self._place(node), "depth": self._steps[node][0], "chain": self._chain(node)}
+
+    def _chain(self, node: Place) -> list[Row]:
+        depth, toward, _ = self._steps[node]
+        if isinstance(toward, Change):
+            view = self._view if toward.new else self._difference.before
+            return [place(view, toward.node)] if depth else []
+        if toward not in self._chains:
+            chain, hop = [], toward
+            while not isinstance(following := self._steps[hop][1], Change):
+                chain.append(hop)
+                hop = following
+            shown = map(self._place, [*chain, hop][: LONGEST_CHAIN - 1])
+            self._chains[toward] = [*shown, *self._chain(hop)]
+        return self._chains[toward]
+
+    def _line_now(self, node: Place, old_line: int) -> int:
+        """Where a line of the older view is now. 0 if it was rewritten."""
+        before, new = self._difference.before, Node(*node)
+        old = self._difference.earlier(new)
+        if old is None:
+            return 0
+        text, lines = before.lines(old.path)[old_line - 1], self._view.lines(new.path)
+        symbol = self._view.graph.symbol(new)
+        guess = old_line + symbol.line - before.graph.symbol(old).line
+        equal = (n for n in range(symbol.start_line, symbol.end_line + 1) if lines[n - 1] == text)
+        return min(equal, key=lambda number: abs(number - guess), default=0)
+
+    def _place(self, node: Place) -> Row:
+        if node not in self._places:
+            self._places[node] = place(self._view, Node(*node))
+        return self._places[node]
 
 
 def _runs(change: Change) -> bool:
     """False for a file in which only imports changed: that matters to the names' users alone."""
-    is_file = change.new is not None and change.new.index == FILE and change.change != ADDED
-    return not (is_file and change.change == BODY and all(s.is_import for s in change.statements))
-
-
-def _running(node: Node, edges: Iterable[Edge]) -> list[Edge]:
-    """Importing a symbol does not run it, and neither does overriding it."""
-    idle = (f.OVERRIDES,) if node.index == FILE else (f.OVERRIDES, f.IMPORTS)
-    return [edge for edge in edges if edge.kind not in idle and edge.source != node]
+    is_edited_file = change.node.index == FILE and change.change == BODY
+    return not (is_edited_file and all(statement.is_import for statement in change.statements))

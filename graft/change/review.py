@@ -1,7 +1,6 @@
 """What a change breaks, what it reaches, what it forgot, and which tests run it."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graft.change.bindings import rebindings
@@ -10,7 +9,8 @@ from graft.change.compare import Difference, Row, place
 from graft.change.overrides import siblings
 from graft.change.reach import Reach
 from graft.change.uses import Uses
-from graft.model.graph import Node
+from graft.index.implied import Place
+from graft.model.facts import EXTENDS, FILE, IMPLEMENTS
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -20,10 +20,10 @@ class Bounds(NamedTuple):
     depth: int | None = 2
     """How far `impacted` goes. None: to the end."""
     test_depth: int | None = None
-    rows: int = 5000
+    rows: int = 2000
     """For each list. `totals` still counts the rest."""
     seconds: float | None = None
-    """A soft deadline for following uses. With one, no snapshot of edges is read or made."""
+    """A soft deadline, in CPU time, for following uses. With one, no snapshot is made."""
 
 
 QUICK = Bounds(depth=1, test_depth=3, rows=50, seconds=0.08)
@@ -51,30 +51,36 @@ class Review:
         furthest = None if None in limits else max(limit or 0 for limit in limits)
         self._reach = Reach(difference, rebound, uses, furthest)
 
-    @cached_property
-    def tests(self) -> list[Node]:
-        return self._reach.tests()
+    def runnable(self) -> list[Place]:
+        """The tests to run. One that subclasses inherit runs as part of each, and of its file."""
+        tests, view = self._reach.tests, self.difference.after
+        if len(tests) > Bounds().rows:
+            return tests
+        owners = {t: (t[0], view.outline(t[0])[t[1]].parent) for t in tests if t[1] != FILE}
+        classes = sorted({owner for owner in owners.values() if owner[1] != FILE})
+        files: set[str] = set()
+        for owner in classes:
+            for heir, kind, _ in self._uses.dependents(owner):
+                if kind in (EXTENDS, IMPLEMENTS):
+                    files.update((owner[0], heir[0]))
+                    classes += [] if heir in classes else [heir]
+        return [*tests, *((path, FILE) for path in sorted(files))]
 
     def report(self, wanted: Callable[[str], bool] = bool) -> dict[str, Any]:
         """Only the rows whose path is `wanted`, though chains pass through any file."""
         reach, most = self._reach, self._bounds.rows
         changed = [c for c in self.difference.changes if c.listed and wanted(c.node.path)]
-        impacted, tests, untested = (
-            [node for node in nodes if wanted(node.path)]
-            for nodes in (
-                reach.impacted(self._bounds.depth),
-                self.tests,
-                reach.untested(self.tests),
-            )
-        )
+        impacted = [node for node in reach.impacted(self._bounds.depth) if wanted(node[0])]
+        tests = [node for node in reach.tests if wanted(node[0])]
+        untested = [node for node in reach.untested() if wanted(node.path)]
         faults, relatives = (
             [row for row in rows if wanted(row["path"])] for rows in (self._broken, self._siblings)
         )
         return {
             "changed": [self.difference.row(change) for change in changed[:most]],
             "broken": faults[:most],
-            "impacted": [reach.row(node, at_use=True) for node in impacted[:most]],
-            "tests": [reach.row(node, at_use=False) for node in tests[:most]],
+            "impacted": list(reach.dependent_rows(impacted[:most])),
+            "tests": [reach.row(node) for node in tests[:most]],
             "untested": [place(self.difference.after, node) for node in untested[:most]],
             "siblings": relatives[:most],
             "unresolved": len(self._uses.unresolved),

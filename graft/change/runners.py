@@ -4,13 +4,14 @@ import posixpath
 import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from graft.change.compare import Row
+from graft.index.implied import Place
 from graft.languages.rules import ancestors, folder_of, join
 from graft.model import facts as f
 from graft.model.facts import FILE, Symbol
-from graft.model.graph import Node
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -39,15 +40,19 @@ class Runner(NamedTuple):
     selections: Selections
 
 
-def commands(view: "View", tests: Iterable[Node], here: str) -> list[Row]:
+def commands(view: "View", tests: Sequence[Place], here: str) -> list[Row]:
     """One command for each project, to be pasted in the folder `here`."""
     finder = _Finder(view)
     projects: dict[Runner, list[Test]] = {}
-    for node in tests:
-        if runner := finder.runner(node.path):
-            symbol = None if node.index == FILE else view.graph.symbol(node)
-            path = node.path.removeprefix(runner.folder + "/")
-            projects.setdefault(runner, []).append(Test(path, symbol))
+    by_path: dict[str, list[int]] = {}
+    for path, index in tests:
+        by_path.setdefault(path, []).append(index)
+    for path, indexes in by_path.items():
+        if runner := finder.runner(path):
+            is_whole = FILE in indexes or len(tests) > MOST_NAMED_TESTS
+            symbols = [None] if is_whole else [view.outline(path)[index] for index in indexes]
+            inner = path.removeprefix(runner.folder + "/")
+            projects.setdefault(runner, []).extend(Test(inner, symbol) for symbol in symbols)
     rows = []
     for runner, chosen in projects.items():
         selects, command = EVERYTHING, shlex.join(runner.program)
@@ -68,13 +73,11 @@ def commands(view: "View", tests: Iterable[Node], here: str) -> list[Row]:
 class _Finder:
     def __init__(self, view: "View") -> None:
         self._view, self._manifests = view, set(view.manifests)
-        self._known: dict[str, Runner | None] = {}
+        self._read = cache(view.read)
 
     def runner(self, path: str) -> Runner | None:
-        if path not in self._known:
-            find = _BY_LANGUAGE.get(self._view.language(path))
-            self._known[path] = find(self, path) if find else None
-        return self._known[path]
+        find = _BY_LANGUAGE.get(self._view.language(path))
+        return find(self, path) if find else None
 
     def _holding(self, path: str, *names: str) -> list[str]:
         """The folders around a file that hold one of these manifests, nearest first."""
@@ -90,7 +93,7 @@ class _Finder:
 
     def node(self, path: str) -> Runner:
         folders = self._holding(path, "package.json")
-        clues = [(folder, self._view.read(join(folder, "package.json"))) for folder in folders]
+        clues = [(folder, self._read(join(folder, "package.json"))) for folder in folders]
         nearest = next(iter(folders), "")
         for folder, text in [*clues, (nearest, self._view.source(path))]:
             for name, (pattern, *program) in _NODE_RUNNERS.items():
@@ -104,13 +107,13 @@ class _Finder:
 
     def jvm(self, path: str) -> Runner | None:
         if folders := self._holding(path, "pom.xml"):
-            wrapped = self._view.read(join(folders[-1], "mvnw")) is not None
+            wrapped = self._read(join(folders[-1], "mvnw")) is not None
             return Runner("maven", folders[-1], ("./mvnw" if wrapped else "mvn", "test"), _maven)
         if not (folders := self._holding(path, "build.gradle", "build.gradle.kts")):
             return None
         program = "gradle"
         for folder in ancestors(join(folders[0], "gradlew")):
-            if self._view.read(wrapper := join(folder, "gradlew")) is not None:
+            if self._read(wrapper := join(folder, "gradlew")) is not None:
                 program = "./" + posixpath.relpath("/" + wrapper, "/" + folders[0])
         return Runner("gradle", folders[0], (program, "test"), _gradle)
 
@@ -140,9 +143,9 @@ def _operand(path: str) -> str:
 
 
 def _named(tests: Sequence[Test]) -> list[Symbol]:
-    """Every test's symbol. Nothing if they are too many to list, or one is a whole file."""
+    """Every test's symbol. Nothing if one is a whole file."""
     symbols = [test.symbol for test in tests if test.symbol]
-    return symbols if len(symbols) == len(tests) <= MOST_NAMED_TESTS else []
+    return symbols if len(symbols) == len(tests) else []
 
 
 def _files(tests: Sequence[Test]) -> Iterator[Selection]:
@@ -165,14 +168,9 @@ def _files_or_folders(tests: Sequence[Test]) -> Iterator[Selection]:
 
 
 def _pytest(tests: Sequence[Test]) -> Iterator[Selection]:
-    if len(tests) <= MOST_NAMED_TESTS:
-        whole = {test.path for test in tests if test.symbol is None}
-        ids = [
-            "::".join([_operand(path), *(symbol.name.split(".") if symbol else ())])
-            for path, symbol in tests
-            if symbol is None or path not in whole
-        ]
-        yield TESTS, ids
+    if any(test.symbol for test in tests):
+        parts = [(path, symbol.name.split(".") if symbol else []) for path, symbol in tests]
+        yield TESTS, ["::".join([_operand(path), *names]) for path, names in parts]
     yield from _files_or_folders(tests)
 
 
@@ -206,14 +204,16 @@ def _maven(tests: Sequence[Test]) -> Iterator[Selection]:
     classes = _classes(tests)
     lenient = "-Dsurefire.failIfNoSpecifiedTests=false"
     exact = [f"{name}#{'+'.join(ms)}" if ms else name for name, ms in classes.items()]
-    yield TESTS, ["-Dtest=" + ",".join(exact), lenient]
+    if any(classes.values()):
+        yield TESTS, ["-Dtest=" + ",".join(exact), lenient]
     yield FILES, ["-Dtest=" + ",".join(name.rpartition(".")[2] for name in classes), lenient]
 
 
 def _gradle(tests: Sequence[Test]) -> Iterator[Selection]:
     classes = _classes(tests)
     exact = [each for name, ms in classes.items() for each in [f"{name}.{m}" for m in ms] or [name]]
-    yield TESTS, [f"--tests={name}" for name in exact]
+    if any(classes.values()):
+        yield TESTS, [f"--tests={name}" for name in exact]
     yield FILES, [f"--tests={name}" for name in classes]
 
 

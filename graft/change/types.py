@@ -26,12 +26,3 @@ def supertypes(view: "View", node: Node) -> list[Node]:
     for each in found:
         found += [base for base in view.graph.bases(each) if base not in found]
     return found[1:]
-
-
-def has_foreign_base(view: "View", node: Node) -> bool:
-    """Whether a type inherits from one outside the repository, whose members are unknown."""
-    return any(
-        sum(binding[:2] == (each.index, f.BASE) for binding in view.links(each.path).bindings)
-        > len(view.graph.bases(each))
-        for each in (node, *supertypes(view, node))
-    )

@@ -6,6 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from graft.change.compare import Difference
+from graft.index import snapshot
+from graft.index.closure import Use
+from graft.index.implied import Implied, Place, implied
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Edge, Node, Site
@@ -15,102 +18,157 @@ if TYPE_CHECKING:
 
 FILES_PER_SECOND = 1500
 """Roughly how many files the resolver can search for a name."""
-LAZY_FILES = 3
-"""Once searches have read each file this many times over, a full pass would have cost less."""
+LAZY_FILES = 2000
+"""When searches have read this many files, and as many as there are, a full pass is cheaper."""
+_FEW_SYMBOLS = 10
 
 
 class Uses:
+    """A line below zero is that of the older view, in a file that has changed since."""
+
     def __init__(self, difference: Difference, seconds: float | None = None) -> None:
         self.complete = True
         self.unresolved: set[Site] = set()
-        self._difference, self._before, self._after = (
-            difference,
-            difference.before,
-            difference.after,
-        )
-        self._deadline = None if seconds is None else time.monotonic() + seconds
-        self._callers: dict[Node, list[Edge]] = {}
+        self._difference = difference
+        self._before, self._after = difference.before, difference.after
+        self._deadline = None if seconds is None else time.process_time() + seconds
+        self._callers: dict[Place, list[Use]] = {}
+        self._implied: dict[str, Implied] = {}
         self._searched = 0
-        self._made = False
+        self._may_survey = seconds is None
 
     def is_late(self, files: int = 0) -> bool:
         """Whether searching so many files would pass the deadline. The caller then skips them."""
         late = self._deadline is not None and (
-            time.monotonic() + files / FILES_PER_SECOND > self._deadline
+            time.process_time() + files / FILES_PER_SECOND > self._deadline
         )
         self.complete &= not late
         return late
 
-    def _search(self, view: "View", node: Node) -> tuple[list[Edge], list[Site]]:
+    def former(self, old: Node) -> list[Use]:
+        """The uses of a symbol in the older view, imports included."""
+        if self._before.snapshot.exact:
+            return self._before.snapshot.closure.uses(old.path).get(old.index, [])
+        return self._search(self._before, old)[0]
+
+    def callers(self, new: Node) -> list[Use]:
+        """The uses of a changed symbol in the newer view. Those left open are counted."""
+        if new not in self._callers:
+            stored = self._stored
+            known = new if stored is self._after else self._same_name_before(new)
+            if stored is None or known is None:
+                found, sites = self._search(self._after, new)
+            else:
+                found, sites = self.dependents(new), stored.snapshot.unresolved(known)
+            self._callers[new] = found
+            self.unresolved.update(sites)
+        return self._callers[new]
+
+    def _same_name_before(self, new: Node) -> Node | None:
+        """What a symbol was, if every use of that is still a use of it."""
+        old = self._difference.earlier(new)
+        if old is None or old.path != new.path:
+            return None
+        return old if self._before.graph.name(old) == self._after.graph.name(new) else None
+
+    def dependents(self, node: Place) -> list[Use]:
+        """The uses of any symbol of the newer view."""
+        path, index = node
+        stored = self._stored
+        if stored is None:
+            return self._search_or_survey(Node(path, index))
+        if stored is self._after:
+            return stored.snapshot.closure.uses(path).get(index, [])
+        differing = self._difference.differing
+        if path in differing:
+            old = self._same_name_before(Node(path, index))
+            if old is None:
+                return self.callers(Node(path, index))
+            index = old.index
+        found = stored.snapshot.closure.uses(path).get(index, [])
+        kept = [use for use in found if use[0][0] not in differing]
+        if len(kept) < len(found):
+            heirs = self._unedited
+            kept += [
+                (heirs[source], kind, -line) for source, kind, line in found if source in heirs
+            ]
+        return kept + self._from_edited[node] if node in self._from_edited else kept
+
+    def may_be_used(self, node: Place) -> bool:
+        """A quick test for the thousands of tests that nothing calls."""
+        if self._stored is None or node[0] in self._difference.differing:
+            return True
+        return node[1] in self._stored.snapshot.closure.uses(node[0])
+
+    def implied(self, path: str) -> Implied:
+        if path not in self._implied:
+            stored, differing = self._stored, self._difference.differing
+            if stored is None or (stored is self._before and path in differing):
+                found = implied(self._after, self._after.graph, path)
+            else:
+                found = stored.snapshot.closure.implied(path)
+                if stored is self._before and any(
+                    user[0] in differing for users in found.always.values() for user in users
+                ):
+                    found = implied(self._after, self._after.graph, path)
+            self._implied[path] = found
+        return self._implied[path]
+
+    @cached_property
+    def _stored(self) -> "View | None":
+        """The side whose edges a snapshot holds."""
+        return next((view for view in (self._after, self._before) if view.snapshot.exact), None)
+
+    def _search_or_survey(self, node: Node) -> list[Use]:
+        if self._may_survey and self._searched > max(LAZY_FILES, len(self._after.files)):
+            self._may_survey = False
+            # The older view's, because that is what the next run will start from too.
+            if snapshot.exact(self._before).exact:
+                self._stored = self._before
+                return self.dependents(node)
+        return self._search(self._after, node)[0]
+
+    def _search(self, view: "View", node: Node) -> tuple[list[Use], list[Site]]:
         name = f.module_key(node.path) if node.index == FILE else view.graph.symbol(node).short
         files = len(view.having(f.USES + name))
         self._searched += files + 1
         if self.is_late(files):
             return [], []
-        return view.graph.callers([node], imports=True)
+        edges, sites = view.graph.callers([node], imports=True)
+        return _uses(edges), sites
 
-    def former(self, old: Node) -> list[Edge]:
-        """The uses of a symbol in the older view, imports included."""
-        return self._search(self._before, old)[0]
+    @cached_property
+    def _edited(self) -> set[Node]:
+        return {change.new for change in self._difference.changes if change.new}
 
-    def callers(self, new: Node) -> list[Edge]:
-        """The uses of a changed symbol in the newer view. Those left open are counted."""
-        if new not in self._callers:
-            self._callers[new], sites = self._search(self._after, new)
-            self.unresolved.update(sites)
-        return self._callers[new]
+    @cached_property
+    def _unedited(self) -> dict[Place, Place]:
+        """The symbols of changed files that still use what they did."""
+        successors = self._difference.successors
+        return {old: new for old, new in successors.items() if new not in self._edited}
 
-    def dependents(self, node: Node) -> Iterable[Edge]:
-        """The uses of any symbol of the newer view. Only their sources, kinds and lines hold."""
-        if node in self._callers:
-            return self._callers[node]
-        if self._deadline is None and not self._made:
-            if self._after.snapshot.exact or self._before.snapshot.exact:
-                self._made = True
-            elif self._searched > LAZY_FILES * len(self._after.files) + FILES_PER_SECOND:
-                self._make_snapshot()
-        if not self._made:
-            return self._search(self._after, node)[0]
-        if self._after.snapshot.exact:
-            return self._after.snapshot.dependents(node)
-        old = self._difference.earlier(node)
-        if old is None:
-            return self.callers(node)
-        return self._carried_over(old, node)
-
-    def _make_snapshot(self) -> None:
-        """The older view's, because that is what the next run will start from too."""
-        from graft.index.snapshot import exact
-
-        self._before.snapshot = exact(self._before)
-        self._made = True
-
-    def _carried_over(self, old: Node, new: Node) -> list[Edge]:
-        """Unchanged files use what they did. The changed ones are resolved afresh."""
-        differing = self._difference.differing
-        kept = [e for e in self._before.snapshot.dependents(old) if e.source.path not in differing]
-        fresh = self._from_changed_files
-        if not fresh:
-            return kept
+    @cached_property
+    def _from_edited(self) -> dict[Place, list[Use]]:
+        """What the edited symbols use now, resolved afresh."""
         graph = self._after.graph
-        kept += fresh.get(new, ())
-        if new.index != FILE and graph.symbol(new).short in self._dispatched_names:
-            for base in graph.overridden(new):
-                kept += graph.dispatched(new, fresh.get(base, ()))
-        return kept
-
-    @cached_property
-    def _from_changed_files(self) -> dict[Node, list[Edge]]:
+        by_path: dict[str, set[Node]] = {}
+        for node in self._edited:
+            by_path.setdefault(node.path, set()).add(node)
         by_target: dict[Node, list[Edge]] = {}
-        for path in self._difference.new:
-            for edge in self._after.graph.edges(path):
+        for path, nodes in sorted(by_path.items()):
+            if len(nodes) > _FEW_SYMBOLS:
+                edges = [edge for edge in graph.edges(path) if edge.source in nodes]
+            else:
+                edges = [edge for node in sorted(nodes) for edge in graph.callees(node)]
+            for edge in edges:
                 by_target.setdefault(edge.target, []).append(edge)
-        return by_target
+        # Edited symbols are reached already, so this only tells which changes have a test.
+        for node in self._edited:
+            for base in graph.overridden(node):
+                if base in by_target:
+                    by_target.setdefault(node, []).extend(graph.dispatched(node, by_target[base]))
+        return {target: _uses(edges) for target, edges in by_target.items()}
 
-    @cached_property
-    def _dispatched_names(self) -> set[str]:
-        return {
-            self._after.graph.symbol(target).short
-            for target, edges in self._from_changed_files.items()
-            if any(edge.receiver for edge in edges)
-        }
+
+def _uses(edges: Iterable[Edge]) -> list[Use]:
+    return [(edge.source, edge.kind, edge.line) for edge in edges if edge.kind != f.OVERRIDES]

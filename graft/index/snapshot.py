@@ -13,10 +13,11 @@ from graft.model.facts import FILE, IMPORTS
 from graft.model.graph import EXACT, INFERRED, Callers, Edge, Node, Site
 
 if TYPE_CHECKING:
+    from graft.index.closure import Closure
     from graft.index.view import View
 
 RANKS, EDGES = "ranks", "edges"
-VERSION = "2"
+VERSION = "3"
 """Raise it whenever the resolver would give other edges for the same facts."""
 MOST_FILES = 20_000
 """A larger view gets no snapshot: the pass would cost more time and memory than it saves."""
@@ -67,6 +68,19 @@ class Snapshot:
     def dependents(self, node: Node) -> list[Edge]:
         """Every use of a symbol or file, imports and calls through a base included."""
         return self.callers(node, imports=True, unresolved=False).edges
+
+    @cached_property
+    def closure(self) -> "Closure":
+        from graft.index.closure import Closure
+
+        return Closure(self._paths, self._stored)
+
+    def unresolved(self, node: Node) -> list[Site]:
+        """The open uses that could be of a symbol."""
+        if node.index == FILE:
+            return []
+        graph = self._view.graph
+        return graph.may_mean(node, self._open(graph.symbol(node).short), self._direct(node))
 
     def callers(self, node: Node, imports: bool = False, unresolved: bool = True) -> Callers:
         """What `Graph.callers` gives, from stored edges if this view has them."""

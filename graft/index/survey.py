@@ -6,6 +6,7 @@ from collections import defaultdict
 from math import log1p
 from typing import TYPE_CHECKING
 
+from graft.index.implied import implied
 from graft.index.usage import Tally
 from graft.model.facts import DEFINES, FILE, IMPORTS, OVERRIDES
 from graft.model.graph import EXACT, Node
@@ -23,14 +24,15 @@ _FROM_PRODUCTION, _FROM_ELSEWHERE, _FROM_ITSELF = 1.0, 0.1, 0.2
 Packed = dict[str, bytes]
 
 
-def survey(view: "View") -> tuple[Packed, Packed, Packed, Packed]:
-    """Ranks by path, edges by their target's path, unresolved uses by name, and dispatch."""
+def survey(view: "View") -> tuple[Packed, ...]:
+    """Ranks by path, edges by target path, unresolved uses by name, dispatch, what is implied."""
     numbers = {path: number for number, path in enumerate(view.files)}
     edges: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
     sites: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
     scores: defaultdict[str, dict[int, float]] = defaultdict(dict)
     receivers: defaultdict[Node, set[Node]] = defaultdict(set)
     overriding: set[Node] = set()
+    unspoken: Packed = {}
     tally, graph = Tally(view), Graph(view)
     for number, path in enumerate(view.files):
         if number and number % _FILES_PER_GRAPH == 0:
@@ -47,6 +49,7 @@ def survey(view: "View") -> tuple[Packed, Packed, Packed, Packed]:
             edges[target.path].extend(row)
             if kind != IMPORTS:
                 used.add(target)
+        unspoken[path] = marshal.dumps(tuple(implied(view, graph, path)))
         for site, bare in graph.open_uses(path):
             sites[site.name].extend((number, site.source.index, site.line, site.kind, bare))
         if view.role(path) == PRODUCTION:
@@ -62,6 +65,7 @@ def survey(view: "View") -> tuple[Packed, Packed, Packed, Packed]:
         {path: rows.tobytes() for path, rows in edges.items()},
         {name: rows.tobytes() for name, rows in sites.items() if view.having(DEFINES + name)},
         _dispatch(graph, numbers, overriding, receivers),
+        unspoken,
     )
 
 

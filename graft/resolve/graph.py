@@ -12,7 +12,7 @@ from graft.resolve.hierarchy import Hierarchy
 from graft.resolve.resolver import Resolver
 from graft.resolve.unit import Unit
 from graft.resolve.uses import Use, bind, misfit_of
-from graft.resolve.values import AS_CALLEE, Entity
+from graft.resolve.values import AS_CALLEE, Entity, Instance
 
 _Ref = tuple[int, int, int, int, int]
 
@@ -236,6 +236,11 @@ class Graph(Descriptions):
 
     def bases(self, node: Node) -> list[Node]:
         return [] if node.index == FILE else _nodes(self._hierarchy.bases(self._entity(node)))
+
+    def inherits_unseen(self, node: Node) -> bool:
+        """Whether a type derives from one outside the repository, whose members are unknown."""
+        lineage = self._resolver.members.lineage(self._entity(node))
+        return any(type(ancestor) is not Instance for ancestor in lineage)
 
     def subtypes(self, node: Node) -> list[Node]:
         return [] if node.index == FILE else _nodes(self._hierarchy.subtypes(self._entity(node)))

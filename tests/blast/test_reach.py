@@ -178,7 +178,7 @@ def test_a_snapshot_gives_the_same_answer(views, monkeypatch, source):
     lazy = review(*views(files, edits), Bounds(depth=None))
     before, after = views(files, edits)
     if source == "made":
-        monkeypatch.setattr(uses, "LAZY_FILES", -1000)
+        monkeypatch.setattr(uses, "LAZY_FILES", 0)
     else:
         snapshot.make(before if source == "before" else after)
     quick = review(before, after, Bounds(depth=None))

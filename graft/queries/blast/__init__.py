@@ -34,7 +34,7 @@ def run(
     touched = TouchedFiles(context.repo, ends)
     sides = views(context, ends)
     review = Review(sides.before, sides.after, bounds)
-    difference, wanted = review.difference, context.in_scope
+    difference, wanted = review.difference, context.in_scope if context.scope else bool
     report = review.report(wanted)
 
     others = touched.other_than_source(sides)
@@ -47,7 +47,7 @@ def run(
     changed = {*reasons, *((change.old or change.node).path for change in difference.changes)}
     usual = companions(context, sides.after, ends.base, changed, {*others, *difference.paths})
     usual = [row for row in usual if wanted(row["path"])]
-    tests = [node for node in review.tests if wanted(node.path)]
+    tests = [node for node in review.runnable() if wanted(node[0])]
 
     report["totals"]["siblings"] += len(usual)
     report["totals"]["not_analysed"] = len(unread)
