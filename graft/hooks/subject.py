@@ -5,6 +5,7 @@ This is judged from the words alone, so most prompts that need no code never ope
 
 import re
 from functools import cache
+from itertools import dropwhile
 from typing import NamedTuple
 
 from graft.extract.words import stem, terms_of_word, words_in
@@ -76,6 +77,8 @@ def _typed(prompt: str) -> str:
 def _is_chore(clause: str) -> bool:
     """An order to work on the repository or the machine, rather than on what the code does."""
     verb, *rest = _words_of(clause) or [""]
+    if not verb:
+        return True
     if verb in _vocabulary("tools"):
         return len(_topics(clause)) <= 2 * _TOPICS_OF_A_CHORE
     if _is_technical(clause):
@@ -90,9 +93,7 @@ def _is_chore(clause: str) -> bool:
 def _words_of(text: str) -> list[str]:
     """In lower case, from the first that is more than polite."""
     words = re.findall(r"\w+", text.lower().replace("'", "").replace("’", ""))
-    while words and words[0] in _vocabulary("polite"):
-        del words[0]
-    return words
+    return list(dropwhile(_vocabulary("polite").__contains__, words))
 
 
 def _phrases(name: str) -> list[str]:

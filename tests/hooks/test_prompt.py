@@ -66,7 +66,7 @@ def test_one_setting_turns_off_just_this(agent):
 def test_the_budget_holds_for_huge_code_and_a_huge_prompt(agent):
     body = "".join(f"    rate = tax_table(country, '{'税' * 200}{n}')\n" for n in range(300))
     agent.repo.write({f"shop/t{n}.py": f"def sales_tax_{n}(country):\n{body}" for n in range(4)})
-    text = agent.asks("how does the sales tax table work? " + "please " * 200_000)
+    text = agent.asks("how does the sales tax table work?\n" * 30_000)
     assert 0 < tokens(text) <= BUDGET_TOKENS and len(text.encode()) < 10_000
 
 
