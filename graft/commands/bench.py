@@ -42,7 +42,7 @@ def render(result: dict[str, Any], options: Options) -> str:
     lines = table(rows)
     if len(tasks) > _TASKS_SHOWN:
         lines.append(omitted(len(tasks) - _TASKS_SHOWN, "task", "--json lists all"))
-    totals: list[list[str | int]] = [[count(len(tasks), "task"), "answered", "tokens a task"]]
+    totals: list[list[str | int]] = [[count(len(tasks), "task"), "answered", "tokens per task"]]
     for way, label in _WAYS.items():
         total = result["totals"][way]
         totals.append([label, total["answered"], round(total["tokens"] / len(tasks))])

@@ -26,8 +26,9 @@ METHOD = {
     ),
     "Limits": (
         f"A grep counts for at most {grep.MOST_GREP_LINES} lines and a file for at most "
-        f"{grep.LONGEST_READ:,} tokens, each once an hour. A token is four characters. The ledger "
-        "cannot tell whether an answer was right, and does not measure an agent's bill or success."
+        f"{grep.LONGEST_READ:,} tokens, once an hour for each command. A token is four "
+        "characters. The ledger cannot tell whether an answer was right, and does not measure an "
+        "agent's bill or success."
     ),
 }
 

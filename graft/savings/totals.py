@@ -18,7 +18,7 @@ from graft.savings import ledger, stored
 from graft.savings.baselines import Baselines
 
 SITTING_SECONDS = 3600
-"""A file or a grep is credited once in this time: whoever had read it would not read it again."""
+"""A command is credited with a file or a grep once in this time; nobody would read it twice."""
 COUNTS = ("answers", "misses", "returned", "baseline")
 _DAYS_KEPT_APART = 366
 _TOTALS, _BATCH = "totals.json", "batch-1-"
@@ -98,8 +98,9 @@ def _fold(context: Context, totals: dict[str, Any], entries: list[dict[str, Any]
             baseline = entry["returned"] if kind == ledger.UNRATED else entry.get("full", 0)
             if kind == ledger.ESTIMATED:
                 for step, cost in baselines.steps(entry).items():
-                    if at - credited.get(step, 0) >= SITTING_SECONDS:
-                        credited[step] = at
+                    key = f"{entry['command']} {step}"
+                    if at - credited.get(key, 0) >= SITTING_SECONDS:
+                        credited[key] = at
                         baseline += cost
             rows.append(
                 {

@@ -29,7 +29,7 @@ function savingsTiles({ answers, misses, saved, returned, baseline, dollars, pri
       saved < 0 ? "loss" : "gain",
     ),
     tile(
-      "Worth, estimated",
+      "Their price, estimated",
       money(dollars),
       `${counted(answers, "answer")}, ${number(misses)} missed, at ${money(price)} per million`,
     ),
@@ -47,7 +47,7 @@ function benchTiles({ tasks, totals: { pack, grep } }, alone) {
     ),
     alone &&
       tile(
-        "Tokens a task",
+        "Tokens per task",
         perTask(pack),
         `grep and read took ${perTask(grep)}, or ${ratio.toFixed(1)} times that`,
         ratio < 1 ? "loss" : "gain",
@@ -62,7 +62,7 @@ function tiles({ savings, bench, cache }) {
     tile(
       "Cache reuse",
       percent(cache.reused, cache.reused + cache.parsed),
-      `${number(cache.reused)} reused, ${number(cache.parsed)} parsed`,
+      `${number(cache.reused)} files reused, ${number(cache.parsed)} parsed`,
     ),
     tile(
       "Symbols",
@@ -146,7 +146,7 @@ function benchSheet(bench) {
     el(
       ".pair",
       el("", el("h3", "Tasks answered"), bars(answered, tasks.length)),
-      el("", el("h3", "Tokens a task"), bars(tokens)),
+      el("", el("h3", "Tokens per task"), bars(tokens)),
     ),
     el("p.rule", rule),
     el("details", el("summary", "Every task"), taskTable(tasks)),
