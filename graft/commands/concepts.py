@@ -43,7 +43,7 @@ def run(context: Context, name: str | None, note: str | None) -> dict[str, Any]:
             for note in notebook.notes
             if not note["concept"]
         ]
-        return {"concepts": [reader.brief(concept) for concept in concepts], "stray_notes": strays}
+        return {"concepts": reader.briefs(context.in_scope), "stray_notes": strays}
 
 
 def _find(context: Context, concepts: list[Concept], text: str) -> Concept:

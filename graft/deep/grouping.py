@@ -93,8 +93,8 @@ def partition(pull: dict[str, Counter[str]]) -> list[list[str]]:
         _, a, b = heapq.heappop(offers)
         if a in groups and b in groups and len(groups[a]) + len(groups[b]) <= limit:
             joined = join(a, b)
-            for other in between[joined]:
-                heapq.heappush(offers, offer(other, joined))
+            for neighbour in between[joined]:
+                heapq.heappush(offers, offer(neighbour, joined))
     while True:
         smallest = min(groups, key=lambda number: (len(groups[number]), number))
         if len(groups) <= wanted and len(groups[smallest]) >= LEAST_FILES:

@@ -120,9 +120,7 @@ def markdown(concept: dict[str, Any], most_sources: int | None = None) -> str:
         escaped(concept["summary"]),
     ]
     if crux := concept["crux"]:
-        fence = "`" * max([2, *map(len, re.findall("`+", crux["text"]))]) + "`"
-        parts += ["## Crux", code(f"{crux['path']}:{crux['line']}")]
-        parts.append(_inert(f"{fence}\n{crux['text']}\n{fence}"))
+        parts += ["## Crux", code(f"{crux['path']}:{crux['line']}"), fenced(crux["text"])]
     rows = [
         f"- {code(source['path'])} {source['blob'][:12]}{' (changed)' * source['changed']}"
         for source in concept["sources"]
@@ -152,6 +150,11 @@ def escaped(text: str) -> str:
     pieces = re.split(r"((?<![`\\])`[^`\n]+`(?!`))", text)
     pieces[::2] = (re.sub(r"[\\`<\[\]]", r"\\\g<0>", piece) for piece in pieces[::2])
     return re.sub(r"^[#>~=|-]", r"\\\g<0>", "".join(pieces))
+
+
+def fenced(source: str) -> str:
+    fence = "`" * max([2, *map(len, re.findall("`+", source))]) + "`"
+    return _inert(f"{fence}\n{source}\n{fence}")
 
 
 def code(text: str) -> str:

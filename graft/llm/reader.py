@@ -1,6 +1,7 @@
 """Finding the text that applies to one view, and telling current text from stale."""
 
 import json
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -101,6 +102,9 @@ class Reader:
             "stale": bool(concept.changed),
             "files": len(concept.members),
         }
+
+    def briefs(self, wanted: Callable[[str], bool]) -> list[Written]:
+        return [self.brief(c) for c in self.concepts if any(map(wanted, c.members))]
 
     def coverage(self) -> dict[str, int]:
         """How many files deserve a summary, and have a current or a stale one; concepts too."""

@@ -1,6 +1,7 @@
 """Model-written text as queries see it. Where there is none, this costs one `stat`."""
 
 import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from graft.llm import store_path
@@ -34,6 +35,12 @@ def written(view: "View", path: str, index: int) -> dict[str, Any]:
     reader = texts_of(view)
     text = reader.about(path, index) if reader else None
     return {"written": text} if text else {}
+
+
+def concepts_in(view: "View", wanted: Callable[[str], bool]) -> list[dict[str, Any]]:
+    """The concepts that have a wanted file, largest first."""
+    reader = texts_of(view)
+    return reader.briefs(wanted) if reader else []
 
 
 def area_name(view: "View", path: str) -> str:

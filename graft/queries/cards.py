@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from graft.index.context import Context
+from graft.llm.notebook import Notebook, fenced, markdown
+from graft.llm.pages import Pages
+from graft.llm.texts import mark, texts_of, written
 from graft.model.errors import GraftError
 from graft.model.facts import EXTENDS, FILE, IMPLEMENTS, OVERRIDES
 from graft.model.graph import Edge, Node
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 MARK = "<!-- A card from graft export. The next export replaces or removes it. -->\n"
-INDEX = "README.md"
+INDEX, CONCEPTS = "README.md", "_concepts"
 _MOST_LINKS = 20
 _LONGEST_DOC = 400
 _INHERITANCE = {EXTENDS: "Extends", IMPLEMENTS: "Implements", OVERRIDES: "Overrides"}
@@ -36,7 +39,7 @@ def write_cards(context: Context, folder: str) -> dict[str, Any]:
     for done, path in enumerate(paths, 1):
         _write(root / _card_name(path), cards.card(path))
         context.progress("Writing cards", done, len(paths))
-    _write(root / INDEX, cards.index())
+    _write(root / INDEX, cards.index() + _write_concepts(context, root))
     stale = [
         card
         for card in (root / context.scope).rglob("*.md")
@@ -45,6 +48,25 @@ def write_cards(context: Context, folder: str) -> dict[str, Any]:
     for card in stale:
         card.unlink()
     return {"folder": folder, "cards": len(paths), "removed": len(stale)}
+
+
+def _write_concepts(context: Context, root: Path) -> list[str]:
+    """Returns their part of the index. Notes that someone adds to these pages are kept."""
+    reader = texts_of(context.view)
+    if not reader:
+        return []
+    notebook, pages = Notebook(context.view, reader), Pages(str(root / CONCEPTS))
+    concepts = [c for c in reader.concepts if any(map(context.in_scope, c.members))]
+    lines = []
+    for concept in concepts:
+        if not Path(pages.path(concept.name)).resolve().is_relative_to(root):
+            raise GraftError(f"{pages.folder} leads outside {root}; export to an empty folder")
+        detail = notebook.detail(concept)
+        pages.update(concept.name, markdown(detail))
+        lines.append(f"- [{plain(concept.title)}]({CONCEPTS}/{concept.name}.md) {mark(detail)}")
+    for name in set(pages.names()) - {concept.name for concept in reader.concepts}:
+        pages.retire(name)
+    return ["", "## Concepts", "", *lines] if lines else []
 
 
 def _card_name(path: str) -> str:
@@ -103,6 +125,7 @@ class _Cards:
             " · ".join([*map(plain, filter(None, facts)), f"[all files]({up})"]),
             "",
         ]
+        lines += self._written(Node(path, FILE))
         files = {
             "Depends on": [Node(e.target.path, FILE) for e in leaving if e.target.path != path],
             "Used by": [Node(e.source.path, FILE) for e in arriving if e.source.path != path],
@@ -131,7 +154,14 @@ class _Cards:
             f"{symbol.kind}, {span}" + (f": {code(signature)}" if signature else ""),
             "",
             *([plain(doc), ""] if doc else []),
+            *self._written(node),
         ]
+
+    def _written(self, node: Node) -> list[str]:
+        if not (text := written(self._view, *node).get("written")):
+            return []
+        crux = [fenced(text["crux"]["text"]), ""] if "crux" in text else []
+        return [f"{mark(text)} {plain(text['summary'])}", "", *crux]
 
     def _lists(self, path: str, groups: dict[str, list[Node]]) -> list[str]:
         lines = []

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from graft.index.context import Context
+from graft.llm.texts import marked, written
 from graft.model.command import Command, Options, Param
 from graft.model.errors import GraftError, NotFound
 from graft.model.facts import FILE, HIDDEN
@@ -17,9 +18,9 @@ from graft.resolve.describe import Descriptions
 if TYPE_CHECKING:
     from graft.index.view import View
 
-_DETAILS = ("docs", "signatures", "names", "top-level")
+_DETAILS = ("written", "docs", "signatures", "names", "top-level")
 """How much is said of each symbol, from the most to the least."""
-_LEFT_OUT = {"signatures": "doc comments", "names": "signatures"}
+_LEFT_OUT = {"docs": "model-written summaries", "signatures": "doc comments", "names": "signatures"}
 _DOC_WIDTH = 80
 _LEAST_SIZE = 6
 """No symbol takes fewer characters, which bounds how many files are worth opening."""
@@ -43,7 +44,8 @@ def run(context: Context, file: str, budget: int) -> Row:
         left_out = {"omitted": len(symbols) - len(rows), "omitted_files": len(paths) - len(shown)}
         return {"symbols": rows, "files": shown, "detail": detail, **left_out}
 
-    for detail in _DETAILS[:-1] if len(files) == len(paths) else ():
+    details = _DETAILS[not _has_summaries(files + symbols) : -1]
+    for detail in details if len(files) == len(paths) else ():
         if size(_text(result := answer(detail, symbols, files))) <= room:
             return result
     top = [row for row in symbols if not row["depth"]]
@@ -59,6 +61,10 @@ def run(context: Context, file: str, budget: int) -> Row:
         return first_files(kept)
     most = len(first_files(1)["symbols"])
     return first_symbols(most_that_fit(most, lambda n: size(_text(first_symbols(n))) <= room))
+
+
+def _has_summaries(rows: list[Row]) -> bool:
+    return any("written" in row for row in rows)
 
 
 def _paths(context: Context, argument: str) -> list[str]:
@@ -85,7 +91,7 @@ def _file_row(view: "View", path: str) -> Row:
     row: Row = {"path": path, "name": path, "line": 1, "note": note}
     if not view.failure(path):
         row["end_line"] = len(view.lines(path))
-    return row
+    return row | written(view, path, FILE)
 
 
 def _rows(view: "View", path: str) -> list[Row]:
@@ -103,6 +109,7 @@ def _rows(view: "View", path: str) -> list[Row]:
                 "signature": descriptions.signature(node),
                 "doc": clip(summary, _DOC_WIDTH),
                 "depth": depth,
+                **written(view, *node),
             }
         )
     return rows
@@ -116,7 +123,9 @@ def _line(row: Row, detail: str) -> str:
         heading = name
     elif name.rpartition(".")[2] not in heading:
         heading = f"{name}: {heading}"
-    doc = f"  # {row['doc']}" if detail == "docs" and row["doc"] else ""
+    doc = f"  # {row['doc']}" if detail in _DETAILS[:2] and row["doc"] else ""
+    if detail == "written" and "written" in row:
+        doc = f"  # {marked(row['written'])}"
     return f"{'  ' * (row['depth'] + 1)}{span} {heading}{doc}"
 
 
@@ -127,6 +136,8 @@ def _text(result: Row) -> str:
         rows = by_path.get(file["path"], [])
         facts = [count(file["end_line"], "line")] if "end_line" in file else []
         lines.append(f"{file['path']} ({'; '.join(filter(None, [*facts, file['note']]))})")
+        if detail == "written" and "written" in file:
+            lines.append(f"  {marked(file['written'])}")
         if detail != _DETAILS[-1]:
             lines += [_line(row, detail) for row in rows]
         elif rows:
@@ -136,7 +147,7 @@ def _text(result: Row) -> str:
         left_out.append(count(result["omitted"], "symbol"))
     if result["omitted_files"]:
         left_out += ["members", count(result["omitted_files"], "file")]
-    if detail != _DETAILS[0]:
+    if detail not in _DETAILS[: 1 if _has_summaries(result["files"] + result["symbols"]) else 2]:
         narrower = " or name one file" * (len(result["files"]) + result["omitted_files"] > 1)
         lines.append(f"… left out: {', '.join(left_out) or 'signatures'}; raise --budget{narrower}")
     return "\n".join(lines)

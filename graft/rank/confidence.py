@@ -25,7 +25,7 @@ def coverage(evidence: Evidence, node: Node) -> float:
     if node.index != FILE:
         held.update(terms_in(view.outline(node.path)[node.index].name))
     covered = sum(weights[t] * (1 if t in held else 0.5 if t in in_file else 0) for t in key)
-    return covered / (sum(weights[term] for term in key) or 1)
+    return max(covered / (sum(weights[term] for term in key) or 1), evidence.described.get(node, 0))
 
 
 def names_code(evidence: Evidence) -> bool:
@@ -46,4 +46,5 @@ def is_confident(evidence: Evidence, covered: float) -> bool:
     question = evidence.question
     if names_code(evidence) or (question.name and question.name[-1] in evidence.definers):
         return True
-    return covered >= _ENOUGH_COVERAGE and not FILLER_TERMS.issuperset(evidence.terms)
+    is_about_something = bool(evidence.described) or not FILLER_TERMS.issuperset(evidence.terms)
+    return covered >= _ENOUGH_COVERAGE and is_about_something

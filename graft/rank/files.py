@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from graft.extract.words import spelling, terms_in
 from graft.model.facts import DEFINES
+from graft.model.graph import Node
 from graft.model.roles import PRODUCTION
 from graft.rank import weights as w
 from graft.rank.places import Paths, Place
@@ -60,6 +61,8 @@ class Evidence:
         }
         self.frames: dict[str, list[tuple[Place, float]]] = {}
         self.mentions: dict[str, float] = {}
+        self.described: dict[Node, float] = {}
+        """The share of the question that a model-written summary accounts for."""
         self._read_places()
         self._in_paths: dict[str, float] = {}
         self.unit = 1.0
@@ -87,7 +90,7 @@ class Evidence:
         self.unit = max(map(text.__getitem__, considered), default=0) or 1.0
         pointed = [path for path in self._pointed_at() if path in self._inside]
         scores = {
-            path: content.get(path, 0) / self.unit + self._standing(path)
+            path: content.get(path, 0) / self.unit + self.standing(path)
             for path in dict.fromkeys([*considered, *pointed, *self._named_like_a_term()])
         }
         best = sorted(scores, key=lambda path: (-scores[path], path))[:count]
@@ -150,7 +153,7 @@ class Evidence:
             if path in self._inside and term in path_terms(path)[0]
         ]
 
-    def _standing(self, path: str) -> float:
+    def standing(self, path: str) -> float:
         """The part of a file's score that comes from its path."""
         name, folders = path_terms(path)
         asked = self.question.terms

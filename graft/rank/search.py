@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from graft.llm.texts import texts_of
 from graft.model.facts import CALLS, FILE, spelled
 from graft.model.graph import Node
 from graft.rank import weights as w
@@ -51,11 +52,18 @@ class Ranking:
 def search(view: "View", text: str, scope: str = "", limit: int = 10) -> Ranking:
     evidence = Evidence(view, Question(text), scope)
     files = evidence.candidates(max(_FILES_OPENED, limit // 2))
+    if reader := texts_of(view):
+        from graft.rank.written import described
+
+        evidence.described = described(reader, evidence, text, scope)
+        files = {node.path: evidence.standing(node.path) for node in evidence.described} | files
     scorer = SymbolScorer(evidence)
     symbols = {}
     for path in files:
         phrases, symbols[path] = scorer.score(path)
         files[path] += phrases
+    for (path, index), share in evidence.described.items():
+        symbols[path][index] = symbols[path].get(index, 0) + w.SUMMARY * share
     _add_graph(view, files, symbols)
     return Ranking(evidence, _ranked(files, symbols), limit)
 

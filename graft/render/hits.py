@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
+from graft.llm.texts import marked, written
 from graft.model.facts import CALLABLE_KINDS, FILE
 from graft.model.graph import Node
 from graft.render.budget import size
@@ -44,6 +45,10 @@ def headline(row: Row, width: int = LINE_WIDTH) -> str:
     return f"{place(row)}  {clip(signature, width)}".rstrip()
 
 
+def _summary(row: Row) -> str:
+    return f"\n  {clip(marked(row['written']))}" if "written" in row else ""
+
+
 def hit_row(view: "View", hit: Ranked) -> Row:
     descriptions = Descriptions(view)
     row: Row = descriptions.row(hit.node)
@@ -52,7 +57,7 @@ def hit_row(view: "View", hit: Ranked) -> Row:
         row["match"] = {"line": line, "text": clip(view.lines(hit.node.path)[line - 1].strip())}
         if hit.node.index == FILE:
             row["line"] = line
-    return row
+    return row | written(view, *hit.node)
 
 
 def with_source(view: "View", hits: Sequence[Ranked], room: int) -> list[Row]:
@@ -63,17 +68,26 @@ def with_source(view: "View", hits: Sequence[Ranked], room: int) -> list[Row]:
         waiting = len(hits) - position
         share = max(_SHARE if rows else _FIRST_SHARE, min(1.5 / waiting, 1))
         row = hit_row(view, hit)
-        allowance = min(max(int(room * share), 2 * _SMALLEST_EXCERPT), room - size(place(row)) - 1)
+        heading = size(place(row) + _summary(row))
+        allowance = min(max(int(room * share), 2 * _SMALLEST_EXCERPT), room - heading - 1)
         if rows and allowance < _SMALLEST_EXCERPT:
             break
         excerpt, shown = Excerpt(view, hit.node), taken.setdefault(hit.node.path, set())
         reserved = _lines_of_inner(view, hit.node, hits[position + 1 : position + 4])
-        chosen = excerpt.choose(allowance, hit.lines, shown | reserved)
+        chosen = excerpt.choose(allowance, _with_crux(hit.lines, row), shown | reserved)
         if chosen:
             shown.update(chosen)
             rows.append(row | excerpt.fields(chosen))
             room -= size(hit_text(rows[-1])) + 1
     return rows
+
+
+def _with_crux(matches: list[int], row: Row) -> list[int]:
+    """A body that must be cut keeps its best match, and then its crux."""
+    if not (crux := row.get("written", {}).get("crux")):
+        return matches
+    middle = crux["line"] + crux["text"].count("\n") // 2
+    return [*dict.fromkeys([*matches[:1], middle, *matches])]
 
 
 def _lines_of_inner(view: "View", node: Node, later: Sequence[Ranked]) -> set[int]:
@@ -91,8 +105,10 @@ def _lines_of_inner(view: "View", node: Node, later: Sequence[Ranked]) -> set[in
 
 def hit_text(row: Row) -> str:
     if "source" in row:
-        return "\n".join([place(row), *numbered(row)])
-    lines = [headline(row)]
+        return "\n".join([place(row) + _summary(row), *numbered(row)])
+    lines = [headline(row) + _summary(row)]
     if "match" in row and row["match"]["text"].rstrip(",:{ ") not in row["signature"]:
         lines.append(f"  {row['match']['line']}| {row['match']['text']}")
+    elif crux := row.get("written", {}).get("crux"):
+        lines.append(f"  {crux['line']}| {clip(crux['text'].splitlines()[0].strip())}")
     return "\n".join(lines)

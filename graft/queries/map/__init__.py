@@ -7,6 +7,7 @@ from functools import cache
 
 from graft.index.context import Context
 from graft.index.usage import Tally, Usage, stored
+from graft.llm.texts import concepts_in
 from graft.model.command import Command, Options
 from graft.model.facts import IMPORTS, OVERRIDES, TYPE_KINDS, VALUE_KINDS
 from graft.model.roles import PRODUCTION
@@ -20,6 +21,7 @@ from graft.resolve.describe import Descriptions
 _COUNTED_AFRESH, _SAMPLE, _SAMPLE_IN_A_HOOK = 300, 300, 25
 _SYMBOLS, _USES, _OTHER_FOLDERS = 3, 3, 3
 _PARTS_PER_HUB, _PARTS_PER_ENTRY = 2, 4
+_PARTS_PER_CONCEPT = 2
 _SHORTEST_PART = 12
 _FILES_WORTH_A_LINE = 40
 
@@ -88,8 +90,12 @@ class _Overview:
             "counts": counts,
         }
         self._others = {role: _homes(held) for role, held in sorted(self._by_role.items())}
+        self._concepts = concepts_in(view, context.in_scope)
         self.most = max(
-            len(self._folders) + len(self._files), _PARTS_PER_ENTRY * len(self._entries), 8
+            _PARTS_PER_CONCEPT * len(self._concepts),
+            len(self._folders) + len(self._files),
+            _PARTS_PER_ENTRY * len(self._entries),
+            8,
         )
 
     def _largest_files(self, paths: list[str]) -> list[str]:
@@ -142,15 +148,18 @@ class _Overview:
         wanted = -(-lines // _PARTS_PER_HUB)
         hubs = [row for hub in self._hubs[:wanted] if (row := self._hub_row(*hub))]
         entries = self._entries[: -(-lines // _PARTS_PER_ENTRY)]
+        concepts = self._concepts[: lines // _PARTS_PER_CONCEPT]
         return {
             **self._fixed,
             "parts": self._parts(lines),
+            "concepts": concepts,
             "entry_points": entries,
             "hubs": hubs,
             "others": self._others if lines > 2 else {},
             "omitted": {
                 "folder": max(len(self._folders) - lines, 0),
                 "entry_point": len(self._entries) - len(entries),
+                "concept": len(self._concepts) - len(concepts),
             },
         }
 

@@ -1,8 +1,10 @@
 """The map as text."""
 
+from graft.llm.texts import marked
 from graft.render.hits import Row, place
-from graft.render.text import count
+from graft.render.text import clip, count
 
+_CONCEPT_WIDTH = 130
 _SOURCES = {
     "stale": "counted at the last graft build",
     "sample": "counted in a sample of the files",
@@ -38,6 +40,9 @@ def map_text(result: Row) -> str:
     if result["parts"]:
         lines.append("Layout (files), main symbols, -> folders used most:")
         lines += map(_part, result["parts"])
+    if result["concepts"]:
+        lines.append("Concepts (graft concepts NAME shows one):")
+        lines += [clip(f"  {c['name']} {marked(c)}", _CONCEPT_WIDTH) for c in result["concepts"]]
     if result["entry_points"]:
         lines.append("Entry points:")
         lines += [f"  {place(row)} ({row['reason']})" for row in result["entry_points"]]
