@@ -34,7 +34,8 @@ _FIRST_EXPRS = [[f.UNKNOWN], [f.FOREIGN, ""], [f.UNION]]
 _LONGEST_TEXT, _LARGEST_NUMBER = 2000, 1 << 16
 _SUPPLIED_WORDS = frozenset(
     b"all any anonymous call companion constructor default deinit delete get head index init"
-    b" initialize invoke item main new operator options patch post put self subscript this".split()
+    b" initialize invoke item main new operator options patch post put self subscript this"
+    b" values valueof copy".split()
 )
 """Words that a walker puts in a name without finding them in the source."""
 _ACCESSOR = rb"^(get|set|is|with)_?"
