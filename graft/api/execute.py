@@ -73,6 +73,7 @@ def execute(
             face=face,
             progress=progress,
             warn=warn,
+            folders=command.query or command.folders,
         )
 
     with open_context() as context:

@@ -37,16 +37,24 @@ def run(
     part = _parse_shard(shard) if shard else None
     if deep.wanted(deep_options) and part:
         raise GraftError("--deep needs the whole graph; leave out --shard, or divide it with --in")
-    _remember_choices(context, extensions, follow_submodules, no_follow_submodules)
-    index.store.patience = _PATIENCE_SECONDS
+    if isinstance(index.repo, Folder) and (part or rev or deep_options["deep"]):
+        index.repo.refuse()
+    choices = _choices(context, extensions, follow_submodules, no_follow_submodules)
     if rev is None and index.repo.bare:
         rev = "HEAD"
-    index.begin()
-    index.store.require_disk()
-    if no_reuse:
-        _forget(index, _blobs(index, rev, part))
-    else:
-        automatic.import_fetched(index)
+    for each in index.parts():
+        each.store.patience = _PATIENCE_SECONDS
+        each.begin()
+        each.store.require_disk()
+        # In git's configuration, because the next query would otherwise undo them.
+        for name, value in choices.items():
+            each.repo.git("config", "--local", f"graft.{name}", value)
+        if no_reuse:
+            _forget(each, _blobs(each, rev, part))
+        else:
+            automatic.import_fetched(each)
+        if part or each.cached(SHARD, ""):
+            each.remember(SHARD, "", shard.encode() if shard else b"")
     if part:
         table = _blobs(index, rev, part)
         supply.supply(index, table)
@@ -54,13 +62,14 @@ def run(
     else:
         view = index.work_tree() if rev is None else index.revision(rev)
         snapshot.exact(view)
-    index.store.require_disk()
-    if part or index.cached(SHARD, ""):
-        index.remember(SHARD, "", shard.encode() if shard else b"")
+    for each in index.parts():
+        each.store.require_disk()
+    parsed = sum(each.parsed for each in index.parts())
+    failed = {view.files[path] for path in view.skipped() if path in view.files}
     return {
         "files": len(view.files),
-        "parsed": index.parsed,
-        "reused": max(0, len(set(view.files.values())) - index.parsed),
+        "parsed": parsed,
+        "reused": max(0, len(set(view.files.values()) - failed) - parsed),
         "skipped": skipped_rows(view),
         "seconds": round(time.monotonic() - started, 2),
         **({"deep": deep.run(context, view, deep_options)} if deep_options["deep"] else {}),

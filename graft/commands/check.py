@@ -46,5 +46,6 @@ COMMAND = Command(
     render,
     description="Lists the sources and manifests that differ from the stored view.",
     examples=("graft check", "graft check || graft build"),
+    folders=True,
     status=lambda result, options: 0 if result["fresh"] else 1,
 )

@@ -65,4 +65,5 @@ COMMAND = Command(
         "were skipped and why. It parses nothing."
     ),
     examples=("graft status", "graft status --json"),
+    folders=True,
 )

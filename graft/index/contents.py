@@ -47,6 +47,10 @@ class Contents:
         found, data = disk.identify(self._repo.object_format, data, oid)
         return data if found == oid else None
 
+    def read(self, table: Table, path: str) -> bytes | None:
+        row = table.row(path)
+        return self.other(table, path) if row is None else self.row(table, row)
+
     def row(self, table: Table, row: int) -> bytes | None:
         path, oid = table.paths[row], table.oids[row]
         if not oid:
@@ -67,8 +71,14 @@ class Contents:
         objects, folder = self.home(table, path)
         if objects is None or path.startswith(("./", "../", "/")):
             return None
-        origin = table.origin
-        if folder:
-            done = self._repo.attempt("rev-parse", "--verify", "-q", f"{table.origin}:{folder}")
-            origin, path = done.stdout.decode().strip(), path[len(folder) + 1 :]
-        return objects.read(f"{origin}:{path}", disk.MAX_FILE_BYTES) if origin else None
+        if not folder:
+            return objects.read(f"{table.origin}:{path}", disk.MAX_FILE_BYTES)
+        name = f"{table.submodules[folder]}:{path[len(folder) + 1 :]}"
+        return objects.read(name, disk.MAX_FILE_BYTES)
+
+    def repositories(self, table: Table) -> list[tuple[str, Repo, str]]:
+        found = [("", self._repo, table.origin)]
+        for folder, origin in table.submodules.items():
+            if objects := self.home(table, folder + "/")[0]:
+                found.append((folder + "/", objects.repo, origin))
+        return found

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from graft.git.repo import Repo
-from graft.model.errors import GraftError
+from graft.model.errors import GraftError, NotARepository
 from graft.model.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -25,12 +25,16 @@ class Context:
         progress: Progress = silent,
         warn: Callable[[str], None] | None = None,
         parse_limit: int | None = None,
+        folders: bool = False,
     ) -> None:
-        """With a `parse_limit`, a view that needs more blobs parsed raises `NotReady`."""
+        """With a `parse_limit`, a view that needs more blobs parsed raises `NotReady`.
+
+        With `folders`, a plain folder of repositories stands in for a repository.
+        """
         self.cwd, self.rev, self.refresh, self.face = cwd, rev, refresh, face
         self.progress = progress
         self.warn: Callable[[str], None] = warn or (lambda message: None)
-        self._scope, self._parse_limit = scope, parse_limit
+        self._scope, self._parse_limit, self._folders = scope, parse_limit, folders
 
     def __enter__(self) -> Self:
         return self
@@ -41,12 +45,26 @@ class Context:
 
     @cached_property
     def repo(self) -> Repo:
-        return Repo(self.cwd)
+        try:
+            return Repo(self.cwd)
+        except NotARepository:
+            from graft.git.folder import open_folder
+
+            folder = open_folder(self.cwd)
+            if folder is None:
+                raise
+        return folder if self._folders else folder.refuse()
 
     @cached_property
     def index(self) -> "Index":
         from graft.index.index import Index
 
+        if type(self.repo) is not Repo:
+            from graft.git.folder import Folder
+            from graft.index.folder import FolderIndex
+
+            assert isinstance(self.repo, Folder)
+            return FolderIndex(self.repo, self.progress, self.warn, self._parse_limit)
         return Index(self.repo, self.progress, self.warn, self._parse_limit)
 
     @cached_property

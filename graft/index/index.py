@@ -69,6 +69,10 @@ class Index:
         self._view: View | None = None
         self._view_epoch = b""
 
+    def parts(self) -> "list[Index]":
+        """The indexes that have stores of their own."""
+        return [self]
+
     # --- Views
 
     def work_tree(self, refresh: bool = True) -> View:

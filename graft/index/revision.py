@@ -42,7 +42,7 @@ def scan(index: "Index", origin: str) -> Table:
             if not table.settings.get("submodules"):
                 table.left_out[prefix + path] = NOT_FOLLOWED
             elif (inner := repo.nested(path)) and (tree := inner.find(commit, "tree")):
-                table.submodules.append(prefix + path)
+                table.submodules[prefix + path] = tree
                 add(inner, tree, f"{prefix}{path}/")
             else:
                 table.left_out[prefix + path] = NOT_CHECKED_OUT

@@ -10,7 +10,7 @@ from graft.store.codec import seal, unseal
 PENDING = -1
 """The number of a blob that has not been looked up yet."""
 STAGED = ":0"
-_LAYOUT = 1
+_LAYOUT = 2
 
 
 def facts_version(dialect: str) -> str:
@@ -45,8 +45,10 @@ class Table:
         """What `.gitattributes` says, where it says anything."""
         self.left_out: dict[str, str] = {}
         """Why each file or nested repository that has no blob here was not read."""
-        self.submodules: list[str] = []
-        """Those that were followed."""
+        self.submodules: dict[str, str] = {}
+        """The origin of each one that was followed."""
+        self.members: list[str] = []
+        """The repositories of a plain folder."""
         self.settings: dict[str, Any] = {}
         self.notes: list[str] = []
         self.incomplete = False

@@ -15,6 +15,7 @@ from graft.store.blobs import About
 from graft.store.codec import LINKS, OUTLINE, TERMS
 
 if TYPE_CHECKING:
+    from graft.git.repo import Repo
     from graft.index.index import Index
     from graft.index.snapshot import Snapshot
     from graft.resolve.graph import Graph
@@ -90,6 +91,10 @@ class View:
         rows = slice(bisect_left(table.paths, folder + "/"), bisect_left(table.paths, folder + "0"))
         return list(compress(table.paths[rows], table.numbers[rows]))
 
+    def repositories(self) -> "list[tuple[str, Repo, str]]":
+        """Where its files come from: each repository's path prefix, itself, and its origin."""
+        return self.index.contents.repositories(self.table)
+
     def role(self, path: str) -> str:
         return self.table.roles.get(path) or role_of(path)
 
@@ -103,7 +108,7 @@ class View:
     @cached_property
     def packages(self) -> dict[str, str]:
         """The name of the package in each folder that declares one."""
-        found = map(self._package_of, self._manifests_in)
+        found = map(self._package_of, [*self._manifests_in, *self.table.members])
         return {folder: name for name, folder in found if name}
 
     @cached_property
@@ -117,7 +122,8 @@ class View:
         if folder not in self._packages:
             manifests = self._manifests_in.get(folder, ())
             names = (package_name(path, self.source(path)) for path in manifests)
-            if name := next(filter(None, names), ""):
+            # A repository in a plain folder is a package even without a manifest.
+            if name := next(filter(None, names), folder * (folder in self.table.members)):
                 self._packages[folder] = (name, folder)
             else:
                 above = self._package_of(folder.rpartition("/")[0]) if folder else ("", "")
@@ -130,10 +136,8 @@ class View:
         """Any file's normalised text, cut at the size limit. None if there is no such file."""
         if path in self._replaced:
             data = self._replaced[path]
-        elif (row := self.table.row(path)) is not None:
-            data = self.index.contents.row(self.table, row)
         else:
-            data = self.index.contents.other(self.table, path)
+            data = self.index.contents.read(self.table, path)
         return None if data is None else normalise(data)
 
     def source(self, path: str) -> bytes:

@@ -156,7 +156,7 @@ class _Survey:
             return
         self.folders.add(prefix + path)
         if inner := repo.nested(path):
-            self.table.submodules.append(prefix + path)
+            self.table.submodules[prefix + path] = ""
             self.add(inner, f"{prefix}{path}/")
         else:
             self.table.left_out[prefix + path] = NOT_CHECKED_OUT

@@ -56,6 +56,8 @@ class Command(NamedTuple):
     """The exit status for a result, when it may be other than 0."""
     query: bool = False
     """It reads a view, and so takes `--in`, `--rev` and `--no-refresh` through its context."""
+    folders: bool = False
+    """Like every query, it also runs in a plain folder of repositories."""
 
     @property
     def all_params(self) -> tuple[Param, ...]:

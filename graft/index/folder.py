@@ -1,0 +1,205 @@
+"""One view across a folder of repositories. Each keeps its own cache."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from graft.git.folder import Folder, member_names, open_folder
+from graft.git.repo import Repo
+from graft.index.contents import Contents
+from graft.index.index import Drift, Index
+from graft.index.table import Table, facts_version
+from graft.index.view import View
+from graft.model.errors import DamagedCache
+from graft.model.progress import Progress
+from graft.store.blobs import About
+from graft.store.store import NUMBERS, Store
+
+T = TypeVar("T")
+
+
+class _JoinedStore(Store):
+    """Each member's numbers, moved into a range of their own."""
+
+    def __init__(self, folder: Folder, members: Iterable[Index]) -> None:
+        super().__init__(folder.graft_dir, facts_version)
+        self.members = dict(enumerate(members, 1))
+        self.suspects: list[Index] = []
+
+    def guarded(self, member: Index, read: Callable[[Index], T]) -> T:
+        try:
+            return read(member)
+        except DamagedCache:
+            self.suspects.append(member)
+            raise
+
+    def _each(self, read: Callable[[Store], T]) -> Iterator[tuple[int, T]]:
+        for place, member in self.members.items():
+            yield place * NUMBERS, self.guarded(member, lambda index: read(index.store))
+
+    def about(self, number: int) -> About:
+        place, own = divmod(number, NUMBERS)
+        if not place:
+            return super().about(own)
+        return self.guarded(self.members[place], lambda index: index.store.about(own))
+
+    def section(self, number: int, section: int) -> Any:
+        place, own = divmod(number, NUMBERS)
+        if not place:
+            return super().section(own, section)
+        return self.guarded(self.members[place], lambda index: index.store.section(own, section))
+
+    def failures(self) -> dict[int, str]:
+        found = self._each(Store.failures)
+        return super().failures() | {
+            base + n: why for base, part in found for n, why in part.items()
+        }
+
+    def postings(self, term: str) -> Sequence[int]:
+        found = self._each(lambda store: store.postings(term))
+        return [*super().postings(term), *(p + (base << 8) for base, part in found for p in part)]
+
+    def starting(self, prefix: str) -> Iterator[tuple[str, Iterable[int]]]:
+        yield from super().starting(prefix)
+        for base, terms in self._each(lambda store: list(store.starting(prefix))):
+            for term, packed in terms:
+                yield term, [p + (base << 8) for p in packed]
+
+
+class _JoinedContents(Contents):
+    def __init__(self, folder: Folder, views: dict[str, View]) -> None:
+        super().__init__(folder)
+        self._views = views
+
+    def blob(self, table: Table, path: str, oid: str) -> bytes | None:
+        name, _, inner = path.partition("/")
+        view = self._views.get(name)
+        return view.index.contents.blob(view.table, inner, oid) if view else None
+
+    def row(self, table: Table, row: int) -> bytes | None:
+        return self.other(table, table.paths[row])
+
+    def other(self, table: Table, path: str) -> bytes | None:
+        name, _, inner = path.partition("/")
+        view = self._views.get(name)
+        return view.index.contents.read(view.table, inner) if view else None
+
+    def repositories(self, table: Table) -> list[tuple[str, Repo, str]]:
+        return [
+            (f"{name}/{prefix}", repo, origin)
+            for name, view in self._views.items()
+            for prefix, repo, origin in view.repositories()
+        ]
+
+
+class FolderIndex(Index):
+    repo: Folder
+    store: _JoinedStore
+
+    def __init__(
+        self, folder: Folder, progress: Progress, warn: Callable[[str], None], limit: int | None
+    ) -> None:
+        super().__init__(folder, progress, warn, limit)
+        self._views: dict[str, View] = {}
+        self._adopt(folder)
+
+    def _adopt(self, folder: Folder) -> None:
+        self.repo, self._views = folder, {}
+        # In the order that their paths will have.
+        self.members = {
+            name: Index(folder.members[name], self.progress, self.warn, self.parse_limit)
+            for name in sorted(folder.members, key=lambda name: name + "/")
+        }
+        self.store = _JoinedStore(folder, self.members.values())
+
+    def parts(self) -> list[Index]:
+        return list(self.members.values())
+
+    def _ask_each(self, ask: Callable[[Index], T]) -> dict[str, T]:
+        known = sorted([*self.members, *self.repo.refused])
+        if member_names(self.repo.root) != known and (folder := open_folder(self.repo.root)):
+            self.close()
+            self._adopt(folder)
+        return {name: self.store.guarded(member, ask) for name, member in self.members.items()}
+
+    def work_tree(self, refresh: bool = True) -> View:
+        return self._joined(self._ask_each(lambda member: member.work_tree(refresh)))
+
+    def stored_view(self) -> View | None:
+        views = {name: view for name, view in self._ask_each(Index.stored_view).items() if view}
+        return self._joined(views) if views else None
+
+    def _joined(self, views: dict[str, View]) -> View:
+        if self._view and views == self._views:
+            return self._view
+        table = Table()
+        for place, name in enumerate(self.members, 1):
+            if name in views:
+                _extend(table, views[name].table, name + "/", place * NUMBERS)
+        for name, reason in self.repo.refused.items():
+            table.left_out[name] = f"was refused by git: {reason.splitlines()[0]}"
+        self._views, self.contents = views, _JoinedContents(self.repo, views)
+        self._view = self.view_of(table)
+        return self._view
+
+    def drift(self) -> Drift:
+        drifts = self._ask_each(Index.drift)
+        added, changed, removed = (
+            [f"{name}/{path}" for name, drift in drifts.items() for path in getattr(drift, kind)]
+            for kind in ("added", "changed", "removed")
+        )
+        reasons = (f"{name}: {drift.reason}" for name, drift in drifts.items() if drift.reason)
+        built, files = all(d.built for d in drifts.values()), sum(d.files for d in drifts.values())
+        return Drift(built, files, added, changed, removed, next(reasons, ""))
+
+    def describe(self) -> dict[str, Any]:
+        parts = list(self._ask_each(Index.describe).values())
+        return {
+            "path": f"{self.repo.root}/*/.git/graft",
+            **{key: sum(part[key] for part in parts) for key in ("bytes", "blobs", "pulled")},
+            "obstacle": max(part["obstacle"] for part in parts),
+            "totals": {key: sum(p["totals"][key] for p in parts) for key in parts[0]["totals"]},
+        }
+
+    def revision(self, rev: str) -> View:
+        self.repo.refuse()
+
+    def staged(self) -> View:
+        self.repo.refuse()
+
+    # The folder has no cache, so what is made from all of its members stays with the first.
+
+    def cached(self, kind: str, key: str) -> bytes | None:
+        first = self.store.members[1]
+        return self.store.guarded(first, lambda index: index.cached(f"folder {kind}", key))
+
+    def remember(self, kind: str, key: str, data: bytes, keep: int = 64) -> None:
+        first = self.store.members[1]
+        self.store.guarded(first, lambda index: index.remember(f"folder {kind}", key, data, keep))
+
+    def release(self) -> None:
+        for member in self.members.values():
+            member.release()
+
+    def close(self) -> None:
+        for member in self.members.values():
+            member.close()
+        super().close()
+
+    def discard(self) -> None:
+        while self.store.suspects:
+            self.store.suspects.pop().discard()
+        self.close()
+
+
+def _extend(table: Table, part: Table, prefix: str, base: int) -> None:
+    table.paths += [prefix + path for path in part.paths]
+    table.oids += part.oids
+    table.dialects += part.dialects
+    table.numbers += [number and base + number for number in part.numbers]
+    table.lengths += part.lengths
+    table.signatures += part.signatures
+    table.manifests += [prefix + path for path in part.manifests]
+    table.notes += [prefix + note for note in part.notes]
+    for joined, own in ((table.roles, part.roles), (table.left_out, part.left_out)):
+        joined.update((prefix + path, value) for path, value in own.items())
+    table.members.append(prefix[:-1])
