@@ -5,6 +5,7 @@ from typing import Any
 
 from graft.commands.status import describe_skipped, skipped_rows
 from graft.deep import run as deep
+from graft.git.folder import Folder
 from graft.index import keeping, supply
 from graft.index.context import Context
 from graft.index.index import Index
@@ -102,10 +103,9 @@ def _forget(index: Index, table: Table) -> None:
     index.begin()
 
 
-def _remember_choices(
+def _choices(
     context: Context, extensions: list[str] | None, follow: bool, no_follow: bool
-) -> None:
-    """In git's configuration, because the next query would otherwise undo them."""
+) -> dict[str, str]:
     if follow and no_follow:
         raise GraftError("give one of --follow-submodules and --no-follow-submodules")
     choices = {"follow-submodules": str(follow).lower()} if follow or no_follow else {}
@@ -119,8 +119,7 @@ def _remember_choices(
             )
         choices["extensions"] = ",".join(endings)
         context.warn("Later commands keep to these extensions; --extensions all undoes that.")
-    for name, value in choices.items():
-        context.repo.git("config", "--local", f"graft.{name}", value)
+    return choices
 
 
 def render(result: dict[str, Any], options: Options) -> str:
@@ -154,6 +153,7 @@ COMMAND = Command(
         "the symbols. Queries parse what they lack by themselves, so this only saves them time. "
         "With --deep it also sends source to a model that you choose, and keeps what it writes."
     ),
+    folders=True,
     examples=(
         "graft build",
         "graft build --extensions .py,.ts",

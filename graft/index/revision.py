@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from graft.git.listing import list_index, list_tree
 from graft.git.repo import Repo
-from graft.index.selection import SETTINGS_FILE, Marks, Selection, marks_of
+from graft.index.partial import gone_without
+from graft.index.selection import ATTRIBUTES_FILE, SETTINGS_FILE, Marks, Selection, marks_of
 from graft.index.table import STAGED, Table
 from graft.index.worktree import NOT_CHECKED_OUT, NOT_FOLLOWED
 from graft.languages import SCRIPT, dialect_of
@@ -23,10 +24,16 @@ def scan(index: "Index", origin: str) -> Table:
     def add(repo: Repo, origin: str, prefix: str) -> None:
         listing = list_index(repo) if origin == STAGED else list_tree(repo, origin)
         files.update({prefix + p: oid for p, oid in listing.files.items()})
+        attributes = [oid for path, oid in listing.files.items() if path.endswith(ATTRIBUTES_FILE)]
+        unread = gone_without(repo, attributes)
 
         def read(path: str) -> bytes | None:
             oid = listing.files.get(path)
-            return index.contents.blob(table, prefix + path, oid) if oid else None
+            return (
+                index.contents.blob(table, prefix + path, oid)
+                if oid and oid not in unread
+                else None
+            )
 
         if not prefix:
             _configure(index, table, read(SETTINGS_FILE))

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -18,7 +18,6 @@ from graft.store.store import Store
 if TYPE_CHECKING:
     from graft.index.index import Index
 
-NOT_DOWNLOADED = "is not in this partial clone; check it out to have it read"
 UNREADABLE = "cannot be read from git's objects; try git fsck"
 _LARGE = 64
 """From so many blobs on, it pays to wait for another process that may be parsing the same."""
@@ -78,8 +77,10 @@ def look_up(index: "Index", table: Table) -> dict[BlobKey, list[int]]:
 def supply(index: "Index", table: Table) -> None:
     store = index.store
     missing = look_up(index, table)
-    if missing:
-        _leave_out_absent(index, table, missing)
+    if table.origin or disk.MISSING in table.signatures:
+        from graft.index.partial import leave_out_absent
+
+        leave_out_absent(index, table)
         missing = pending(table)
     count = sum(dialect != SCRIPT for _, dialect in missing)
     if index.parse_limit is not None and count > index.parse_limit:
@@ -151,36 +152,3 @@ def _load(index: "Index", table: Table, row: int) -> bytes | None:
         table.leave_out(row, UNREADABLE)
         table.incomplete = True
     return data
-
-
-def _leave_out_absent(index: "Index", table: Table, missing: dict[BlobKey, list[int]]) -> None:
-    """A partial clone fetches the blobs of a revision at once, but for the sparse ones."""
-    from graft.git.objects import absent, fetch_objects, promisor
-
-    repo = index.repo
-    rows: Iterable[int] = (row for rows in missing.values() for row in rows)
-    rows = [row for row in rows if table.origin or table.signatures[row] == disk.MISSING]
-    remote = promisor(repo) if rows else None
-    if remote is None:
-        return
-    rows = [row for row in rows if not index.contents.home(table, table.paths[row])[1]]
-    lacking = absent(repo, {table.oids[row] for row in rows})
-    rows = [
-        row
-        for row in rows
-        if table.oids[row] in lacking
-        and index.contents.on_disk(table.paths[row], table.oids[row]) is None
-    ]
-    wanted = {table.oids[row] for row in rows} if table.origin else set()
-    if wanted and repo.config.get("core.sparsecheckout") == "true":
-        from graft.git.listing import list_index
-
-        sparse = list_index(repo).sparse
-        wanted = {table.oids[row] for row in rows if table.paths[row] not in sparse}
-    if wanted and index.parse_limit is not None:
-        raise NotReady("this partial clone has yet to fetch that revision's files")
-    fetched = wanted if wanted and fetch_objects(repo, remote, wanted) else set()
-    for row in rows:
-        if table.oids[row] not in fetched:
-            table.leave_out(row, NOT_DOWNLOADED)
-            table.incomplete = True

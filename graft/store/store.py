@@ -166,7 +166,8 @@ class Store:
 
     def find(self, keys: Collection[BlobKey]) -> dict[BlobKey, Found]:
         found = self.disk.find(keys) if self.disk else {}
-        if self._memory:
+        # Once the file can be written again, what is only in memory is better made anew.
+        if self._memory and self.obstacle:
             found |= self._memory.find(key for key in keys if key not in found)
         return found
 
