@@ -191,6 +191,8 @@ class Members:
     def _static(self, unit: Unit, entity: Entity, name: str, want: int) -> Values:
         if entity.kind == "type" and entity.symbol.value:
             held = self._resolver.values(entity.unit, entity.symbol.value)
+            # `type x = typeof x` may find itself, when the variable shares its name.
+            held = tuple(each for each in held if type(each) is not Entity or each.kind != "type")
             return self._foreign(unit, Foreign("type", (held,)), name, want)
         instance = Instance(entity)
         is_object = entity.kind in f.CONTAINER_KINDS

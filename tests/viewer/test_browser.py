@@ -4,6 +4,7 @@ import json
 
 import pytest
 from playwright.sync_api import expect
+from support.models import TOWN, Model, deepen
 from support.repos import TAX, caller
 
 expect.set_options(timeout=20_000)
@@ -157,3 +158,19 @@ def test_the_report_shows_the_ledger_the_benchmark_and_the_graph(shop, visit):
     expect(page.locator("tbody tr")).to_contain_text(MARKUP)
     page.locator('#report .card[data-id="shop/tax.py"]').click()
     expect(page.locator("#panel h2")).to_have_text("tax.py")
+
+
+def test_concepts_lead_once_a_model_has_written_them(folder, visit, monkeypatch, tmp_path):
+    folder.create(TOWN)
+    with Model() as model:
+        for name, value in model.environment().items():
+            monkeypatch.setenv(name, value)
+        deepen(folder)
+    concepts = folder.ask("concepts")["concepts"]
+    page = visit(folder.ask("viz", export=str(tmp_path))["page"])
+    assert titles(page) == {concept["title"] for concept in concepts}
+    page.locator(".card", has_text=concepts[0]["title"]).first.dblclick()
+    expect(page.locator("#panel .summary")).to_have_text(f"{concepts[0]['summary']} Model-written.")
+    assert len(titles(page)) == concepts[0]["files"]
+    page.get_by_role("button", name="folders").click()
+    assert titles(page) == {"bank", "mill", "port"}

@@ -40,6 +40,8 @@ def test_it_serves_only_the_graph_and_only_to_local_names(shop, url):
 def test_the_page_reloads_in_place_when_the_code_changes(shop, url, visit):
     page = visit(url, "#view=neighbourhood&at=shop/tax.py:tax_rate")
     expect(page.locator(".card.users", has_text="cart_total")).to_be_visible()
+    # Enough to start the pool of parsers, from a thread of the server.
+    shop.write({f"more/m{n}.py": f"x = {n}\n" * 300 for n in range(200)})
     shop.write({"shop/refund.py": caller("give_back")})
     expect(page.locator(".card.users", has_text="give_back")).to_be_visible(timeout=30_000)
 
