@@ -38,6 +38,7 @@ DIALECTS = {
     # Languages with packages or namespaces.
     "go": Dialect("go", "go", "go", 1, ".go"),
     "java": Dialect("java", "java", "java", 1, ".java"),
+    "r": Dialect("r", "r", "r", 1, ".R .r", "Rscript"),
     # Systems and scripting languages.
     "c": Dialect("c", "c", "c", 1, ".c"),
     "cpp": Dialect("cpp", "cpp", "cpp", 1, ".cc .cpp .cxx .c++ .cppm .ixx .cu .ino"),
@@ -51,6 +52,7 @@ _MANIFESTS = frozenset(
     {
         "Cargo.toml",
         "DESCRIPTION",
+        "NAMESPACE",
         "Package.swift",
         "build.gradle",
         "build.gradle.kts",

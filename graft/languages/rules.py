@@ -70,6 +70,8 @@ class Rules:
     """EXTENSION symbols and PARTIAL types occur."""
     structural: ClassVar[bool] = False
     """A type implements every interface whose methods it has."""
+    generic_functions: ClassVar[bool] = False
+    """A function with a BASE binding is a method of the ABSTRACT function which that names."""
     inherits_constructors: ClassVar[bool] = True
     checks_arguments: bool = True
     """Too many or too few arguments are an error."""
@@ -109,6 +111,10 @@ class Rules:
     def visible(self, path: str, declared: str) -> Sequence[str]:
         """The namespaces whose names need no import there, innermost first."""
         return (self.namespace(path, declared),)
+
+    def provides(self, path: str, name: str) -> bool:
+        """Whether a bare name in a file may come from outside without an import there."""
+        return name in self.builtins
 
     def reaches(self, path: str, other: str) -> bool:
         """False if the paths alone rule out a shared namespace, or one extending the other."""

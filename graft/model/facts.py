@@ -100,6 +100,8 @@ LOCAL = 1024
 """Its name was bound in a local scope, or not at all; no lookup by name finds it."""
 
 OPTIONAL, VARIADIC, KEYWORDS, KEYWORD_ONLY, POSITIONAL_ONLY = 1, 2, 4, 8, 16
+ABBREVIATED = 32
+"""Keywords are matched before positions, and the start of its name is enough."""
 Parameter = tuple[str, int, int]
 """A name, the flags above, and the expression for its declared type."""
 

@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from graft.model.facts import KEYWORD_ONLY, KEYWORDS, OPTIONAL, POSITIONAL_ONLY, VARIADIC, Expr
+from graft.model.facts import (
+    ABBREVIATED,
+    KEYWORD_ONLY,
+    KEYWORDS,
+    OPTIONAL,
+    POSITIONAL_ONLY,
+    VARIADIC,
+    Expr,
+)
 
 Params = Sequence[tuple[str, int, Any]]
 
@@ -17,6 +25,10 @@ def misfit(params: Params | None, args: Expr) -> str:
     if count > len(positional) and not any(p[1] & VARIADIC for p in params):
         noun = "argument" if len(positional) == 1 else "arguments"
         return f"takes at most {len(positional)} {noun}, but is given {count}"
+    if keywords and any(p[1] & ABBREVIATED for p in params):
+        takes_any = any(p[1] & KEYWORDS for p in params)
+        unknown = [k for k in keywords if not any(p[0].startswith(k) for p in params)]
+        return f"has no parameter '{unknown[0]}'" if unknown and not takes_any else ""
     if keywords:
         named = {p[0] for p in params if not p[1] & (VARIADIC | KEYWORDS | POSITIONAL_ONLY)}
         filled = {p[0] for p in positional[:count]} & named

@@ -123,7 +123,7 @@ class Graph(Descriptions):
 
     def _structure(self, unit: Unit, index: int, symbol: Symbol) -> list[Edge]:
         """The edges that no line of code spells out."""
-        if symbol.kind == "method":
+        if symbol.kind == "method" or (symbol.kind == "function" and unit.rules.generic_functions):
             kind, others = f.OVERRIDES, self._hierarchy.overrides(unit.entity(index))
         elif unit.rules.structural and not symbol.flags & f.HIDDEN:
             kind, others = f.IMPLEMENTS, self._hierarchy.implemented(unit.entity(index))
@@ -157,8 +157,7 @@ class Graph(Descriptions):
 
     def may_run(self, method: Node, receiver: Node) -> bool:
         """Whether a value that is known to be of one type could be of the method's type."""
-        owner = self._hierarchy.owner(self._entity(method))
-        return owner is not None and self._hierarchy.may_be(owner, self._entity(receiver))
+        return self._hierarchy.may_run(self._entity(method), self._entity(receiver))
 
     def _direct(self, node: Node, imports: bool) -> Callers:
         key = (node, imports)

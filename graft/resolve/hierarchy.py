@@ -15,6 +15,7 @@ class Hierarchy:
         self._overrides: dict[Entity, list[Entity]] = {}
         self._named: dict[tuple[str, str], list[Entity]] = {}
         self._interfaces: dict[Entity, list[Entity]] = {}
+        self._embedders: dict[Entity, list[Entity]] = {}
         self._methods: dict[Entity, dict[str, Entity]] = {}
 
     def bases(self, entity: Entity) -> list[Entity]:
@@ -40,8 +41,8 @@ class Hierarchy:
             for name in sorted(self._method_set(entity))[:1]:
                 for method in self._methods_named(entity.unit, name):
                     owner_type = self.owner(method)
-                    if owner_type and entity in self.implemented(owner_type):
-                        found[owner_type] = None
+                    carriers = self._carriers(owner_type, method) if owner_type else ()
+                    found.update((each, None) for each in carriers if entity in self.implemented(each))
         return list(found)
 
     def owner(self, method: Entity) -> Entity | None:
@@ -58,15 +59,29 @@ class Hierarchy:
         return self._overrides[method]
 
     def _find_overridden(self, method: Entity) -> list[Entity]:
+        rules = method.unit.rules
+        if rules.generic_functions and (generics := self._generics(method)):
+            return generics
         can_override = method.kind == "method" and not method.flags & (f.HIDDEN | f.LOCAL)
         owner = self.owner(method) if can_override else None
         found: dict[Entity, None] = {}
-        for base in self.bases(owner) if owner else ():
+        bases = self.bases(owner) if owner else []
+        if owner and rules.structural:
+            # A call reaches another type's method only through an interface.
+            bases += [i for each in self._carriers(owner, method) for i in self.implemented(each)]
+            bases = [base for base in dict.fromkeys(bases) if base.kind == "interface"]
+        for base in bases:
             for other, _, _ in self._members.declared(base, method.symbol.short, AS_CALLEE):
                 if type(other) is Entity and other is not method and self._replaces(method, other):
                     found[other] = None
                     break
         return list(found)
+
+    def _generics(self, function: Entity) -> list[Entity]:
+        unit = function.unit
+        bases = unit.bindings.get((function.index, f.BASE), ())
+        slots = (slot for base in bases for slot in self._resolver.slots(unit, base))
+        return [each for each in slots if type(each) is Entity and each.flags & f.ABSTRACT]
 
     def _replaces(self, method: Entity, other: Entity) -> bool:
         if other.kind != "method" or other.flags & f.HIDDEN:
@@ -92,13 +107,29 @@ class Hierarchy:
 
     def overriders(self, method: Entity) -> list[Entity]:
         """Every method that replaces this one, at any remove."""
+        if method.unit.rules.generic_functions and method.kind == "function":
+            paths = self._resolver.view.having(f.SUBTYPES + method.symbol.short)
+            return [
+                unit.entity(owner)
+                for unit in map(self._resolver.unit, paths)
+                for owner, name in unit.bindings
+                if name == f.BASE and method in self._generics(unit.entity(owner))
+            ]
         if method.kind != "method":
             return []
         rivals = self._methods_named(method.unit, method.symbol.short)
         return [each for each in rivals if method in self.overridden(each)]
 
-    def may_be(self, entity: Entity, supertype: Entity) -> bool:
-        return self._members.derives(entity, supertype) or supertype in self.implemented(entity)
+    def may_run(self, method: Entity, receiver: Entity) -> bool:
+        """Whether a call on a type, or of a generic function, may run a method that overrides."""
+        owner = self.owner(method)
+        if receiver.kind == "function" or owner is None:
+            return receiver.kind == "function"
+        if not method.unit.rules.structural:
+            return self._members.derives(owner, receiver)
+        if receiver.kind != "interface":
+            return receiver is not owner
+        return any(self._satisfies(each, receiver) for each in self._carriers(owner, method))
 
     def _methods_named(self, asking: Unit, name: str) -> list[Entity]:
         key = (asking.family, name)
@@ -132,13 +163,29 @@ class Hierarchy:
             self._interfaces[entity] = [
                 interface
                 for interface in candidates
-                if not interface.flags & f.HIDDEN
-                and all(
-                    name in methods and _same_parameters(methods[name], wanted)
-                    for name, wanted in self._method_set(interface).items()
-                )
+                if not interface.flags & f.HIDDEN and self._satisfies(entity, interface)
             ]
         return self._interfaces[entity]
+
+    def _satisfies(self, entity: Entity, interface: Entity) -> bool:
+        methods = self._method_set(entity)
+        return all(
+            name in methods and _same_parameters(methods[name], wanted)
+            for name, wanted in self._method_set(interface).items()
+        )
+
+    def _carriers(self, owner: Entity, method: Entity) -> list[Entity]:
+        """A method's type, and the types that have the method because they embed it."""
+        found = [owner]
+        for each in found if owner.kind != "interface" else ():
+            if each not in self._embedders:
+                self._embedders[each] = self.subtypes(each)
+            found += [
+                other
+                for other in self._embedders[each]
+                if other not in found and self._method_set(other).get(method.symbol.short) is method
+            ]
+        return found
 
     def _method_set(self, entity: Entity) -> dict[str, Entity]:
         if entity not in self._methods:
@@ -161,7 +208,7 @@ def _type_names(unit: Unit, expr: int) -> list[str]:
 def _same_parameters(method: Entity, wanted: Entity) -> bool:
     def taken(each: Entity) -> list[list[str]]:
         params = (each.symbol.params or ())[bool(each.flags & f.TAKES_SELF) :]
-        return [_type_names(each.unit, param[2]) for param in params]
+        return [_type_names(each.unit, e) for e in (*(p[2] for p in params), each.symbol.value)]
 
     ours, theirs = taken(method), taken(wanted)
     return len(ours) == len(theirs) and all(

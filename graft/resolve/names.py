@@ -76,7 +76,7 @@ class Names:
             is_global = rules.namespace(unit.path, inner) == inner
             if is_global and self._resolver.view.having(f.NAMESPACES + inner):
                 return (External(inner),)
-        if name in rules.builtins:
+        if rules.provides(unit.path, name):
             return (External(name),)
         if fallback == UNKNOWN or not unit.complete:
             return UNKNOWN

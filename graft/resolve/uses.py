@@ -175,6 +175,8 @@ def _target(slot: Value, kind: int, sure: bool) -> Target | None:
             sure = sure and held.declared
             if not held.bases_only:
                 receiver = held.entity.node
+    elif entity.flags & f.ABSTRACT and entity.unit.rules.generic_functions:
+        receiver = entity.node
     if entity.flags & f.HIDDEN:
         return None
     return Target(entity.node, kind, EXACT if sure else INFERRED, receiver)

@@ -9,7 +9,7 @@ from graft.model.facts import Parameter
 
 BASIC = """any bool byte comparable complex64 complex128 error float32 float64 int int8 int16 int32
 int64 rune string uint uint8 uint16 uint32 uint64 uintptr"""
-_PREDECLARED = {name: name for name in BASIC.split()} | {"byte": "uint8", "rune": "int32"}
+_PREDECLARED = {name: name for name in BASIC.split()} | {"byte": "uint8", "rune": "int32", "nil": ""}
 
 
 class Types(Walker):
