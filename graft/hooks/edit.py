@@ -39,13 +39,15 @@ def reply(turn: Turn) -> Reply:
     earlier = view.replacing({path: before[path] for path in paths})
     report = review(earlier, view, QUICK, paths)
     if not report["complete"] and any(map(_may_break, report["changed"])):
+        draft = [_changed(report["changed"]), *_broken(report), message("unchecked")]
+        turn.draft = say(message("edit"), "\n".join(draft))
         report = review(earlier, view, QUICK._replace(seconds=_PATIENCE_SECONDS), paths)
     lines = list(_broken(report)) if _is_news(turn, paths, before, after) else []
     for section, title, limit in _HINTS:
         lines += _hints(turn, report, section, title, limit)
     changed = [_label(row) for row in report["changed"]]
     if not report["complete"] and turn.memory.tell("unchecked", *changed):
-        lines.append("… there are more uses than a hook has time for; graft blast checks them all")
+        lines.append(message("unchecked"))
     if not lines:
         return {}
     return say(message("edit"), "\n".join([_changed(report["changed"]), *lines]))

@@ -46,7 +46,7 @@ class Event:
 
     def __init__(self, data: bytes, default_cwd: str) -> None:
         try:
-            self.payload = mapping(json.loads(data.decode("utf-8-sig", "replace")))
+            self.payload = mapping(json.loads(data.decode(errors="replace").removeprefix("\ufeff")))
         except (ValueError, RecursionError):
             self.payload = {}
         self.name = self.text("hook_event_name")

@@ -39,9 +39,7 @@ def run(context: Context, refresh: bool) -> None:
     floor = _thread.allocate_lock()
     _thread.start_new_thread(_watch, (floor, turns, context.cwd))
     turns.append(Turn(Event(sys.stdin.buffer.read(), context.cwd)))
-    output = respond(turns[0], floor)
-    with contextlib.suppress(OSError):
-        os.write(1, output.encode())
+    _write(respond(turns[0], floor))
     return None
 
 
@@ -67,11 +65,20 @@ def respond(turn: Turn, floor: "_thread.LockType | None" = None) -> str:
         _excuse(turn, faults.WAITING, str(error))
     except Exception as error:
         _excuse(turn, faults.ERROR, _describe(error))
+    return _output(event, reply or {})
+
+
+def _output(event: Event, reply: Reply) -> str:
     if not reply:
         return ""
     if event.is_gemini and "permissionDecision" in reply:
         return json.dumps({"decision": "deny", "reason": reply["permissionDecisionReason"]})
     return json.dumps({"hookSpecificOutput": {"hookEventName": event.name, **reply}})
+
+
+def _write(output: str) -> None:
+    with contextlib.suppress(OSError):
+        os.write(1, output.encode())
 
 
 def _reply(turn: Turn) -> Reply:
@@ -91,8 +98,9 @@ def _watch(floor: "_thread.LockType", turns: list[Turn], cwd: str) -> None:
     time.sleep(_DEADLINE_SECONDS)
     if floor.acquire(blocking=False):
         _thread.start_new_thread(_leave_after, (1.0,))
-        cause = f"no answer within {_DEADLINE_SECONDS:g} seconds"
-        _excuse(turns[0] if turns else Turn(Event(b"", cwd)), faults.WAITING, cause)
+        turn = turns[0] if turns else Turn(Event(b"", cwd))
+        _write(_output(turn.event, turn.draft))
+        _excuse(turn, faults.WAITING, f"no answer within {_DEADLINE_SECONDS:g} seconds")
         _leave_after(0)
 
 

@@ -8,7 +8,7 @@ from graft.install.assets import message
 from graft.model.text import CHARACTERS_PER_TOKEN
 
 BUDGET_TOKENS = 1000
-_HITS = 4
+_HITS = 3
 _NEARLY_AS_GOOD = 0.72
 """A hit is worth its tokens if it has this share of the best one's score."""
 

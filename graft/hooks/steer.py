@@ -7,7 +7,6 @@ from graft.hooks import events, shell
 from graft.hooks.turn import Reply, Turn, framed, say
 from graft.install.assets import message
 from graft.languages import dialect_of
-from graft.model.roles import PRODUCTION
 from graft.model.text import normalise
 from graft.render.text import clip, count, omitted
 
@@ -16,7 +15,8 @@ LARGE_FILE_LINES = 400
 SEARCH_HINTS, OUTLINE_HINTS = 12, 4
 """For each conversation. An agent that has ignored so many will not heed another."""
 _NAMES, _DEFINITIONS, _USES = 3, 5, 8
-_OUTLINE_TOKENS = 900
+_OUTLINE_TOKENS = 1500
+_FILES_RESOLVED = 40
 _RANGE_FIELDS = ("offset", "limit", "start_line", "end_line", "pages")
 
 
@@ -92,11 +92,18 @@ def _outline(turn: Turn, path: str) -> str:
 
 
 def _whereabouts(turn: Turn, name: str) -> str:
+    from graft.model.facts import USES
+    from graft.model.roles import PRODUCTION
+
     view = turn.context.view
     graph = view.graph
-    nodes = graph.named(name.rpartition(".")[2])
+    short = name.rpartition(".")[2]
+    nodes = graph.named(short)
     owned = [node for node in nodes if f".{graph.symbol(node).name}".endswith(f".{name}")]
-    nodes = sorted(owned or nodes, key=lambda node: (view.role(node.path) != PRODUCTION, node))
+    nodes = owned or list(nodes)
+    if len(nodes) > 1:
+        rank = view.snapshot.file_rank
+        nodes.sort(key=lambda node: (view.role(node.path) != PRODUCTION, -rank(node.path), node))
     lines = [
         f"{node.path}:{graph.symbol(node).line} defines {clip(graph.signature(node))}"
         for node in nodes[:_DEFINITIONS]
@@ -104,6 +111,10 @@ def _whereabouts(turn: Turn, name: str) -> str:
     if len(nodes) > _DEFINITIONS:
         more = omitted(len(nodes) - _DEFINITIONS, "definition", f"graft symbol {name} lists them")
         return "\n".join([*lines, more])
+    if nodes and (files := len(view.having(USES + short))) > _FILES_RESOLVED:
+        return "\n".join(
+            [*lines, f"{files:,} files use that name; graft callers {name} sorts them"]
+        )
     uses = sorted(
         {(e.source.path, e.line, e.source) for e in graph.callers(nodes).edges} if nodes else (),
         key=lambda use: (view.role(use[0]) != PRODUCTION, use),
