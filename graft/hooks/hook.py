@@ -40,6 +40,9 @@ def run(context: Context, refresh: bool) -> None:
     _thread.start_new_thread(_watch, (floor, turns, context.cwd))
     turns.append(Turn(Event(sys.stdin.buffer.read(), context.cwd)))
     _write(respond(turns[0], floor))
+    if context.face == "cli":
+        # Everything is closed, and the agent would wait while the interpreter frees its objects.
+        _leave_after(0)
     return None
 
 
