@@ -37,7 +37,7 @@ class R(Classes):
             values = [self.visit(value) for _, value in given]
             return values[0]
         elif name == "list" and self._holds_functions(node):
-            return self._table(self.define(node, "", "object", f.LOCAL | f.WRAPPED), node)
+            return self._record(self.define(node, "", "object", f.LOCAL | f.WRAPPED), node)
         elif not name and not self.scopes:
             function = node.child_by_field_name("function") or node
             generator, how = function.child_by_field_name("lhs"), self.spell_field(function, "rhs")
@@ -64,7 +64,7 @@ class R(Classes):
             for keyword, value in self.given(call)
         )
 
-    def _table(self, symbol: Draft, call: Node) -> int:
+    def _record(self, symbol: Draft, call: Node) -> int:
         """A list or an environment, whose named functions are its members."""
         given = self.given(call)
         plain = [(k, self.visit(v)) for k, v in given if not k or v.type != "function_definition"]
@@ -122,7 +122,7 @@ class R(Classes):
         ):
             symbol = self.declare(node, target, "object", source.child_by_field_name("arguments"))
             symbol.flags |= f.WRAPPED
-            return self._table(symbol, source)
+            return self._record(symbol, source)
         kind = "constant" if self.word(target).isupper() else "variable"
         symbol = self.declare(node, target, "function" if maker == "new_generic" else kind)
         symbol.flags |= f.ABSTRACT if maker == "new_generic" else 0
