@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from graft.change.compare import Row
 from graft.queries.blast import mermaid
 from graft.queries.blast import wording as w
+from graft.render import markdown
 from graft.render.text import count, printable
 
 MARKER = "<!-- graft blast -->"
@@ -82,14 +83,7 @@ def _comment(report: w.Report, most: int) -> str:
 
 
 def code(text: str) -> str:
-    """Text that stays text: it opens no tag, link or emphasis, and mentions nobody."""
-    text = w.one_line(text).strip()
-    if text and not set(text) & set("`<|"):
-        return f"`{text}`"
-    escaped = re.sub(
-        r"[^\w ./,'=+-]|\b_+|_+\b", lambda m: "".join(f"&#{ord(c)};" for c in m[0]), text
-    )
-    return f"<code>{escaped}</code>"
+    return markdown.code(w.one_line(text))
 
 
 def _prose(text: str) -> str:
