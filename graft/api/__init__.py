@@ -1,1 +1,25 @@
-"""The public Python API."""
+"""The public Python API. Everything else in the package is private.
+
+from graft.api import Graft
+
+for row in Graft("path/to/repo").callers("Cart.total")["callers"]:
+    print(row["path"], row["line"])
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from graft.model.errors import GraftError, NotFound
+
+if TYPE_CHECKING:
+    from graft.api.repository import Graft
+
+__all__ = ["Graft", "GraftError", "NotFound"]
+
+
+def __getattr__(name: str) -> Any:
+    # Every command line imports this package, and none needs the class.
+    if name == "Graft":
+        from graft.api.repository import Graft
+
+        return Graft
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

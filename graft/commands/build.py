@@ -26,6 +26,7 @@ def run(
     context: Context,
     rev: str | None,
     no_reuse: bool,
+    lsp: bool,
     extensions: list[str] | None,
     follow_submodules: bool,
     no_follow_submodules: bool,
@@ -38,9 +39,14 @@ def run(
     part = _parse_shard(shard) if shard else None
     if deep.wanted(deep_options) and part:
         raise GraftError("--deep needs the whole graph; leave out --shard, or divide it with --in")
-    if isinstance(index.repo, Folder) and (part or rev or deep_options["deep"]):
+    if isinstance(index.repo, Folder) and (part or rev or lsp or deep_options["deep"]):
         index.repo.refuse()
     choices = _choices(context, extensions, follow_submodules, no_follow_submodules)
+    if lsp and (part or rev or index.repo.bare):
+        raise GraftError(
+            "--lsp needs the work tree, which servers read; leave out --rev and --shard"
+        )
+    servers: dict[str, Any] = {}
     if rev is None and index.repo.bare:
         rev = "HEAD"
     for each in index.parts():
@@ -62,6 +68,10 @@ def run(
         view = index.view_of(table)
     else:
         view = index.work_tree() if rev is None else index.revision(rev)
+        if lsp:
+            from graft.lsp.run import consult
+
+            servers["lsp"] = consult(view)
         snapshot.exact(view)
     for each in index.parts():
         each.store.require_disk()
@@ -73,6 +83,7 @@ def run(
         "reused": max(0, len(set(view.files.values()) - failed) - parsed),
         "skipped": skipped_rows(view),
         "seconds": round(time.monotonic() - started, 2),
+        **servers,
         **({"deep": deep.run(context, view, deep_options)} if deep_options["deep"] else {}),
     }
 
@@ -128,6 +139,10 @@ def render(result: dict[str, Any], options: Options) -> str:
         f"{result['reused']:,} reused, in {result['seconds']:.1f} s"
     )
     written = [deep.render(result["deep"])] if "deep" in result else []
+    if "lsp" in result:
+        from graft.lsp.run import describe
+
+        written = [*describe(result["lsp"]), *written]
     return "\n".join([summary, *describe_skipped(result["skipped"]), *written])
 
 
@@ -137,6 +152,7 @@ COMMAND = Command(
     (
         Param("rev", str, "Cache this commit instead of the work tree."),
         Param("no_reuse", bool, "Parse every file again, even if its facts are cached.", False),
+        Param("lsp", bool, "Ask installed language servers about the unresolved calls.", False),
         Param(
             "extensions",
             list,
@@ -156,6 +172,7 @@ COMMAND = Command(
     folders=True,
     examples=(
         "graft build",
+        "graft build --lsp",
         "graft build --extensions .py,.ts",
         "graft build --shard 2/4 && graft push",
         *deep.EXAMPLES,

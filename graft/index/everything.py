@@ -10,21 +10,14 @@ from graft.index.view import View
 
 def all_files(view: View) -> dict[str, str]:
     """Each path, in order, with its blob where the work tree is not the place to read it."""
-    table, top = view.table, view.index.repo
     found: dict[str, str] = {}
-    for folder in ["", *table.submodules]:
-        repo, prefix = (top.nested(folder), folder + "/") if folder else (top, "")
-        if repo is None:
-            continue
-        if not table.origin:
+    for prefix, repo, origin in view.repositories():
+        if not origin:
             listing = list_index(repo)
             paths = [*listing.files, *list_untracked(repo).files]
             files = {path: listing.files[path] if path in listing.sparse else "" for path in paths}
-        elif table.origin == STAGED:
-            files = list_index(repo).files
         else:
-            tree = top.find(f"{table.origin}:{folder}", "object") if folder else table.origin
-            files = list_tree(repo, tree).files if tree else {}
+            files = (list_index(repo) if origin == STAGED else list_tree(repo, origin)).files
         found.update((prefix + path, oid) for path, oid in files.items())
     return dict(sorted(found.items()))
 

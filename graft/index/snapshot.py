@@ -138,7 +138,7 @@ def _rows(packed: bytes | None, width: int) -> Any:
 
 
 def _key(view: "View") -> str:
-    return f"{VERSION} {view.fingerprint}"
+    return f"{VERSION} {view.fingerprint} {view.answers.checksum}"
 
 
 def load(view: "View") -> Snapshot:

@@ -33,10 +33,10 @@ def survey(view: "View") -> tuple[Packed, ...]:
     receivers: defaultdict[Node, set[Node]] = defaultdict(set)
     overriding: set[Node] = set()
     unspoken: Packed = {}
-    tally, graph = Tally(view), Graph(view)
+    tally, graph = Tally(view), Graph(view, view.answers.of)
     for number, path in enumerate(view.files):
         if number and number % _FILES_PER_GRAPH == 0:
-            graph = Graph(view)
+            graph = Graph(view, view.answers.of)
         used = set()
         for source, target, kind, line, confidence, _, receiver in graph.edges(path):
             if kind == OVERRIDES:

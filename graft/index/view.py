@@ -16,6 +16,7 @@ from graft.store.codec import LINKS, OUTLINE, TERMS
 
 if TYPE_CHECKING:
     from graft.git.repo import Repo
+    from graft.index.answers import Answers
     from graft.index.index import Index
     from graft.index.snapshot import Snapshot
     from graft.resolve.graph import Graph
@@ -61,7 +62,13 @@ class View:
     def graph(self) -> "Graph":
         from graft.resolve.graph import Graph
 
-        return Graph(self)
+        return Graph(self, self.answers.of)
+
+    @cached_property
+    def answers(self) -> "Answers":
+        from graft.index.answers import Answers
+
+        return Answers(self)
 
     @cached_property
     def snapshot(self) -> "Snapshot":

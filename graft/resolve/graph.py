@@ -1,6 +1,6 @@
 """The code graph of one view. Edges are resolved when they are asked for."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from graft.languages.rules import Files
 from graft.model import facts as f
@@ -11,15 +11,19 @@ from graft.resolve.describe import Descriptions
 from graft.resolve.hierarchy import Hierarchy
 from graft.resolve.resolver import Resolver
 from graft.resolve.unit import Unit
-from graft.resolve.uses import Use, bind, misfit_of
+from graft.resolve.uses import Target, Use, bind, misfit_of
 from graft.resolve.values import AS_CALLEE, Entity, Instance
 
 _Ref = tuple[int, int, int, int, int]
+Answers = Callable[[str], Mapping[tuple[int, str], tuple[Node, ...]]]
+_ANSWERS = "answers"
 
 
 class Graph(Descriptions):
-    def __init__(self, view: Files) -> None:
+    def __init__(self, view: Files, answers: Answers | None = None) -> None:
+        """`answers` gives a file's calls that a language server has settled."""
         super().__init__(view)
+        self._answers = answers
         self._resolver = Resolver(view)
         self._hierarchy = Hierarchy(self._resolver)
         self._callers: dict[tuple[Node, bool], Callers] = {}
@@ -88,6 +92,13 @@ class Graph(Descriptions):
         use: Use | None = unit.memo.get(key)
         if use is None:
             use = unit.memo[key] = bind(self._resolver, unit, *key)
+        if use.unresolved and self._answers and ref[2] == f.CALLS and not use.targets:
+            if _ANSWERS not in unit.memo:
+                unit.memo[_ANSWERS] = self._answers(unit.path)
+            answers = unit.memo[_ANSWERS]
+            for name in f.spelled(unit.exprs, unit.symbols, ref[3])[:1] if answers else ():
+                if (nodes := answers.get((ref[0], name))) is not None:
+                    return Use(tuple(Target(node, f.CALLS, INFERRED) for node in nodes), False)
         return use
 
     def _edges(self, unit: Unit, refs: Iterable[_Ref]) -> list[Edge]:

@@ -1,0 +1,90 @@
+"""The commands, as typed methods."""
+
+import os
+from typing import Any, Literal, cast
+
+from graft.api import results
+from graft.api.execute import Answer, execute
+
+Depth = int | Literal["all"]
+
+
+class Graft:
+    """A repository, as seen from one of its folders. Every call looks at the work tree afresh.
+
+    `rev` answers for a commit instead, and `scope` keeps results under a path, as `--rev` and
+    `--in` do. A call raises `NotFound` for an unknown symbol and `GraftError` for any other refusal.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] = ".",
+        *,
+        rev: str | None = None,
+        scope: str | None = None,
+    ) -> None:
+        self._cwd, self._rev, self._scope = os.path.abspath(path), rev, scope
+
+    def _query(self, name: str, **options: Any) -> Answer:
+        given = {"rev": self._rev, "scope": self._scope, **options}
+        return execute(name, self._cwd, given, face="api")
+
+    def build(self) -> results.Build:
+        answer = execute("build", self._cwd, {"rev": self._rev}, face="api")
+        return cast(results.Build, answer.result)
+
+    def ask(self, text: str, *, limit: int | None = None) -> results.Hits:
+        return cast(results.Hits, self._query("ask", text=text, limit=limit).result)
+
+    def grep(
+        self,
+        pattern: str,
+        *,
+        ignore_case: bool = False,
+        fixed: bool = False,
+        limit: int | None = None,
+    ) -> results.Matches:
+        answer = self._query(
+            "grep", pattern=pattern, ignore_case=ignore_case, fixed=fixed, limit=limit
+        )
+        return cast(results.Matches, answer.result)
+
+    def skeleton(self, file: str, *, budget: int | None = None) -> results.Skeleton:
+        return cast(results.Skeleton, self._query("skeleton", file=file, budget=budget).result)
+
+    def callers(
+        self, symbol: str, *, depth: Depth = 1, limit: int | None = None
+    ) -> results.Callers:
+        answer = self._query("callers", symbol=symbol, depth=str(depth), limit=limit)
+        return cast(results.Callers, answer.result)
+
+    def callees(
+        self, symbol: str, *, depth: Depth = 1, limit: int | None = None
+    ) -> results.Callees:
+        answer = self._query(
+            "callers", symbol=symbol, depth=str(depth), limit=limit, direction="out"
+        )
+        return cast(results.Callees, answer.result)
+
+    def blast(
+        self,
+        revisions: str | None = None,
+        *,
+        staged: bool = False,
+        depth: Depth = 2,
+        limit: int | None = None,
+    ) -> results.Blast:
+        """`revisions` is `REV`, `A...B` or `A..B`; without it, HEAD is compared with the work tree."""
+        answer = self._query("blast", range=revisions, staged=staged, depth=str(depth), limit=limit)
+        return cast(results.Blast, answer.result)
+
+    def export(self) -> results.Export:
+        return cast(results.Export, self._query("export").result)
+
+    def pack(self, task: str, *, budget: int | None = None) -> str:
+        """The source that a task needs, as text for a model, within a budget of tokens."""
+        return self._query("pack", text=task, budget=budget).text
+
+    def map(self, *, budget: int | None = None) -> str:
+        """An orientation, as text for a model, within a budget of tokens."""
+        return self._query("map", budget=budget).text

@@ -1,0 +1,1 @@
+"""Asking installed language servers about the calls that the facts cannot bind."""
