@@ -228,7 +228,7 @@ class Builder:
 
     def read_type(self, named: int, line: int, *arguments: int) -> int:
         """Record a use of a name that can only mean a type, and give an instance of it."""
-        self.use(f.REFERENCES, named, line, OPAQUE)
+        self.use(f.REFERENCES, named, line, f.AS_A_TYPE)
         return self.instance(named, *arguments)
 
     def write_member(self, receiver: int, name: str, line: int) -> int:
@@ -255,7 +255,7 @@ class Builder:
 
     def forget(self, named: int, line: int) -> None:
         """Take back a reference that turned out to be a use of another kind."""
-        for args in (0, OPAQUE):
+        for args in (0, f.AS_A_TYPE):
             self._refs.pop((line, self.owner, f.REFERENCES, named, args), None)
 
     def returns(self, value: int) -> None:

@@ -98,6 +98,8 @@ ASYNC = 512
 """Its `value` is what awaiting its result gives."""
 LOCAL = 1024
 """Its name was bound in a local scope, or not at all; no lookup by name finds it."""
+GLOBAL = 2048
+"""Though it is inside another symbol, it is a top-level name of its namespace."""
 
 OPTIONAL, VARIADIC, KEYWORDS, KEYWORD_ONLY, POSITIONAL_ONLY = 1, 2, 4, 8, 16
 ABBREVIATED = 32
@@ -155,11 +157,13 @@ class Ref(NamedTuple):
     kind: int
     expr: int
     args: int
-    """An ARGS expression, or 0 when the arguments are not known. OPAQUE on a reference to a type."""
+    """An ARGS expression, or 0 when the arguments are not known."""
 
 
 WRITTEN = OPAQUE
 """As `Ref.args`: the member is assigned to, which means a property's setter."""
+AS_A_TYPE = NOTHING
+"""As `Ref.args`: the name can only mean a type."""
 IF_FUNCTION = NOTHING
 """As `Ref.args`: the use is a call only if it names a function."""
 

@@ -42,7 +42,9 @@ class Hierarchy:
                 for method in self._methods_named(entity.unit, name):
                     owner_type = self.owner(method)
                     carriers = self._carriers(owner_type, method) if owner_type else ()
-                    found.update((each, None) for each in carriers if entity in self.implemented(each))
+                    found.update(
+                        (each, None) for each in carriers if entity in self.implemented(each)
+                    )
         return list(found)
 
     def owner(self, method: Entity) -> Entity | None:

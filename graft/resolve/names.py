@@ -58,6 +58,7 @@ class Names:
         rules = unit.rules
         visible = rules.visible(unit.path, declared) if rules.namespaces else ()
         own = wanted(unit.defined(FILE, name), want, rules)
+        own = [each for each in own if not each.flags & f.GLOBAL or not each.symbol.namespace]
         if len(own) > 1 and visible:
             homes = [rules.namespace(unit.path, each.symbol.namespace) for each in own]
             nearest = next((namespace for namespace in visible if namespace in homes), None)

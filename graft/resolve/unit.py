@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from graft.languages.rules import Files, Rules
-from graft.model.facts import EXTENSION, FILE, HIDDEN, LOCAL, Expr, Links, Symbol
+from graft.model.facts import EXTENSION, FILE, GLOBAL, HIDDEN, LOCAL, Expr, Links, Symbol
 from graft.model.graph import Node
 from graft.resolve.values import CONSTRUCTOR, Entity
 
@@ -47,6 +47,8 @@ class Unit:
                 if symbol.parent != FILE and symbols[symbol.parent].short == symbol.short:
                     continue
             table.setdefault((symbol.parent, symbol.short), []).append(index)
+            if symbol.flags & GLOBAL and symbol.parent != FILE:
+                table.setdefault((FILE, symbol.short), []).append(index)
         return table
 
     @cached_property

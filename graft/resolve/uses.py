@@ -47,7 +47,7 @@ _ELSEWHERE, _UNRESOLVED, _MISSING = Use((), False), Use((), True), Use((), True,
 
 
 def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use:
-    is_type = kind >= f.EXTENDS or args == f.OPAQUE
+    is_type = kind >= f.EXTENDS or args == f.AS_A_TYPE
     want = AS_CALLEE if kind == CALLS else AS_TYPE if is_type else AS_VALUE
     slots = resolver.slots(unit, expr, want)
     if args == f.IF_FUNCTION:
