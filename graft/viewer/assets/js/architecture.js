@@ -10,19 +10,21 @@ import { linksAmong } from "./relations.js";
 import { shownChildren, sizeOf } from "./state.js";
 
 const PARTS_AT_FIRST = 20;
+const COLUMN_WIDTH = 205;
 const DOMINANT_SHARE = 0.6;
 
 const bulk = (node) => sizeOf(node).symbols + sizeOf(node).files;
 
-/** A folder that is most of the repository, or only a shelf of packages, gives way to its parts. */
+/** A folder that is alone, most of a package or a shelf of packages gives way to its parts. */
 function partsOf(container) {
-  const isTop = container.parent === null;
-  const isWrapper = (part, parts) =>
-    ["folder", "package"].includes(part.kind) &&
-    (parts.length === 1 ||
-      (isTop && part.kind === "folder" && part.children.some(({ kind }) => kind === "package")) ||
-      (isTop && !hasPackages(parts) && part.own.symbols > DOMINANT_SHARE * container.own.symbols));
-  const hasPackages = (parts) => parts.filter(({ kind }) => kind === "package").length > 2;
+  const isTop = container.parent === null || container.kind === "package";
+  const packagesIn = (parts) => parts.filter(({ kind }) => kind === "package").length;
+  const isWrapper = (part, parts) => {
+    if (!["folder", "package"].includes(part.kind)) return false;
+    const isShelf = part.kind === "folder" && packagesIn(part.children) > 0;
+    const isDominant = part.own.symbols > DOMINANT_SHARE * container.own.symbols;
+    return parts.length === 1 || (isTop && (isShelf || (isDominant && packagesIn(parts) < 3)));
+  };
   let parts = shownChildren(container);
   for (let wrapper; (wrapper = parts.find((part) => isWrapper(part, parts)));) {
     parts = parts.flatMap((part) => (part === wrapper ? shownChildren(part) : [part]));
@@ -34,7 +36,9 @@ function partsOf(container) {
 function partCard(part, usualParent) {
   const title = part.packageName || shortName(part);
   const origin =
-    part.parent === usualParent ? "" : ` · ${part.parent.path ? part.parent.name : "top level"}`;
+    part.packageName || part.parent === usualParent
+      ? ""
+      : ` · ${part.parent.path ? part.parent.name : "top level"}`;
   return nodeCard(part, { title, detail: extentOf(part) + origin, marks: part.marks });
 }
 
@@ -56,7 +60,7 @@ export function architectureScene(container, room) {
   const links = among.links
     .map(({ from, to, weight }) => ({ from: cardOf.get(from), to: cardOf.get(to), weight }))
     .filter(({ from, to }) => from && to);
-  const drawn = backbone(links, cards.length);
+  const drawn = backbone(links, cards.length, Math.max(3, Math.round(room.width / COLUMN_WIDTH)));
   for (const link of links) link.faint = !drawn.has(link);
   placeInLayers(cards, links, room);
   const note =

@@ -1,7 +1,6 @@
 // Choosing the few links that show a level's shape, so that it is never a hairball.
 
 const LINKS_PER_PART = 1.3;
-const LONGEST_CHAIN = 5;
 const HUB_DISCOUNT = 0.3;
 
 /** Links by weight, discounted for parts that everything uses or that use everything. */
@@ -20,7 +19,7 @@ function byAffinity(links) {
  * Each part's closest link, then the closest of the rest. A link is passed over if it is the lighter
  * of a pair, closes a cycle, makes too long a chain, or only repeats a chain that is drawn.
  */
-export function backbone(links, partCount) {
+export function backbone(links, partCount, longestChain) {
   let chosen = [];
   const reaches = (part, goal, without) =>
     part === goal ||
@@ -36,7 +35,7 @@ export function backbone(links, partCount) {
   const offer = (link) => {
     const { from, to } = link;
     if (reaches(from, to) || reaches(to, from) || isOutweighed(link)) return;
-    if (chain(from, "to", "from") + chain(to, "from", "to") > LONGEST_CHAIN) return;
+    if (chain(from, "to", "from") + chain(to, "from", "to") > longestChain) return;
     chosen.push(link);
     chosen = chosen.filter((other) => !reaches(other.from, other.to, other));
   };

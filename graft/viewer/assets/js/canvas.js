@@ -194,7 +194,7 @@ export class Canvas {
     }
   }
 
-  /** A picture too large to read whole is shown from its middle, at a size that can be read. */
+  /** A picture too large to read whole is shown in part, at a size that can be read. */
   fit(smallest = SMALLEST_FIT) {
     const { cy, room } = this;
     const items = [...this.scene.cards, ...(this.scene.headings ?? [])];
@@ -221,6 +221,7 @@ export class Canvas {
       x: (cy.width() - zoom * (left + right)) / 2,
       y: (cy.height() - zoom * (top + bottom)) / 2,
     };
+    if (!this.scene.headings) pan.y = Math.max(pan.y, FIT_PADDING - zoom * top);
     cy.viewport({ zoom, pan });
   }
 

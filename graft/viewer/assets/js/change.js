@@ -70,56 +70,63 @@ function bundleCard({ key, status, node, isGathered, rows }) {
     : { ...shared, kind: "removed" };
 }
 
-export function changeScene(_, room) {
-  const bundled = bundledColumns();
-  const culprits = new Set(
-    bundled
-      .flatMap(({ bundles }) => bundles)
-      .flatMap((b) => (b.status === "broken" ? [...b.causes] : [])),
-  );
+/** Broken uses and their causes come first; then cards go beside their causes, so few links cross. */
+function sortBundles(bundles, culprits) {
   const isGrave = (bundle) => bundle.status === "broken" || culprits.has(bundle);
-  // Cards go beside their causes, so that few links cross.
   const level = ({ causes }) =>
     causes.size ? sum([...causes], (cause) => cause.level) / causes.size : 1;
+  bundles.sort((a, b) => isGrave(b) - isGrave(a) || level(a) - level(b));
+}
+
+/** Links from the nearest column are drawn, unless they must squeeze through a crowded one. */
+function linksTo(bundle, columnsBefore) {
+  const distance = (cause) => Math.abs(cause.level - bundle.level);
+  const causes = [...new Map([...bundle.causes].map((cause) => [cause.card, cause])).values()];
+  causes.sort((a, b) => b.position - a.position || distance(a) - distance(b));
+  return causes.map(({ card, position }, n) => {
+    const passesCrowd = columnsBefore
+      .slice(position + 1)
+      .some(({ cards }) => cards.length > CROWDED_COLUMN);
+    const faint = position < causes[0].position || passesCrowd || (bundle.isGathered && n > 0);
+    return { from: card, to: bundle.card, weight: 1, tone: bundle.status, faint };
+  });
+}
+
+const symbolsIn = ({ isGathered, rows }) => (isGathered ? rows.length : 1);
+
+export function changeScene(_, room) {
+  const bundled = bundledColumns();
+  const broken = bundled
+    .flatMap(({ bundles }) => bundles)
+    .filter(({ status }) => status === "broken");
+  const culprits = new Set(broken.flatMap(({ causes }) => [...causes]));
   const links = [];
   const columns = [];
   for (const { label, bundles } of bundled) {
-    const position = columns.length;
-    bundles.sort((a, b) => isGrave(b) - isGrave(a) || level(a) - level(b));
+    sortBundles(bundles, culprits);
     const cards = helping(label, bundles, ROWS_AT_FIRST, bundleCard);
     bundles.forEach((bundle, n) => {
-      const at = Math.min(n, cards.length - 1);
-      Object.assign(bundle, { card: cards[at], position, level: (at + 0.5) / cards.length });
-      if (bundle.card.tone === "more") return;
-      const nearest = Math.max(...[...bundle.causes].map((cause) => cause.position));
-      const distance = (cause) => Math.abs(cause.level - bundle.level);
-      const closest = [...bundle.causes]
-        .filter((cause) => cause.position === nearest)
-        .sort((a, b) => distance(a) - distance(b))[0]?.card;
-      for (const [from, start] of new Map(
-        [...bundle.causes].map((cause) => [cause.card, cause.position]),
-      )) {
-        const passesCrowd = columns
-          .slice(start + 1)
-          .some((column) => column.cards.length > CROWDED_COLUMN);
-        const faint = start < nearest || passesCrowd || (bundle.isGathered && from !== closest);
-        links.push({ from, to: bundle.card, weight: 1, tone: bundle.status, faint });
-      }
+      const row = Math.min(n, cards.length - 1);
+      Object.assign(bundle, {
+        card: cards[row],
+        position: columns.length,
+        level: (row + 0.5) / cards.length,
+      });
+      if (bundle.card.tone !== "more") links.push(...linksTo(bundle, columns));
     });
-    const total = sum(bundles, ({ isGathered, rows }) =>
-      isGathered ? rows.filter((row) => row.status === "tests").length : 1,
-    );
-    columns.push({ heading: `${label} · ${number(total)}`, tone: bundles[0].status, cards });
+    columns.push({
+      heading: `${label} · ${number(sum(bundles, symbolsIn))}`,
+      tone: bundles[0].status,
+      cards,
+    });
   }
-  const hasHidden = links.some(({ faint }) => faint);
+  const hint = links.some(({ faint }) => faint) ? " Select a card for all of its own." : "";
   return {
     headings: placeInColumns(columns, links, room),
     cards: columns.flatMap(({ cards }) => cards),
     links,
     toned: true,
-    note:
-      data.change.note ||
-      `Arrows follow the effect of the change.${hasHidden ? " Select a card for all of its own." : ""}`,
+    note: data.change.note || `Arrows follow the effect of the change.${hint}`,
     empty: "No symbol changed.",
   };
 }

@@ -5,6 +5,7 @@ const CARD_CHROME = 60;
 const GRID_GAP = 14;
 const [NARROWEST_GAP, WIDEST_GAP] = [48, 130];
 const MOST_STRETCH = 1.25;
+const NARROWEST_SHELF = 500;
 const BEND = 0.42;
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -106,7 +107,8 @@ export function placeInLayers(cards, links, room) {
 
   const loose = cards.filter((card) => !linked.includes(card));
   const bottom = Math.max(0, ...linked.map(({ y }) => y + CARD_HEIGHT / 2));
-  if (loose.length) shelve(loose, Math.max(right, room.width - 80), bottom + 36, right / 2);
+  if (loose.length)
+    shelve(loose, Math.max(right, room.width, NARROWEST_SHELF), bottom + 36, right / 2);
   for (const link of links) {
     const passed = link.faint ? [] : graph.edge(...ends(link)).points;
     const laneAt = ({ x, y }) =>
