@@ -68,6 +68,8 @@ class Rules:
     """Methods of one name differ by their parameters, across supertypes too."""
     extensions: ClassVar[bool] = False
     """EXTENSION symbols and PARTIAL types occur."""
+    open_extensions: ClassVar[bool] = False
+    """An extension of an outside type serves its subtypes too, and one of ANYTHING every type."""
     structural: ClassVar[bool] = False
     """A type implements every interface whose methods it has."""
     generic_functions: ClassVar[bool] = False

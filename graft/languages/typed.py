@@ -83,7 +83,9 @@ class TypedWalker(Walker):
         local = self.local(name)
         if local and self.exprs[local][:2] == (f.TYPEVAR, name):
             return local
-        named = local if local and self.exprs[local][0] == f.DEF else self.outer(name)
+        named = self.expr(f.NAME, name, self.holder(self.owner), True)
+        if local and self.exprs[local][0] == f.DEF:
+            named = local
         self.use(f.REFERENCES, named, line)
         return named
 

@@ -20,7 +20,9 @@ FOREIGN = 1
 DEF = 2
 """(symbol): a definition in this blob."""
 NAME = 3
-"""(name, symbol): a name that is not local, as seen from inside that symbol."""
+"""(name, symbol): a name that is not local, as seen from inside that symbol.
+
+With a third field, True, it can only be a type's name."""
 MODULE = 4
 """(specifier): what an import names, for the language's rules to find."""
 MEMBER = 5
@@ -58,6 +60,10 @@ OPAQUE, NOTHING = 1, 2
 EACH, ITEM, AWAIT, ENTER, TYPE = "<each>", "<item>", "<await>", "<enter>", "<type>"
 """Selectors: by iteration, by subscript, once awaited, as a managed resource, and its class."""
 
+ANYTHING = "<any>"
+"""The built-in type that an extension of every type extends."""
+TRAILING = "<trailing>"
+"""The keyword of a lambda that follows a call's parentheses, and goes to its last parameter."""
 SELF = "Self"
 """The type parameter that stands for a method's receiver."""
 

@@ -9,6 +9,7 @@ from graft.model.facts import (
     KEYWORDS,
     OPTIONAL,
     POSITIONAL_ONLY,
+    TRAILING,
     VARIADIC,
     Expr,
 )
@@ -25,6 +26,13 @@ def misfit(params: Params | None, args: Expr) -> str:
     if count > len(positional) and not any(p[1] & VARIADIC for p in params):
         noun = "argument" if len(positional) == 1 else "arguments"
         return f"takes at most {len(positional)} {noun}, but is given {count}"
+    if TRAILING in keywords:
+        # Where languages differ in which parameter that is, any that is left will do.
+        rest = (*args[:3], tuple(keyword for keyword in keywords if keyword != TRAILING))
+        reasons = [misfit([*params[:at], *params[at + 1 :]], rest) for at in range(len(params))]
+        if any(p[1] & VARIADIC for p in params):
+            reasons.append(misfit(params, rest))
+        return (reasons[-1] if all(reasons) else "") if params else "takes no arguments"
     if keywords and any(p[1] & ABBREVIATED for p in params):
         takes_any = any(p[1] & KEYWORDS for p in params)
         unknown = [k for k in keywords if not any(p[0].startswith(k) for p in params)]
@@ -46,6 +54,8 @@ def misfit(params: Params | None, args: Expr) -> str:
 
 def parameter_for(params: Params, slot: int | str) -> Any:
     """The type of the parameter that takes a position or a keyword, if one does."""
+    if slot == TRAILING:
+        return params[-1][2] if params else None
     if isinstance(slot, str):
         return next((p[2] for p in params if p[0] == slot), None)
     for position, (_, flags, declared) in enumerate(params):

@@ -7,6 +7,7 @@ from graft.model import facts as f
 from graft.resolve import library
 from graft.resolve.arguments import given, misfit, parameter_for
 from graft.resolve.generics import has_variables, substitute
+from graft.resolve.suitability import Suitability
 from graft.resolve.unit import Unit
 from graft.resolve.values import (
     AS_CALLEE,
@@ -33,9 +34,6 @@ if TYPE_CHECKING:
     from graft.resolve.resolver import Resolver
 
 _DEEPEST = 4
-_SAME, _SUBTYPE, _POSSIBLE, _UNLIKELY, _WRONG = 3, 2, 0, -1, -8
-"""How well an argument suits a parameter."""
-_TOP_TYPES = frozenset({"Object", "object", "Any", "any", "AnyRef", "dynamic"})
 
 
 class Calls:
@@ -163,6 +161,9 @@ class Calls:
             return found
         hidden = [each for each in found if _entity(each).flags & f.HIDDEN]
         shown = [each for each in found if not _entity(each).flags & f.HIDDEN]
+        if unit.rules.overloading and not any(_entity(h).flags & f.ABSTRACT for h in hidden):
+            # What the compiler writes competes as an equal, unless the source has the same.
+            shown, hidden = shown + hidden, []
         if for_types and hidden and not (shown and _entity(hidden[0]).flags & f.ABSTRACT):
             return self._fittest(unit, hidden, args)[:1]
         if len(shown) < 2 or not _entity(shown[0]).unit.rules.overloading:
@@ -181,9 +182,8 @@ class Calls:
             best = self._fittest(unit, group, args)
             # The first is in the most derived type, and overrides equals further up.
             owner = _entity(best[0]).symbol.name.rpartition(".")[0]
-            chosen += [
-                each for each in best if _entity(each).symbol.name.rpartition(".")[0] == owner
-            ]
+            best = [each for each in best if _entity(each).symbol.name.rpartition(".")[0] == owner]
+            chosen += [each for each in best if not _entity(each).flags & f.HIDDEN] or best[:1]
         return chosen
 
     def _fittest(self, unit: Unit, found: list[Any], args: int) -> list[Any]:
@@ -194,56 +194,17 @@ class Calls:
         if len(fitting) < 2:
             return fitting
         values = [(slot, self._resolver.values(unit, expr)) for slot, expr in given(shape)]
-        scores = []
+        scores, suits = [], Suitability(self._resolver.members, unit.rules).of
         for each in fitting:
             signature = self.signature(each)
             params = signature.params or ()
             total = sum(
-                self._suits(self._typed(signature, parameter_for(params, slot)), held)
+                suits(self._typed(signature, parameter_for(params, slot)), held)
                 for slot, held in values
             )
-            scores.append((total, not any(param[1] & f.VARIADIC for param in params)))
+            is_fixed = not any(param[1] & f.VARIADIC for param in params)
+            scores.append((total, is_fixed, -len(params) if unit.rules.overloading else 0))
         return [each for each, score in zip(fitting, scores, strict=True) if score == max(scores)]
-
-    def _suits(self, declared: Values, held: Values) -> int:
-        pairs = [self._suits_one(one, other) for one in declared for other in held]
-        return max(pairs, default=_POSSIBLE)
-
-    def _suits_one(self, declared: Value, held: Value) -> int:
-        if type(held) is TypeVar and held.bound:
-            return self._suits((declared,), held.bound)
-        if type(declared) is TypeVar:
-            return min(self._suits(declared.bound, (held,)), _SUBTYPE - 1)
-        wanted, got = type(declared), type(held)
-        if got is Instance:
-            lineage = self._resolver.members.lineage(held.entity)
-            if wanted is Instance:
-                if held.entity is declared.entity:
-                    return _SAME
-                if self._resolver.members.derives(held.entity, declared.entity):
-                    return _SUBTYPE
-                return (
-                    _UNLIKELY
-                    if UNSURE in lineage or declared.entity.kind == "interface"
-                    else _WRONG
-                )
-            if wanted is Foreign and declared.name not in _TOP_TYPES:
-                outside = [each.name for each in lineage if type(each) is Foreign]
-                return (
-                    _SUBTYPE - 1 if declared.name in outside else _UNLIKELY if outside else _WRONG
-                )
-        elif got is Foreign and held.name:
-            if wanted is Foreign and declared.name not in _TOP_TYPES:
-                inner = sum(map(self._suits, declared.args, held.args))
-                same = declared.name.lower() == held.name.lower()
-                return (_SAME if same else _UNLIKELY) + min(inner, 0)
-            if wanted is Instance or wanted is Signature:
-                return _WRONG
-        elif got is Signature or entity_of(held):
-            if wanted is Signature or (wanted is Instance and declared.entity.kind == "interface"):
-                return _SUBTYPE
-            return _UNLIKELY if wanted is Instance else _POSSIBLE
-        return _POSSIBLE
 
     # --- Types ---
 

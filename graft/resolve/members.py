@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from graft.languages.rules import Module, Rules
 from graft.model import facts as f
 from graft.resolve import library
+from graft.resolve.extensions import added_to
 from graft.resolve.generics import env_of, substitute
 from graft.resolve.unit import Unit
 from graft.resolve.values import (
@@ -42,8 +43,9 @@ def wanted(found: list[Entity], want: int, rules: Rules) -> list[Entity]:
         fit = [each for each in found if (each.kind in f.TYPE_KINDS) == (want == AS_TYPE)]
         return fit if fit or want != AS_VALUE else found
     if want == AS_TYPE:
-        return [each for each in found if each.kind not in f.CALLABLE_KINDS] or (
-            [] if rules.separate_calls else found
+        unfit = f.CALLABLE_KINDS | f.VALUE_KINDS if rules.overloading else f.CALLABLE_KINDS
+        return [each for each in found if each.kind not in unfit] or (
+            [] if rules.separate_calls or rules.overloading else found
         )
     if len(found) > 1 and rules.separate_calls:
         unfit = f.VALUE_KINDS if want == AS_CALLEE else f.CALLABLE_KINDS
@@ -209,16 +211,8 @@ class Members:
     def _foreign(self, unit: Unit, value: Foreign, name: str, want: int) -> Values:
         if value.name == "type" and value.args:
             return merged([self.of(unit, each, name, want, value) for each in value.args[0]])
-        if unit.rules.extensions and value.name:
-            env = {f.SELF: (value,)}
-            added = [
-                Bound(member, value, {**env_of(part.symbol.type_params, value.args), **env})
-                for part in self._extensions(unit, value.name)
-                if any(type(each) is Foreign for each in self.extended(part))
-                for member in part.unit.defined(part.index, name)
-            ]
-            if added:
-                return tuple(added)
+        if unit.rules.extensions and (added := added_to(self._resolver, unit, value, name)):
+            return added
         if not library.member(unit.rules, value, name) and (
             deref := library.member(unit.rules, value, "<deref>")
         ):
@@ -302,6 +296,8 @@ class Members:
                 return self._resolver.remember(
                     self._memo, key, self._through, unit, inner, name, want
                 )
+        if rules.open_extensions and (added := added_to(self._resolver, unit, instance, name)):
+            return added
         if UNSURE in ancestry or any(self.declared(entity, each, 0) for each in rules.catch_all):
             return UNKNOWN
         outside = [each for each in ancestry if type(each) is Foreign]

@@ -12,6 +12,7 @@ from graft.resolve.values import (
     UNSURE,
     Entity,
     External,
+    Method,
     Value,
     Values,
     entity_of,
@@ -135,6 +136,8 @@ class Names:
                 first = found[0] if len(found) == 1 else None
                 if first is UNSURE:
                     fallback = UNKNOWN
+                elif type(first) is Method:
+                    fallback = fallback or found
                 elif type(first) is not External or self._is_explicit(source, first, name):
                     if found:
                         return found, ()
@@ -240,7 +243,7 @@ class Names:
             return fallback
         for unit in units:
             catches = any((FILE, each) in unit.children for each in unit.rules.catch_all)
-            if catches or not unit.complete or name in unit.rules.builtins:
+            if catches or not unit.complete or unit.rules.provides(unit.path, name):
                 return UNKNOWN
         return (External(name, missing=bool(paths)),)
 

@@ -43,6 +43,7 @@ class Resolver:
         self.view = view
         self.remember = Memo()
         self.names, self.members, self.calls = Names(self), Members(self), Calls(self)
+        self.added: dict[tuple[str, str], Values] = {}
         self._units: dict[str, Unit] = {}
         self._rules: dict[str, Rules] = {}
         sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST * _FRAMES_PER_QUESTION + 1000))
@@ -80,7 +81,7 @@ class Resolver:
                 return self.members.of(unit, receivers[0], expr[2], want)
             return merged([self.members.of(unit, each, expr[2], want) for each in receivers])
         if op == f.NAME:
-            return self.names.lookup(unit, expr[1], expr[2], want)
+            return self.names.lookup(unit, expr[1], expr[2], AS_TYPE if len(expr) > 3 else want)
         if op == f.DEF:
             return (unit.entity(expr[1]),)
         if op == f.MODULE:
@@ -205,6 +206,8 @@ class Resolver:
             return (Instance(named, args),)
         if kind is External:
             return (Foreign(named.name.replace("/", ".").rpartition(".")[2], args),)
+        if kind is Foreign and named.name == f.ANYTHING:
+            return (named,)
         if kind is Foreign and named.name == "type" and named.args:
             held: Values = named.args[0]
             return held

@@ -208,7 +208,8 @@ def misfit_of(resolver: Resolver, unit: Unit, expr: int, args: int) -> str:
             )
     # Overload signatures hide the implementation's own; a prototype only adds defaults to it.
     overloads = [why for flags, why in reasons if flags & f.HIDDEN and not flags & f.ABSTRACT]
-    judged = overloads if overloads and not unit.rules.catch_all else [why for _, why in reasons]
+    are_all = overloads and not (unit.rules.catch_all or unit.rules.overloading)
+    judged = overloads if are_all else [why for _, why in reasons]
     return judged[0] if judged and all(judged) else ""
 
 

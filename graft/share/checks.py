@@ -13,7 +13,7 @@ _SHAPES = {
     f.UNKNOWN: "",
     f.FOREIGN: "te*",
     f.DEF: "s",
-    f.NAME: "to",
+    f.NAME: "tob*",
     f.MODULE: "t",
     f.MEMBER: "et",
     f.CALL: "ee",

@@ -138,7 +138,7 @@ class Classes(Expressions):
         given = self.matched(call, ("f", "signature", "definition"))
         generic, function = self.word(given.get("f")), given.get("definition")
         classes = list(self.strings(given.get("signature")))
-        if not generic or function is None or function.type != "function_definition":
+        if not generic or function is None:
             return False
         generic += "<-" if self.called(call) == "setReplaceMethod" else ""
         self.specialise(call, generic, classes, function)
@@ -154,6 +154,12 @@ class Classes(Expressions):
                 self.bind(f.BASE, self.outer(generic))
                 for node in classes:
                     self.read(self.word(node), line_of(node))
+                if function.type != "function_definition":
+                    # The method is a function that has a name of its own.
+                    named = self.visit(function)
+                    self.forget(named, line_of(function))
+                    self.call(named, 0, line_of(function))
+                    return
             self.read_function(symbol, function)
 
 

@@ -1,16 +1,18 @@
 """Which names R code sees: its package's, its test helpers', and those that it sources."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 from os.path import dirname
 
 from graft.languages.manifests import declared_package
 from graft.languages.rules import Files, Module, Rules, ancestors, closeness, folder_of, join
-from graft.model.facts import module_key
 
 _OBJECT_MEMBERS = """clone new set methods fields accessors lock help copy field callSuper
-initFields getClass getRefClass show export import usingMethods classname inherit public_methods"""
+initFields getClass getRefClass show export import usingMethods classname inherit public_methods
+public_fields private_methods private_fields active .__enclos_env__"""
+_TESTTHAT = ("expect", "skip", "test_", "local_", "with_", "capture_", "describe", "context")
+OWN_PACKAGE = "."
 _HELPERS = ("helper", "setup")
 
 
@@ -39,13 +41,19 @@ class RRules(Rules):
         return next((each + "/" for each in ancestors(path) if _is_code_folder(each)), path)
 
     def visible(self, path: str, declared: str) -> Sequence[str]:
-        loaded = [join(folder, "R") + "/" for folder in ancestors(path)]
+        # An app loads its `R` folder. A package's is there for its tests, but not its scripts.
+        roots = self._packages.values()
+        loaded = [
+            join(folder, "R") + "/"
+            for folder in ancestors(path)
+            if folder not in roots or "test" in folder_of(path)[len(folder) :]
+        ]
         return tuple(dict.fromkeys((self.namespace(path, ""), folder_of(path) + "/", *loaded)))
 
     def provides(self, path: str, name: str) -> bool:
-        if name in _base_names():
+        if name in _base_names() or ("testthat/" in path and name.startswith(_TESTTHAT)):
             return True
-        root = next((each for each in ancestors(path) if each in self._packages.values()), None)
+        root = self._root(path)
         if root is None:
             return False
         if root not in self._imports:
@@ -55,7 +63,7 @@ class RRules(Rules):
 
     def find_module(self, path: str, specifier: str) -> Module | None:
         if not specifier.startswith("./"):
-            root = self._packages.get(specifier)
+            root = self._root(path) if specifier == OWN_PACKAGE else self._packages.get(specifier)
             paths = () if root is None else self.view.under(join(root, "R"))
             sources = tuple(each for each in paths if each.lower().endswith(".r"))
             return Module(sources) if sources else None
@@ -70,8 +78,8 @@ class RRules(Rules):
         others = [each for each in others if closeness(path, each) == best]
         return Module((others[0],)) if len(others) == 1 else None
 
-    def import_keys(self, path: str) -> Iterable[str]:
-        return [module_key(path), *map(module_key, self._packages)]
+    def _root(self, path: str) -> str | None:
+        return next((each for each in ancestors(path) if each in self._packages.values()), None)
 
     @cached_property
     def _packages(self) -> dict[str, str]:

@@ -4,11 +4,12 @@ from tree_sitter import Node
 
 from graft.languages.builder import Draft
 from graft.languages.r.classes import CLASS_MAKERS, METHOD_MAKERS, Classes
+from graft.languages.r.rules import OWN_PACKAGE
 from graft.languages.walker import line_of
 from graft.model import facts as f
 from graft.model.facts import FILE
 
-_ATTACHERS = ("library", "require")
+_ATTACHERS = ("library", "require", "load_all")
 _SOURCERS = ("source", "sys.source")
 
 
@@ -27,8 +28,11 @@ class R(Classes):
             return f.OPAQUE
         if name in METHOD_MAKERS and self.make_method(node):
             return f.OPAQUE
-        if name in _ATTACHERS or name in _SOURCERS:
-            self._load(node, name)
+        if name in _ATTACHERS:
+            self._attach(node, name)
+            return f.OPAQUE
+        if name in _SOURCERS:
+            self._source(node)
         elif name == "UseMethod" and self.owner != FILE:
             self.symbols[self.owner].flags |= f.ABSTRACT
         elif name == "callSuper" and (method := self.local(name)):
@@ -45,13 +49,16 @@ class R(Classes):
                 return f.OPAQUE
         return None
 
-    def _load(self, call: Node, name: str) -> None:
-        given = self.matched(call, ("package",) if name in _ATTACHERS else ("file",))
-        specifier = self.word(given.get("package")) if "character.only" not in given else ""
-        if name in _SOURCERS:
-            path = "/".join(self.word(part).strip("/") for part in self.strings(given.get("file")))
-            specifier = "./" + path if path.lower().endswith(".r") else ""
-        module = self.expr(f.MODULE, specifier) if specifier else 0
+    def _attach(self, call: Node, name: str) -> None:
+        given = self.matched(call, ("package",))
+        package = OWN_PACKAGE if name == "load_all" else self.word(given.get("package"))
+        is_known = package and "character.only" not in given
+        self.bind(f.STAR, self.expr(f.MODULE, package) if is_known else 0, FILE)
+
+    def _source(self, call: Node) -> None:
+        parts = self.strings(self.matched(call, ("file",)).get("file"))
+        path = "/".join(self.word(part).strip("/") for part in parts)
+        module = self.expr(f.MODULE, "./" + path) if path.lower().endswith(".r") else 0
         self.imports(line_of(call), module, f.STAR)
 
     def _holds_functions(self, call: Node) -> bool:
