@@ -64,6 +64,8 @@ class Rules:
     """A field and a method may share a name."""
     separate_types: ClassVar[bool] = False
     """A type and a value may share a name, and a type is never called."""
+    separate_statics: ClassVar[bool] = False
+    """A type's STATIC methods and those of its instances may share a name."""
     overloading: ClassVar[bool] = False
     """Methods of one name differ by their parameters, across supertypes too."""
     extensions: ClassVar[bool] = False
@@ -96,6 +98,10 @@ class Rules:
 
     def find_module(self, path: str, specifier: str) -> Module | None:
         """What a file imports. None if it is outside the repository, or a namespace's name."""
+        return None
+
+    def ambient(self, path: str, name: str) -> Module | None:
+        """A module of the repository that a file can name without an import."""
         return None
 
     def submodule(self, module: Module, name: str) -> Module | None:

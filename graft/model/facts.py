@@ -169,7 +169,7 @@ class Ref(NamedTuple):
 WRITTEN = OPAQUE
 """As `Ref.args`: the member is assigned to, which means a property's setter."""
 AS_A_TYPE = NOTHING
-"""As `Ref.args`: the name can only mean a type."""
+"""As a reference's `args`: the name can only mean a type."""
 IF_FUNCTION = NOTHING
 """As `Ref.args`: the use is a call only if it names a function."""
 

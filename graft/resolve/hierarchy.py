@@ -4,7 +4,7 @@ from graft.model import facts as f
 from graft.resolve.aliases import names_for
 from graft.resolve.resolver import Resolver
 from graft.resolve.unit import Unit
-from graft.resolve.values import AS_CALLEE, Entity, Instance
+from graft.resolve.values import AS_CALLEE, AS_STATIC, Entity, Instance
 
 _OWNER_KINDS = f.TYPE_KINDS | {f.EXTENSION, "object", "module"}
 
@@ -72,8 +72,9 @@ class Hierarchy:
             # A call reaches another type's method only through an interface.
             bases += [i for each in self._carriers(owner, method) for i in self.implemented(each)]
             bases = [base for base in dict.fromkeys(bases) if base.kind == "interface"]
+        want = AS_STATIC if method.flags & f.STATIC and rules.separate_statics else AS_CALLEE
         for base in bases:
-            for other, _, _ in self._members.declared(base, method.symbol.short, AS_CALLEE):
+            for other, _, _ in self._members.declared(base, method.symbol.short, want):
                 if type(other) is Entity and other is not method and self._replaces(method, other):
                     found[other] = None
                     break

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from graft.languages.rules import Module, Rules
+from graft.languages.rules import Module
 from graft.model import facts as f
 from graft.resolve import library
 from graft.resolve.extensions import added_to
@@ -10,8 +10,8 @@ from graft.resolve.generics import env_of, substitute
 from graft.resolve.unit import Unit
 from graft.resolve.values import (
     AS_CALLEE,
+    AS_STATIC,
     AS_TYPE,
-    AS_VALUE,
     CONSTRUCTOR,
     UNKNOWN,
     UNSURE,
@@ -29,28 +29,13 @@ from graft.resolve.values import (
     entity_of,
     merged,
 )
+from graft.resolve.wants import wanted
 
 if TYPE_CHECKING:
     from graft.resolve.resolver import Resolver
 
 _LONGEST_LINEAGE = 64
 _DEEPEST_DEREF = 4
-
-
-def wanted(found: list[Entity], want: int, rules: Rules) -> list[Entity]:
-    """The definitions of a name that suit the way it is used."""
-    if rules.separate_types:
-        fit = [each for each in found if (each.kind in f.TYPE_KINDS) == (want == AS_TYPE)]
-        return fit if fit or want != AS_VALUE else found
-    if want == AS_TYPE:
-        unfit = f.CALLABLE_KINDS | f.VALUE_KINDS if rules.overloading else f.CALLABLE_KINDS
-        return [each for each in found if each.kind not in unfit] or (
-            [] if rules.separate_calls or rules.overloading else found
-        )
-    if len(found) > 1 and rules.separate_calls:
-        unfit = f.VALUE_KINDS if want == AS_CALLEE else f.CALLABLE_KINDS
-        return [each for each in found if each.kind not in unfit] or found
-    return found
 
 
 class Members:
@@ -84,7 +69,8 @@ class Members:
                         and unit.entity(index) is not entity
                     ]
             twins = set(parts)
-            for extension in self._extensions(entity.unit, symbol.short):
+            is_local = entity.kind == "object" and bool(entity.flags & f.PRIVATE)
+            for extension in self._extensions(entity.unit, symbol.short, is_local):
                 if any(type(v) is Instance and v.entity in twins for v in self.extended(extension)):
                     parts.append(extension)
         finally:
@@ -96,10 +82,10 @@ class Members:
         units = (self._resolver.unit(path) for path in paths if unit.rules.reaches(unit.path, path))
         return [other for other in units if other.family == unit.family]
 
-    def _extensions(self, unit: Unit, name: str) -> list[Entity]:
+    def _extensions(self, unit: Unit, name: str, is_local: bool = False) -> list[Entity]:
         return [
             other.entity(index)
-            for other in self._near(unit, f.EXTENSIONS + name)
+            for other in ([unit] if is_local else self._near(unit, f.EXTENSIONS + name))
             for index, symbol in enumerate(other.symbols)
             if symbol.kind == f.EXTENSION
             and name
@@ -197,7 +183,7 @@ class Members:
             held = tuple(each for each in held if type(each) is not Entity or each.kind != "type")
             return self._foreign(unit, Foreign("type", (held,)), name, want)
         instance = Instance(entity)
-        is_object = entity.kind in f.CONTAINER_KINDS
+        is_object = entity.kind in f.CONTAINER_KINDS and not entity.unit.rules.separate_statics
         found = self._on(
             instance, name, want, instance if is_object else Foreign("type", ((instance,),))
         )
@@ -261,6 +247,8 @@ class Members:
 
     def _on(self, instance: Instance, name: str, want: int, receiver: Value) -> Values:
         entity = instance.entity
+        if type(receiver) is Foreign and entity.unit.rules.separate_statics and want != AS_TYPE:
+            want = AS_STATIC
         found = self.declared(entity, name, want, instance.bases_only)
         if not found:
             return ()

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 from graft.languages.rules import Module
 from graft.model import facts as f
 from graft.model.facts import FILE
-from graft.resolve.members import wanted
 from graft.resolve.unit import Unit
 from graft.resolve.values import (
     UNKNOWN,
@@ -18,6 +17,7 @@ from graft.resolve.values import (
     entity_of,
     merged,
 )
+from graft.resolve.wants import wanted
 
 if TYPE_CHECKING:
     from graft.resolve.resolver import Resolver
@@ -78,6 +78,8 @@ class Names:
             is_global = rules.namespace(unit.path, inner) == inner
             if is_global and self._resolver.view.having(f.NAMESPACES + inner):
                 return (External(inner),)
+        if ambient := rules.ambient(unit.path, name):
+            return (ambient,)
         if rules.provides(unit.path, name):
             return (External(name),)
         if fallback == UNKNOWN or not unit.complete:

@@ -211,7 +211,7 @@ class Resolver:
         if kind is Foreign and named.name == "type" and named.args:
             held: Values = named.args[0]
             return held
-        return (named,) if kind is TypeVar else UNKNOWN
+        return (named,) if kind is TypeVar or kind is Module else UNKNOWN
 
 
 def runtime_slots(slots: Values) -> Values:

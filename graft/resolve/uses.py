@@ -47,10 +47,10 @@ _ELSEWHERE, _UNRESOLVED, _MISSING = Use((), False), Use((), True), Use((), True,
 
 
 def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use:
-    is_type = kind >= f.EXTENDS or args == f.AS_A_TYPE
+    is_type = kind >= f.EXTENDS or (args == f.AS_A_TYPE and kind == REFERENCES)
     want = AS_CALLEE if kind == CALLS else AS_TYPE if is_type else AS_VALUE
     slots = resolver.slots(unit, expr, want)
-    if args == f.IF_FUNCTION:
+    if args == f.IF_FUNCTION and kind == CALLS:
         functions = _split(_followed(resolver, resolver.names.as_value(slots), []))[0]
         found_targets = (_target(each, CALLS, len(functions) == 1) for each in functions)
         return Use(tuple(filter(None, found_targets)), False)

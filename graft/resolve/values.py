@@ -23,6 +23,8 @@ UNSURE = "unsure"
 UNKNOWN: Values = (UNSURE,)
 AS_VALUE, AS_CALLEE, AS_TYPE = range(3)
 """How a name is used, where a language keeps several things under one name."""
+AS_STATIC = 3
+"""As a member of a type itself. Only the search for members asks for this."""
 CONSTRUCTOR = "<init>"
 _WIDEST = 12
 

@@ -163,4 +163,4 @@ def _check_refs(refs: list[int], exprs: list[f.Expr], symbol_count: int, lines: 
         values = refs[field::5]
         if len(refs) % 5 or (values and not (min(values) in allowed and max(values) in allowed)):
             raise Unsound("a use does not fit the file")
-    _check_arguments(exprs, list(set(refs[4::5])))
+    _check_arguments(exprs, list(set(refs[4::5]) - {f.OPAQUE, f.NOTHING}))

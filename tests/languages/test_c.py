@@ -52,6 +52,7 @@ def test_macros_tables_and_tags():
         static const struct ops table = {
             .scale = scale,                        #> references scale
         };
+        EXPORT_SYMBOL(scale);                      #> references scale
         static int __init start(char __user *name) {
             list_for_each(item, all) {
                 TWICE(1);                          #> TWICE

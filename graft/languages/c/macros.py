@@ -37,6 +37,8 @@ class Macros(Walker):
             counted = directive.start
             if directive.word == b"define":
                 self._macro(directive, line)
+            elif not directive.word:
+                self._body(directive.start, directive.end, line, set())
             elif match := _INCLUDED.match(self.text, directive.rest, directive.end):
                 path = (match[1] or match[2]).decode(errors="replace")
                 is_source = path.endswith((".c", ".cc", ".cpp"))

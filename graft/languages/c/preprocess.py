@@ -12,6 +12,7 @@ BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 _LONGEST_TABLE = 1000
 """A file with more numeric macros is a generated table, and they are neither symbols nor terms."""
+_LONGEST_COMMENT = 4000
 _LONGEST_FRAGMENT = 400
 """A longer branch of a conditional is taken to hold whole declarations or statements."""
 
@@ -47,8 +48,11 @@ _LINE_START = re.compile(
     rb"|(?=[A-Z_]*(?:BEGIN|END)_(?:NAMESPACE|DECLS|EXPORT))[A-Z_]++(?=\n))"
     # A macro that heads a body, as a test's does.
     rb"|(?P<head>(?<=\n)[A-Z][A-Z\d_]{3,}+|[A-Z_]*TEST[A-Z_]*+) ?(?P<arguments>%b)(?=\s*+\{)"
-    rb")" % (_ARGUMENTS, _ARGUMENTS)
+    # A macro that stands for whole declarations.
+    rb"|(?<=\n)(?P<expansion>(?:[A-Z][A-Z\d_]{3,}+|module_\w++) *+%b;?)(?=\n(?! +\w.*\n\{))"
+    rb")" % (_ARGUMENTS, _ARGUMENTS, _ARGUMENTS)
 )
+_TAG_AS_ARGUMENT = re.compile(rb", (struct) \w++[,)]")
 _CLASS_MACRO = re.compile(
     rb"(?:class|struct) ((?:[A-Z][A-Z\d_]{2,}+(?:%b)?\s++)+)"
     rb"(?!final\b)\w[\w:]*+\s*+(?:final\b|[:{])" % _ARGUMENTS
@@ -81,7 +85,7 @@ class _Branch(NamedTuple):
 class Prepared(NamedTuple):
     code: bytes
     directives: list[Directive]
-    """The includes and the definitions."""
+    """The includes, the definitions and, without a word, the macros used outside functions."""
     searchable: bytes
 
 
@@ -101,6 +105,8 @@ def preprocess(text: bytes, cpp: bool) -> Prepared:
     code = bytearray(b"\n" + searchable)
     directives = _take_directives(code)
     _hide_annotations(code)
+    directives += _hide_macros(code)
+    directives.sort(key=lambda each: each.start)
     if cpp:
         for match in _CLASS_MACRO.finditer(bytes(code)):
             blank(code, *match.span(1))
@@ -126,12 +132,9 @@ def _take_directives(code: bytearray) -> list[Directive]:
     branches: list[_Branch] = []
     while match := _DIRECTIVE.search(text, at):
         start, end = match.span()
-        comment = text.rfind(b"/*", at, start)
-        if comment >= 0 and text.find(b"*/", comment, start) < 0:
-            before = text[text.rfind(b"\n", 0, comment) : comment]
-            if b'"' not in before and b"//" not in before:
-                at = text.find(b"*/", start) % (len(text) + 1)
-                continue
+        if _in_comment(text, at, start):
+            at = text.find(b"*/", start) % (len(text) + 1)
+            continue
         at, word = end, match[1]
         blank(code, start, end)
         if word in (b"define", b"include", b"import"):
@@ -148,6 +151,14 @@ def _take_directives(code: bytearray) -> list[Directive]:
                 drops = not is_dead and (dropped or _is_fragment(code[opened:start]))
                 branches.append(_Branch(end, drops, False))
     return found
+
+
+def _in_comment(text: bytes, since: int, at: int) -> bool:
+    comment = text.rfind(b"/*", since, at)
+    if comment < 0 or text.find(b"*/", comment, at) >= 0:
+        return False
+    before = text[text.rfind(b"\n", 0, comment) : comment]
+    return b'"' not in before and b"//" not in before
 
 
 def _is_fragment(branch: bytearray) -> bool:
@@ -168,11 +179,25 @@ def _hide_annotations(code: bytearray) -> None:
         before = text[start - 1 : start]
         if not before.isalnum() and before not in b".>_":
             blank(code, start, match.end())
-    for match in _LINE_START.finditer(bytes(code)):
+    for match in _TAG_AS_ARGUMENT.finditer(text):
+        blank(code, *match.span(1))
+
+
+def _hide_macros(code: bytearray) -> list[Directive]:
+    found, text = [], bytes(code)
+    for match in _LINE_START.finditer(text):
         if match["noise"]:
             blank(code, *match.span("noise"))
-        elif b"*/" not in match[0]:
+        elif match[0].count(b"*/") != match[0].count(b"/*"):
+            continue
+        elif match["expansion"]:
+            start, end = match.span("expansion")
+            if not _in_comment(text, max(start - _LONGEST_COMMENT, 0), start):
+                blank(code, start, end)
+                found.append(Directive(b"", start - 1, start - 1, end - 1))
+        else:
             # `TEST(a, "b") {` becomes the function `T ST(      ) {`.
             start, end = match.span("arguments")
             blank(code, start + 1, end - 1)
             code[match.start("head") + 1] = ord(" ")
+    return found
