@@ -11,7 +11,7 @@ The form is `(vocabulary, weights, stream, ends)`:
 """
 
 from collections import Counter
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from graft.extract.words import BLANK_PUNCTUATION, terms_in, terms_of_word
@@ -27,15 +27,17 @@ _HIGHEST_COUNT = 127
 
 
 def search_terms(text: bytes, symbols: list[Symbol]) -> Terms:
-    stretches = [
-        list(chain.from_iterable(map(terms_of_word, b" ".join(pieces).split())))
-        for pieces in _own_text(text.translate(BLANK_PUNCTUATION), symbols)
-    ]
-    counts = Counter(chain.from_iterable(stretches))
+    terms: list[str] = []
+    ends = []
+    for pieces in _own_text(text.translate(BLANK_PUNCTUATION), symbols):
+        terms += chain.from_iterable(map(terms_of_word, b" ".join(pieces).split()))
+        ends.append(len(terms))
+    counts = Counter(terms)
     vocabulary = sorted(counts, key=counts.__getitem__, reverse=True)[:_LARGEST_VOCABULARY]
     codes = dict(zip(vocabulary, map(chr, range(len(vocabulary))), strict=True))
     if len(counts) > len(codes):
-        stretches = [[term for term in stretch if term in codes] for stretch in stretches]
+        kept = [0, *accumulate(map(codes.__contains__, terms))]
+        terms, ends = [term for term in terms if term in codes], [kept[end] for end in ends]
     named = set(terms_in(" ".join({s.short for s in symbols if not s.flags & HIDDEN})))
     weights = bytes(
         [
@@ -44,9 +46,7 @@ def search_terms(text: bytes, symbols: list[Symbol]) -> Terms:
             for term in vocabulary
         ]
     )
-    stream = "".join(map(codes.__getitem__, chain.from_iterable(stretches)))
-    end = 0
-    return " ".join(vocabulary), weights, stream, [end := end + len(s) for s in stretches]
+    return " ".join(vocabulary), weights, "".join(map(codes.__getitem__, terms)), ends
 
 
 def _own_text(text: bytes, symbols: list[Symbol]) -> list[list[bytes]]:

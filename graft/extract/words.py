@@ -29,7 +29,7 @@ def stem(word: str) -> str:
     """Strip English endings, so that `validates`, `validator` and `validation` meet."""
     if len(word) < 4:
         return word
-    if word[-1] == "s" and word[-2] not in "su" and not word.endswith("sis"):
+    if word[-1] == "s" and not word.endswith(("ss", "us", "sis", "ias")):
         word = word[:-1]
     while word.endswith(_SUFFIXES) and (shorter := _without_suffix(word)) != word:
         word = shorter
@@ -38,6 +38,10 @@ def stem(word: str) -> str:
             word = word[:-1]
         elif word[-1] == "y" and word[-2] not in _VOWELS:
             word = word[:-1] + "i"
+    if len(word) > 6 and word.endswith(("lis", "mis", "nis", "ris", "tis")):
+        word = word[:-2]  # The British -ise.
+    elif len(word) > 5 and word.endswith(("ctor", "ssor", "itor")):
+        word = word[:-2]
     if len(word) > 3 and word[-1] == word[-2] and word[-1] not in "sz":
         word = word[:-1]
     return word
@@ -59,10 +63,13 @@ def _without_suffix(word: str) -> str:
 
 
 def _split(word: str) -> list[str]:
-    if word.isalpha() and word.islower():
-        return [word]
     if word.isascii():
-        return [part.lower() for part in re.findall(_PART, word)]
+        if word.isdigit():
+            return [word]
+        is_one_case = word[1:].islower() or word.isupper()
+        if is_one_case and word.replace("_", "").isalpha():
+            return word.lower().replace("_", " ").split()
+        return " ".join(re.findall(_PART, word)).lower().split()
     parts: list[str] = []
     for run in re.findall(r"[^\W_]+", word):
         if run.isascii():
@@ -75,30 +82,41 @@ def _split(word: str) -> list[str]:
     return parts
 
 
-def _is_telling(part: str) -> bool:
-    if part.isdigit():
-        return len(part) == 3  # Status and error codes; other numbers are data.
-    return 1 < len(part) <= _LONGEST_TERM and part not in _STOP_WORDS
+class _Parts(dict[str, str]):
+    """The term for one part of a word, or nothing if it tells nothing."""
+
+    def __missing__(self, part: str) -> str:
+        if part.isdigit():
+            is_telling = len(part) == 3  # Status and error codes; other numbers are data.
+        else:
+            is_telling = 1 < len(part) <= _LONGEST_TERM and part not in _STOP_WORDS
+        term = self[part] = stem(part) if is_telling else ""
+        return term
 
 
-class _Memo(dict[bytes, tuple[str, ...]]):
+class _Words(dict[bytes, tuple[str, ...]]):
     """A word's terms: its parts, and then the parts joined if there are several."""
 
+    def __init__(self) -> None:
+        self._parts = _Parts()
+
     def __missing__(self, raw: bytes) -> tuple[str, ...]:
-        word = raw.decode(errors="ignore")
-        parts = _split(word) if len(word) <= _LONGEST_WORD or not word.isascii() else []
-        terms = [stem(part) for part in parts if _is_telling(part)]
-        if len(parts) > 1 and not word[0].isdigit() and max(word) < _UNSPACED_SCRIPTS:
-            whole = "".join(parts)
-            if len(whole) <= _LONGEST_TERM:
-                terms.append(stem(whole))
         if len(self) > _MEMO_SIZE:
             self.clear()
-        found = self[raw] = tuple(terms)
-        return found
+            self._parts.clear()
+        word = raw.decode(errors="ignore")
+        is_ascii = word.isascii()
+        parts = [] if is_ascii and len(word) > _LONGEST_WORD else _split(word)
+        terms = tuple(filter(None, map(self._parts.__getitem__, parts)))
+        if len(parts) > 1 and not word[0].isdigit() and (is_ascii or max(word) < _UNSPACED_SCRIPTS):
+            whole = "".join(parts)
+            if len(whole) <= _LONGEST_TERM:
+                terms += (stem(whole),)
+        self[raw] = terms
+        return terms
 
 
-terms_of_word = _Memo().__getitem__
+terms_of_word = _Words().__getitem__
 
 
 def words_in(text: str) -> list[bytes]:

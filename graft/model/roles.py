@@ -37,7 +37,9 @@ def _folder_role(folder: str) -> str:
 def role_of(path: str) -> str:
     """The role that a path's name suggests. `View.role` also honours `.gitattributes`."""
     folder, _, name = path.rpartition("/")
-    role = _folder_role(folder)
+    package, _, last = folder.removeprefix("src/").partition("/")
+    # A Python package ships its test client as `package.test`; its own tests have telling names.
+    role = _folder_role(package if last == "test" and name.endswith(".py") else folder)
     if role in (VENDORED, TEST):
         return role
     if re.search(_TEST_FILE, name):

@@ -158,7 +158,7 @@ class Evidence:
         name, folders = path_terms(path)
         asked = self.question.terms
         score = w.FILE_NAME * sum(self._path_weight(t) for t in sorted(name) if t in asked)
-        matched = sorted(term for term in folders if term in asked)
+        matched = sorted(term for term in folders if term in self.question.folder_terms)
         score += w.FOLDER * sum(map(self._path_weight, matched))
         return (
             (score / self.unit if self.terms else 0)

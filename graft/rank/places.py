@@ -10,9 +10,7 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 # The look-behind keeps the search linear on a long unbroken word.
-_PLACE = (
-    r'(?<![\w./\\@+-])([\w./\\@+-]+\.\w{1,6})\b(?:(?:", line |:line |[:(]|#L| line )(\d{1,7}))?'
-)
+_PLACE = r'(?<![\w./\\+-])([\w./\\+-]+\.\w{1,6})\b(?:(?:", line |:line |[:(]|#L| line )(\d{1,7}))?'
 _JVM_FRAME = r"\bat (?:[\w.@-]*/){0,2}([\w.$]+)\.[\w$<>-]+\((\w+\.\w+):"
 _MOST_PLACES = 200
 _MOST_NAMESAKES = 8

@@ -58,6 +58,9 @@ class Question:
         """The kinds of file, besides production code, that it mentions."""
         self.sought = {role for role in self.roles if is_short and _asks_for(role, lowered)}
         """Those that it asks for."""
+        marks = (mark for role in self.roles - self.sought for mark in _ROLE_WORDS[role])
+        self.folder_terms = self.terms.keys() - set(terms_in(" ".join(marks)))
+        """The terms that may match a folder: mentioning a test is no reason to open `tests/`."""
 
     def _read_terms(self, lines: list[str], framed: set[int]) -> None:
         counts: dict[str, float] = {}
@@ -109,7 +112,8 @@ def _without_site(link: re.Match[str]) -> str:
     """A link says nothing of the code, unless it points into it."""
     if "/blob/" in link[0]:
         return link[0].partition("/blob/")[2].partition("/")[2]
-    return link[0].split("/", 3)[-1] if re.search(r"\.\w+:\d+:\d", link[0]) else ""
+    frame = re.search(r"^\w+://[^/]*/([^?]*)(?:\?[^:]*)?(:\d+):\d", link[0])
+    return frame[1] + frame[2] if frame else ""
 
 
 def _is_prose(line: str) -> bool:

@@ -87,9 +87,11 @@ def _add_graph(view: "View", files: dict[str, float], symbols: dict[str, dict[in
             called[name] = called.get(name, 0) + 1 / place
     for path, scores in symbols.items():
         outline = view.outline(path)
+        files[path] += w.FILE_RANK * view.snapshot.file_rank(path)
         for index in scores:
             if index != FILE:
                 scores[index] += w.USED_BY_BEST * called.get(outline[index].short, 0)
+                scores[index] += w.SYMBOL_RANK * view.snapshot.rank(path, outline[index].name)
 
 
 def _names_called(view: "View", node: Node) -> set[str]:

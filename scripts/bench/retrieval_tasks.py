@@ -19,7 +19,7 @@ from pathlib import Path
 from retrieval_corpora import add_cache_option, materialise
 
 from graft.api.execute import execute
-from graft.languages import dialect_of
+from graft.languages import SCRIPT, dialect_of
 from graft.model.facts import CALLABLE_KINDS
 from graft.model.roles import PRODUCTION, role_of
 
@@ -71,7 +71,11 @@ def changed_functions(root, edits):
 
 
 def production_edits(patch):
-    return {p: h for p, h in hunks(patch).items() if dialect_of(p) and role_of(p) == PRODUCTION}
+    return {
+        p: h
+        for p, h in hunks(patch).items()
+        if dialect_of(p) not in ("", SCRIPT) and role_of(p) == PRODUCTION
+    }
 
 
 def task(identifier, corpus, root, text, edits):

@@ -73,7 +73,7 @@ class _Overview:
         main = dict.fromkeys(self._by_role.pop(PRODUCTION))
         self._usage, counts = _usage(context, everywhere)
         self._tree = Tree(view, list(main), context.scope)
-        self._folders = self._tree.by_importance()
+        self._folders = self._tree.by_importance(self._usage)
         self._hubs = [hub for hub in self._usage.hubs if hub[0] in main]
         self._entries = entry_points(view, main)
         self._files = self._largest_files(list(main))

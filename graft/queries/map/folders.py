@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 _PACKAGE_WORTH = 8
+_USE_WORTH = 20
+"""One use from outside counts like so many terms of code."""
 _DEPTH_DISCOUNT = 3
 """A folder must be so many times larger than one a level above it to be listed first."""
 _NEARLY_ALL = 0.97
@@ -41,12 +43,15 @@ class Tree:
                 self.bulk[above] += bulk
         self._packages, self._root = view.packages, root
 
-    def by_importance(self) -> list[str]:
+    def by_importance(self, usage: Usage) -> list[str]:
         """Every folder worth a line. Each comes after those above it."""
         largest_child: dict[str, int] = {}
         for folder, bulk in self.bulk.items():
             parent = folder.rpartition("/")[0]
             largest_child[parent] = max(largest_child.get(parent, 0), bulk)
+        used: Counter[str] = Counter()
+        for (source, target), pairs in usage.folders.items():
+            used.update({a: pairs for a in ancestors(target) if not is_under(source, a)})
         worth: dict[str, float] = {}
         depth: dict[str, int] = {}
         for folder in sorted(self.bulk):
@@ -59,7 +64,7 @@ class Tree:
             if not is_under(folder, self._root) or (not is_package and (is_corridor or repeats)):
                 continue
             depth[folder] = 0 if above is None else depth[above] + 1
-            own = self.bulk[folder] / _DEPTH_DISCOUNT ** depth[folder]
+            own = (self.bulk[folder] + _USE_WORTH * used[folder]) / _DEPTH_DISCOUNT ** depth[folder]
             own *= _PACKAGE_WORTH if is_package else 1
             worth[folder] = own if above is None else min(own, worth[above])
         return sorted(worth, key=lambda folder: (-worth[folder], depth[folder], -self.bulk[folder]))

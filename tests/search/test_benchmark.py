@@ -1,0 +1,36 @@
+"""The retrieval benchmark's scripts, on a history of one fix."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from support.repos import TAX
+
+SCRIPTS = Path(__file__).parents[2] / "scripts/bench"
+
+
+def test_tasks_come_from_history_or_swebench_and_are_scored(shop, tmp_path):
+    def script(name, *args):
+        return shop.ok(sys.executable, SCRIPTS / name, "--cache", tmp_path / "cache", *args)
+
+    shop.write({"shop/tax.py": TAX.replace("0.2", "0.21")})
+    shop.git("commit", "-qam", "Raise the sales tax of France\n\nIt went up.")
+    lines = script("retrieval_tasks.py", "history", ".", "--base", "HEAD~")
+    task = json.loads(lines)
+    assert (task["files"], task["spans"]) == (["shop/tax.py"], {"shop/tax.py:tax_rate": [[1, 3]]})
+
+    (tmp_path / "tasks.jsonl").write_text(lines)
+    rows = script("retrieval.py", tmp_path / "tasks.jsonl", "--baselines").splitlines()
+    assert rows[1].split() == ["tasks", "graft", "query", "1", *["100.0"] * 4]
+    assert rows[-1].split()[-4:] == ["100.0", "100.0", "-", "-"]
+
+    corpus, ids = next(iter(json.loads((SCRIPTS / "retrieval_ids.json").read_text()).items()))
+    shutil.copytree(shop.root, tmp_path / "cache" / corpus.replace(":", "-").replace("==", "-"))
+    issue = {"instance_id": ids[0], "problem_statement": "Tax", "patch": shop.git("show", "-R")}
+    issue["patch"] = issue["patch"].replace("--- b/", "--- a/")
+    (tmp_path / "swe.jsonl").write_text(json.dumps(issue))
+    options = ["--cache", tmp_path / "cache", "swebench", tmp_path / "swe.jsonl"]
+    done = shop.run(sys.executable, SCRIPTS / "retrieval_tasks.py", *options)
+    assert json.loads(done.stdout)["symbols"] == ["shop/tax.py:tax_rate"]
+    assert done.returncode == 1 and "117 issues are missing" in done.stderr
