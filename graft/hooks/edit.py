@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from graft.hooks.memory import digest
 from graft.hooks.originals import Touched, Unknown, touched
 from graft.hooks.turn import Reply, Turn, say
 from graft.install.assets import message
@@ -74,11 +75,11 @@ def _text(data: bytes | None) -> str | None:
 
 def _is_news(turn: Turn, paths: list[str], *sides: dict[str, bytes | None]) -> bool:
     """False for the very edit that was reported last, as when the hook is wired twice."""
-    edit = [part for path in paths for part in (path, *(side[path] or b"" for side in sides))]
-    earlier = turn.memory.count("edit")
-    return not turn.memory.knows("edit", str(earlier), *edit) and turn.memory.tell(
-        "edit", str(earlier + 1), *edit
-    )
+    edit = digest(*paths, *(side[path] or b"" for side in sides for path in paths))
+    last = turn.memory.count("edit")
+    if turn.memory.knows("edit", f"{last} {edit}"):
+        return False
+    return turn.memory.tell("edit", f"{last + 1} {edit}")
 
 
 def _may_break(change: Row) -> bool:

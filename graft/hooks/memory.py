@@ -70,6 +70,7 @@ class Memory:
         if "_file" in vars(self) and self._file:
             self._file.write("".join(line + "\n" for line in self._unsaved).encode())
             self._file.flush()
+            self._unsaved.clear()
 
     def close(self) -> None:
         if "_file" in vars(self) and self._file:

@@ -41,20 +41,18 @@ def _source(turn: Turn, subject: Subject) -> str:
     best = ranking.hits[0].score
     hits = [hit for hit in ranking.hits if hit.score >= best - abs(best) * (1 - _NEARLY_AS_GOOD)]
     room = BUDGET_TOKENS * CHARACTERS_PER_TOKEN - len(framed(message("source"), ""))
+    rows = with_source(view, hits, room)
+    # Hosts count bytes, of which some scripts take three for a character.
+    if (size := len("".join(map(hit_text, rows)).encode(errors="replace"))) > room:
+        rows = with_source(view, hits, room * room // size)
     # Chosen before what was sent is left out, or each repeat would bring a worse match.
-    rows = [row for row in with_source(view, hits, room) if _is_new(turn, row)]
-    return "\n\n".join(map(hit_text, rows))
+    return "\n\n".join(hit_text(row) for row in rows if _is_new(turn, row))
 
 
 def _is_new(turn: Turn, row: dict[str, Any]) -> bool:
     """Whether most of these lines have not been sent since their symbol last changed."""
     first, path = row["start_line"], row["path"]
     version = "\n".join([path, *turn.context.view.lines(path)[first - 1 : row["end_line"]]])
-    offsets = [
-        run["line"] + step - first for run in row["source"] for step in range(_height(run["text"]))
-    ]
+    runs = ((run["line"] - first, run["text"].count("\n") + 1) for run in row["source"])
+    offsets = [offset for top, height in runs for offset in range(top, top + height)]
     return turn.memory.tell_mostly_new("source", version, offsets)
-
-
-def _height(text: str) -> int:
-    return text.count("\n") + 1

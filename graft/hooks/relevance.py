@@ -21,7 +21,7 @@ _SUFFICIENT = {
     0: ((2, 2, 0.45), (3, 1, 0.55), (5, 2, 0.3), (4, 0, 0.8)),
     -1: ((2, 2, 0.75), (3, 3, 0.6), (6, 3, 0.4)),
 }
-"""For each leaning, the least (topics, topics in one hit's name and path, coverage) that will do."""
+"""For each leaning, the least (topics, topics in a hit's name and path, coverage) that do."""
 
 
 def is_relevant(view: "View", subject: Subject, ranking: "Ranking") -> bool:

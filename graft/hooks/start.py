@@ -29,12 +29,10 @@ def reply(turn: Turn) -> Reply:
     turn.memory.prune()
     if turn.memory.knows("map"):
         return {}
-    try:
-        return introduction(turn)
-    except NotReady:
-        turn.memory.tell("map owed")
-        turn.memory.save()
-        raise
+    # If the cache is not ready, a prompt brings the map later.
+    turn.memory.tell("map owed")
+    turn.memory.save()
+    return introduction(turn)
 
 
 def introduction(turn: Turn) -> Reply:

@@ -10,6 +10,7 @@ from graft.hooks.events import Event
 from graft.hooks.memory import Memory
 from graft.index.context import Context
 from graft.install.assets import message
+from graft.languages import SCRIPT, dialect_of, dialect_of_script
 from graft.model.errors import GraftError
 from graft.render.text import printable
 
@@ -52,12 +53,13 @@ class Turn:
             return None
 
     def read(self, path: str) -> bytes | None:
-        """A file as it is now, without opening the cache. None if it is gone."""
+        """A file as it is now, without opening the cache. None if it is gone, or no source."""
         file = os.path.join(self.context.repo.root, path)
         if not os.path.isfile(file):
             return None
         with open(file, "rb") as stream:
-            return stream.read(_LARGEST_FILE)
+            data = stream.read(_LARGEST_FILE)
+        return None if dialect_of(path) == SCRIPT and not dialect_of_script(data) else data
 
     def ask(self, command: str, **options: Any) -> str:
         """A query's text, for the view that this turn has open."""

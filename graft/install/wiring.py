@@ -178,8 +178,9 @@ class Wiring:
                     continue
                 if os.path.lexists(path + githooks.ASIDE):
                     aside.add(name)
-                if not os.path.islink(path):
-                    self.plan.remove(path, [shim], record, self._is_in_work_tree(path))
+                for file in (path, *(path + suffix for suffix in githooks.DISPLACED)):
+                    if not os.path.islink(file):
+                        self.plan.remove(file, [shim], record, self._is_in_work_tree(file))
             self.plan.changes += githooks.mirror(place, aside)
         marker = os.path.join(repo.git_dir, githooks.QUEUED)
         if queued := files.read(marker):

@@ -118,7 +118,7 @@ class Toolbox:
                 warn=warnings.append,
                 opener=self._opener,
             )
-            text, failed = answer.text, False
+            text, failed = _reworded(answer.text, TOOLS[name]), False
         except (GraftError, OSError) as error:
             text, failed = str(error), True
         except Exception as error:
@@ -181,6 +181,16 @@ def _as_meant(argument: str, param: Param, value: object) -> object:
     if type(value) is not param.type:
         raise GraftError(f"{argument} must be of type {_TYPES[param.type]}")
     return value
+
+
+def _reworded(text: str, tool: Tool) -> str:
+    """A line that says what was left out names flags, which here are arguments."""
+    lines = text.split("\n")
+    for at, line in enumerate(lines):
+        if line.lstrip().startswith("…"):
+            for argument in tool.arguments:
+                lines[at] = lines[at].replace(f" --{argument}", f" `{argument}`")
+    return "\n".join(lines)
 
 
 def _bounded(text: str) -> str:

@@ -69,6 +69,15 @@ def test_a_disabled_hook_stays_disabled(shop, calls):
     assert not (shop.root.parent / "ran").exists()
 
 
+def test_a_shim_that_a_hook_manager_moved_aside_comes_out_too(shop, calls):
+    init(shop)
+    hook = shop.root / ".git/hooks/post-commit"
+    moved = hook.rename(hook.with_suffix(".legacy"))
+    executable(shop, hook, "#!/bin/sh\nmanager\n")
+    shop.ask("uninstall")
+    assert hook.read_text() == "#!/bin/sh\nmanager\n" and not moved.exists()
+
+
 def test_a_long_rebase_starts_one_refresh(shop, calls):
     shop.git("switch", "-qc", "topic")
     for number in range(15):

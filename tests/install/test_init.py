@@ -9,8 +9,11 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from support.repos import caller, eventually
 
+from graft import __version__
 from graft.install import files
+from graft.install.assets import asset
 from graft.install.hosts import HOSTS
 from graft.install.launcher import installed_program, is_temporary
 from graft.model.errors import GraftError
@@ -264,3 +267,23 @@ def test_global_wiring_needs_no_repository(folder):
     assert "mcpServers" in settings(folder, "../home/.config/devin/mcp_config.json")
     assert folder.files() == {}
     assert "git" in folder.refuses("init", "--agents", "claude")
+
+
+def test_share_makes_a_plain_fetch_and_merge_import_what_was_published(shop):
+    clone = shop.clone("../clone")
+    config = (clone.root / ".git/config").read_bytes()
+    clone.ask("init", agents="none", share=True)
+    author = shop.clone("../author")
+    shop.commit({"shop/quote.py": caller("quote")})
+    author.git("pull", "-q")
+    author.ask("build")
+    author.ask("push")
+    clone.git("pull", "-q")
+    assert eventually(lambda: clone.ask("check")["fresh"])
+    assert clone.ask("status")["cache"]["pulled"] == 1
+    clone.ask("uninstall")
+    assert (clone.root / ".git/config").read_bytes() == config
+
+
+def test_the_plugin_has_grafts_version():
+    assert json.loads(asset("agent-hooks/.claude-plugin/plugin.json"))["version"] == __version__

@@ -153,4 +153,5 @@ def test_no_answer_is_over_the_bound(shop, call):
     shop.write({"shop/many.py": "".join(caller(f"quote_{n}") for n in range(2000))})
     text = call("trace_calls", symbol="tax_rate", limit=9999)
     assert tokens(text) <= LARGEST_ANSWER and "more characters" in text
+    assert "raise `budget`" in call("file_api", file="shop/many.py", budget=100)
     assert tokens(call("file_api", file="shop/many.py", budget=10**9)) <= LARGEST_ANSWER
