@@ -76,12 +76,19 @@ class Context:
 
     @cached_property
     def scope(self) -> str:
-        """The file or folder that `--in` names, from the root. Empty for everything."""
+        """The file, folder or package that `--in` names, from the root. Empty for everything."""
         if self._scope is None:
             return ""
         path = self.path(self._scope)
         if path and not self._exists(path):
-            raise GraftError(f"--in {self._scope}: no such file or folder; graft map lists them")
+            named = [place for place, name in self.view.packages.items() if name == self._scope]
+            if len(named) == 1:
+                return named[0]
+            advice = f"name one of {', '.join(named[:5])}" if named else "graft map lists them"
+            cause = (
+                "several packages have that name" if named else "no such file, folder or package"
+            )
+            raise GraftError(f"--in {self._scope}: {cause}; {advice}")
         return path
 
     def in_scope(self, path: str) -> bool:

@@ -7,7 +7,7 @@ from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from graft.index.table import STAGED, Table
-from graft.languages import DIALECTS, package_name
+from graft.languages import package_name
 from graft.model.facts import Links, Symbol
 from graft.model.roles import role_of
 from graft.model.text import normalise
@@ -187,16 +187,9 @@ class View:
             self._about[path] = self._store.about(self.files[path])
         return self._about[path]
 
-    @cached_property
-    def _dialects(self) -> dict[str, str]:
-        return dict(zip(self.table.paths, self.table.dialects, strict=True))
-
     def language(self, path: str) -> str:
         """Empty for a path that is not source."""
-        if path not in self.files:
-            return ""
-        dialect = DIALECTS.get(self._dialects[path])
-        return dialect.language if dialect else self._described(path).language
+        return self._described(path).language if path in self.files else ""
 
     def failure(self, path: str) -> str:
         """Why a file has no facts. Empty if it has them."""

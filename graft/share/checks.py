@@ -152,7 +152,7 @@ def check_links(links: Links, symbol_count: int, lines: int) -> Links:
 
 
 def _check_arguments(exprs: list[f.Expr], numbers: list[int]) -> None:
-    if any(number and exprs[number][0] != f.ARGS for number in numbers):
+    if any(number > f.NOTHING and exprs[number][0] != f.ARGS for number in numbers):
         raise Unsound("a call's arguments are malformed")
 
 

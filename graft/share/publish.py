@@ -1,11 +1,15 @@
 """Publishing facts, and pruning those that were published."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from graft.git.objects import Objects
 from graft.git.reachable import in_use
+from graft.index.disk import MAX_FILE_BYTES
 from graft.index.index import Index
 from graft.share import wire
 from graft.share.chain import Chain, Edit, Published, State
+from graft.share.checks import Unsound
 from graft.share.names import FACTS_REF, Name, name_of, parse_name
 from graft.share.remote import Remote
 from graft.store.blobs import Row
@@ -26,13 +30,18 @@ def publish(index: Index, remote: Remote, replace: bool = False) -> tuple[Publis
         for row in (disk.rows() if disk else ())
         if row.has_facts and not row.fetched and Name(*row[1:4]).is_current
     ]
-    withheld = 0
+    objects, withheld = Objects(index.repo), 0
 
     def encoded(rows: dict[str, Row]) -> Iterator[tuple[str, bytes]]:
         for done, (name, row) in enumerate(rows.items()):
             index.progress("Packing", done, len(rows))
             assert disk
-            yield name, wire.encode((row.oid, row.dialect), disk.facts(row.number))
+            key = (row.oid, row.dialect)
+            packed = wire.encode(key, disk.facts(row.number))
+            # What every teammate would turn down is not worth their download.
+            with suppress(Unsound):
+                wire.decode(key, packed, objects.read(row.oid, MAX_FILE_BYTES) or b"")
+                yield name, packed
         index.progress("Packing", 1, 1)
 
     def plan(state: State) -> Edit:
@@ -47,7 +56,8 @@ def publish(index: Index, remote: Remote, replace: bool = False) -> tuple[Publis
             return Edit(add, _unwanted(remote, state), reroot=True)
         return Edit(add)
 
-    return chain.publish(plan), withheld
+    with objects:
+        return chain.publish(plan), withheld
 
 
 def prune(remote: Remote) -> Published:

@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from graft.extract import terms
 from graft.index.table import facts_version
-from graft.languages import DIALECTS, SCRIPT, dialect_of_script
+from graft.languages import DIALECTS, SCRIPT, dialect_of_script, walker_of
 from graft.model import facts as f
 from graft.model.facts import Facts, Links, Symbol
 from graft.model.text import normalise
@@ -50,6 +50,12 @@ def _identity(key: BlobKey) -> tuple[str, str, str]:
     return (*key, facts_version(key[1]))
 
 
+def _is_read_as(language: str, dialect: str, text: bytes) -> bool:
+    if language == DIALECTS[dialect].language:
+        return True
+    return language == DIALECTS[walker_of(dialect).refine(text, dialect)].language
+
+
 def encode(key: BlobKey, facts: Facts) -> bytes:
     parts = [("hex", part.hex()) if isinstance(part, bytes) else part for part in facts.terms]
     payload = (_identity(key), facts.language, facts.has_errors, facts.symbols, *facts.links, parts)
@@ -69,8 +75,8 @@ def decode(key: BlobKey, packed: bytes, source: bytes) -> Facts:
     except (zstandard.ZstdError, ValidationError, ValueError):
         raise Unsound("they are malformed") from None
     text = normalise(source)
-    dialect = DIALECTS.get(dialect_of_script(text) if key[1] == SCRIPT else key[1])
-    if identity != _identity(key) or dialect is None or language != dialect.language:
+    dialect = dialect_of_script(text) if key[1] == SCRIPT else key[1]
+    if identity != _identity(key) or not dialect or not _is_read_as(language, dialect, text):
         raise Unsound("they are another blob's")
     symbols = list(map(Symbol._make, rows))
     if not terms.valid(found, len(symbols)):

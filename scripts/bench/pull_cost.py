@@ -39,9 +39,8 @@ def main():
             print(f"{step:14}{cost.cpu:7.2f} s CPU{cost.wall:7.2f} s wall")
         share = (costs["pull"].cpu + costs["first answer"].cpu) / costs["cold build"].cpu
         print(f"pull and first answer: {share:.0%} of the cold build's CPU time")
-        print(
-            f"{totals['imported']:,} blobs imported, {(remote_bytes() - before) / 1e6:.1f} MB shared"
-        )
+        shared_mb = (remote_bytes() - before) / 1e6
+        print(f"{totals['imported']:,} blobs imported, {shared_mb:.1f} MB shared")
         if totals["parsed"]:
             sys.exit(f"the second clone parsed {totals['parsed']} blobs: {costs['pull'].output}")
 

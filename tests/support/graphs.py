@@ -24,6 +24,13 @@ from graft.model.facts import CALLS, EDGE_KINDS, FILE, OVERRIDES
 from graft.model.graph import Node
 from graft.model.text import normalise
 from graft.resolve.graph import Graph
+from graft.share import wire
+
+
+def assert_shareable(path, data, facts):
+    """What a walker may write, `graft.share.checks` must accept, or teammates parse it again."""
+    key = ("0" * 40, dialect_of(path))
+    assert facts.failure or wire.decode(key, wire.encode(key, facts), data) == facts
 
 
 class MemoryView:
@@ -38,6 +45,8 @@ class MemoryView:
             p: extract(dialect_of(p), d) for p, d in self.contents.items() if dialect_of(p)
         }
         self.facts = {path: facts for path, facts in extracted.items() if facts.language}
+        for path, facts in self.facts.items():
+            assert_shareable(path, self.contents[path], facts)
         self.files = {path: number for number, path in enumerate(self.facts)}
         self.manifests = [path for path in self.contents if is_manifest(path)]
         self._keys = defaultdict(list)

@@ -22,6 +22,7 @@ def test_packages_come_from_manifests_and_have_edges_between_them(folder):
         assert view.packages == {"libs/shop": "shop", "web": "web"}
         assert [view.package(p) for p in ("libs/shop/shop/tax.py", "loose.py")] == ["shop", ""]
     assert callers(folder) == {f"libs/shop/{CART}", "web/app.py:serve"}
+    assert callers(folder, scope="shop") == {f"libs/shop/{CART}"}
 
 
 @pytest.fixture
