@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from graft.change.bindings import rebindings
-from graft.change.broken import TEXT_WIDTH, broken
+from graft.change.broken import TEXT_WIDTH, faults
 from graft.change.compare import ADDED, Difference, Row, place
 from graft.change.uses import Uses
 from graft.languages import rules_of
@@ -50,7 +50,7 @@ def conflicts(
 
 
 def _broken(difference: Difference) -> list[Row]:
-    return broken(difference, rebindings(difference), Uses(difference))
+    return faults(difference, rebindings(difference), Uses(difference)).broken
 
 
 def _identity(row: Row) -> tuple[str, ...]:

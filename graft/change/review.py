@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graft.change.bindings import rebindings
-from graft.change.broken import broken
+from graft.change.broken import faults
 from graft.change.compare import Difference, Row, place
 from graft.change.overrides import siblings
 from graft.change.reach import Reach
@@ -14,6 +14,8 @@ from graft.model.facts import EXTENDS, FILE, IMPLEMENTS
 
 if TYPE_CHECKING:
     from graft.index.view import View
+
+_SIBLING = ("path", "name", "line", "reason")
 
 
 class Bounds(NamedTuple):
@@ -40,9 +42,9 @@ class Review:
         self.difference = difference = Difference(before, after, paths)
         self._uses = uses = Uses(difference, bounds.seconds)
         rebound = rebindings(difference) if difference.changes else []
-        self._broken = broken(difference, rebound, uses) if difference.changes else []
+        self._broken, doubtful = faults(difference, rebound, uses)
         taken = {(row["path"], row["name"]) for row in self._broken}
-        self._siblings = []
+        self._siblings = [{key: row[key] for key in _SIBLING} for row in doubtful]
         for row in siblings(difference, uses):
             if (key := (row["path"], row["name"])) not in taken:
                 taken.add(key)
@@ -73,12 +75,12 @@ class Review:
         impacted = [node for node in reach.impacted(self._bounds.depth) if wanted(node[0])]
         tests = [node for node in reach.tests if wanted(node[0])]
         untested = [node for node in reach.untested() if wanted(node.path)]
-        faults, relatives = (
+        broken, relatives = (
             [row for row in rows if wanted(row["path"])] for rows in (self._broken, self._siblings)
         )
         return {
             "changed": [self.difference.row(change) for change in changed[:most]],
-            "broken": faults[:most],
+            "broken": broken[:most],
             "impacted": list(reach.dependent_rows(impacted[:most])),
             "tests": [reach.row(node) for node in tests[:most]],
             "untested": [place(self.difference.after, node) for node in untested[:most]],
@@ -88,7 +90,7 @@ class Review:
             "complete": self._uses.complete,
             "totals": {
                 "changed": len(changed),
-                "broken": len(faults),
+                "broken": len(broken),
                 "impacted": len(impacted),
                 "tests": len(tests),
                 "untested": len(untested),

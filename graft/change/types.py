@@ -26,3 +26,10 @@ def supertypes(view: "View", node: Node) -> list[Node]:
     for each in found:
         found += [base for base in view.graph.bases(each) if base not in found]
     return found[1:]
+
+
+def subtypes(view: "View", node: Node) -> list[Node]:
+    found = [node]
+    for each in found:
+        found += [heir for heir in view.graph.subtypes(each) if heir not in found]
+    return found[1:]

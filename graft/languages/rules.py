@@ -124,6 +124,11 @@ class Rules:
         """Whether a bare name in a file may come from outside without an import there."""
         return name in self.builtins
 
+    @staticmethod
+    def surely_lacks(dotted: str, name: str) -> bool:
+        """Whether a type from outside the repository is known not to have a member."""
+        return False
+
     def reaches(self, path: str, other: str) -> bool:
         """False if the paths alone rule out a shared namespace, or one extending the other."""
         return True

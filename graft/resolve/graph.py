@@ -252,6 +252,10 @@ class Graph(Descriptions):
         lineage = self._resolver.members.lineage(self._entity(node))
         return any(type(ancestor) is not Instance for ancestor in lineage)
 
+    def outside_bases(self, node: Node) -> list[str] | None:
+        """The full names of a type's bases from outside. None if its members are not all seen."""
+        return self._hierarchy.outside_bases(self._entity(node))
+
     def subtypes(self, node: Node) -> list[Node]:
         return [] if node.index == FILE else _nodes(self._hierarchy.subtypes(self._entity(node)))
 

@@ -4,7 +4,15 @@ from graft.model import facts as f
 from graft.resolve.aliases import names_for
 from graft.resolve.resolver import Resolver
 from graft.resolve.unit import Unit
-from graft.resolve.values import AS_CALLEE, AS_STATIC, Entity, Instance
+from graft.resolve.values import (
+    AS_CALLEE,
+    AS_STATIC,
+    AS_TYPE,
+    Entity,
+    External,
+    Instance,
+    entity_of,
+)
 
 _OWNER_KINDS = f.TYPE_KINDS | {f.EXTENSION, "object", "module"}
 
@@ -21,6 +29,23 @@ class Hierarchy:
     def bases(self, entity: Entity) -> list[Entity]:
         stated = [base.entity for base in self._members.bases(entity) if type(base) is Instance]
         return list(dict.fromkeys([*stated, *self.implemented(entity)]))
+
+    def outside_bases(self, entity: Entity) -> list[str] | None:
+        members, names = self._members, []
+        if any(members.declared(entity, each, 0) for each in entity.unit.rules.catch_all):
+            return None
+        ancestors = [each.entity for each in members.lineage(entity) if type(each) is Instance]
+        for part in (part for ancestor in ancestors for part in members.parts(ancestor)):
+            unit = part.unit
+            if part.flags & f.WRAPPED or not unit.complete:
+                return None
+            for expr in unit.bindings.get((part.index, f.BASE), ()):
+                slots = self._resolver.slots(unit, f.type_named(unit.exprs, expr), AS_TYPE)
+                if len(slots) == 1 and type(slots[0]) is External:
+                    names.append(slots[0].name)
+                elif len(slots) != 1 or entity_of(slots[0]) not in ancestors:
+                    return None
+        return names
 
     def subtypes(self, entity: Entity) -> list[Entity]:
         """The types that name this one as a base, or that have all its methods where that counts."""

@@ -181,3 +181,49 @@ def test_a_new_constructor_needs_its_arguments(broken):
     files = {"a.py": "class A:\n    x = 1\n", "b.py": "from a import A\nA()\n"}
     edit = ("x = 1", "x = 1\n    def __init__(self, y): ...")
     assert set(broken(files, {"a.py": edit})) == {"b.py:2"}
+
+
+@pytest.mark.parametrize(
+    ("base", "method", "is_sure"),
+    [
+        ("typing.Mapping[str, str]", "pairs", True),
+        ("unittest.TestCase", "pairs", True),
+        ("enum.IntEnum", "pairs", True),
+        ("typing.NamedTuple", "pairs", True),
+        ("ValueError", "pairs", True),
+        ("library.TestCase", "pairs", False),
+        ("typing.Mapping[str, str]", "items", False),
+    ],
+)
+def test_a_base_from_outside_may_take_over_unless_it_is_known(blast, base, method, is_sure):
+    definition = f"    def {method}(self): return 1\n"
+    files = {
+        "a.py": f"import enum, library, typing, unittest\nclass A({base}):\n"
+        f"    def show(self): return self.{method}()\n{definition}"
+    }
+    report = blast(files, {"a.py": (definition, "")})
+    lines = [[row["line"] for row in report[key]] for key in ("broken", "siblings")]
+    assert lines == ([[3], []] if is_sure else [[], [3]])
+
+
+def test_a_method_that_moved_to_another_mixin(broken):
+    text = "class A:\n    def f(self): self.g()\n{}class B:\n    x = 1\n{}class C(A, B): ...\n"
+    method = "    def g(self): return 1\n"
+    assert broken({"a.py": text.format(method, "")}, {"a.py": text.format("", method)}) == {}
+
+
+def test_arguments_that_still_fit_but_changed_places_are_only_a_doubt(blast):
+    files = {
+        "a.py": "def send(to, text, urgent=False): ...\n",
+        "b.py": "from a import send\nsend(1, 2)\nsend(to=1, text=2)\n",
+    }
+    report = blast(files, {"a.py": ("to, text", "text, to")})
+    assert report["broken"] == []
+    assert [(row["line"], row["reason"]) for row in report["siblings"]] == [
+        (2, "send now takes 'text' where this passes 'to'")
+    ]
+
+
+def test_a_definition_that_gave_way_to_a_librarys_is_no_doubt(blast):
+    report = blast(PACKAGE, {"shop/tax.py": "from library import rate\n"})
+    assert report["broken"] == report["siblings"] == []

@@ -120,11 +120,12 @@ def test_a_syntax_error_is_admitted(shop):
 def test_personal_settings_change_nothing(forked):
     forked.write({"notes.txt": "a"})
     plain = forked.ask("blast", range="main")
-    for setting in (
-        "diff.external=false diff.noprefix=true diff.relative=true diff.renames=copies "
-        "color.ui=always status.showUntrackedFiles=no status.branch=true log.showSignature=true "
-        "status.relativePaths=true core.quotePath=true core.abbrev=4 log.follow=true"
-    ).split():
+    settings = """
+        diff.external=false diff.noprefix=true diff.relative=true diff.renames=copies
+        color.ui=always status.showUntrackedFiles=no status.branch=true log.showSignature=true
+        status.relativePaths=true core.quotePath=true core.abbrev=4 log.follow=true
+    """
+    for setting in settings.split():
         forked.git("config", *setting.split("="))
     assert forked.ask("blast", range="main") == plain
 

@@ -22,7 +22,7 @@ GO = {
     ),
 }
 JAVA = {
-    "core/src/main/java/shop/Tax.java": "package shop; class Tax { static int rate() { return 1; } }",
+    "core/src/main/java/shop/Tax.java": "package shop; class Tax { static int rate() {return 1;} }",
     "core/src/test/java/shop/TaxTest.java": (
         "package shop; class TaxTest { @Test void a() { Tax.rate(); } @Test void b() {} }"
     ),

@@ -97,6 +97,12 @@ class PythonRules(Rules):
         is_regular = bool((self._at(join(root, top)) or GONE).paths)
         return next(filter(None, others), GONE if is_regular else None)
 
+    @staticmethod
+    def surely_lacks(dotted: str, name: str) -> bool:
+        from graft.languages.python.standard import surely_lacks
+
+        return surely_lacks(dotted, name)
+
     def submodule(self, module: Module, name: str) -> Module | None:
         return None if module.folder is None else self._at(join(module.folder, name))
 

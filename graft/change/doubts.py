@@ -1,0 +1,118 @@
+"""What knowing both sides adds to, or takes from, the resolver's certainty about one."""
+
+import re
+from typing import TYPE_CHECKING
+
+from graft.change.compare import BODY, Difference
+from graft.change.types import owner_of, subtypes, supertypes
+from graft.languages import rules_of
+from graft.model import facts as f
+from graft.model.facts import FILE, Symbol
+from graft.model.graph import Node, Outcome, Site
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+_DUCK_TYPED = frozenset({"python", "javascript", "ruby", "php", "lua", "r"})
+
+
+def subtype_has_it(difference: Difference, was: list[Outcome]) -> bool:
+    """Where no compiler minds, a method that only subtypes have may be all that a call needs."""
+    after = difference.after
+    if not was or difference.before.language(was[0].site.source.path) not in _DUCK_TYPED:
+        return False
+    receivers = _receivers(difference, was)
+    methods = after.graph.named(was[0].site.name) if receivers else ()
+    owners = {owner_of(after, method) for method in methods} - {None}
+    return bool(owners) and any(
+        not owners.isdisjoint((subtype, *supertypes(after, subtype)))
+        for receiver in receivers
+        if receiver
+        for subtype in subtypes(after, receiver)
+    )
+
+
+def _receivers(difference: Difference, was: list[Outcome]) -> set[Node | None]:
+    """The types, as they are now, on which these uses looked a method up."""
+    return {
+        difference.later(edge.receiver)
+        for site, targets, _, _ in was
+        for edge in difference.before.graph.callees(site.source)
+        if edge.receiver and edge.line == site.line and edge.target in targets
+    }
+
+
+def is_surely_gone(difference: Difference, old: Node, was: list[Outcome]) -> bool:
+    """Whether nothing unseen can have taken the place of a symbol that some uses were bound to."""
+    before, after = difference.before, difference.after
+    if old.index == FILE or old.path not in difference.new:
+        return False
+    symbol, rules = before.graph.symbol(old), rules_of(after.language(old.path))
+    if symbol.parent == FILE:
+        # A module that has lost its last export looks like a script, which could export anything.
+        exports = any(owner == f.EXPORTS for owner, _, _ in after.links(old.path).bindings)
+        is_imported = was[0].site.source.path != old.path
+        text = after.source(old.path)
+        mentions = re.search(rb"\bexports?\b", text) and symbol.short.encode() in text
+        return rules.explicit_exports and is_imported and not exports and not mentions
+    owner = owner_of(before, old)
+    receivers = _receivers(difference, was) or {difference.later(owner) if owner else None}
+    for receiver in receivers:
+        outside = after.graph.outside_bases(receiver) if receiver else None
+        if not outside or not all(rules.surely_lacks(base, symbol.short) for base in outside):
+            return False
+        for each in (receiver, *supertypes(after, receiver)) if receiver else ():
+            if _binds(after, each.path, symbol.short, each.index) or any(
+                (other.parent, other.short) == (each.index, symbol.short)
+                for other in after.outline(each.path)
+            ):
+                return False
+    return not subtype_has_it(difference, was)
+
+
+def is_imported_anew(difference: Difference, old: Node, site: Site) -> bool:
+    """Whether a definition gave way to an import or a field of its name, as for a library's."""
+    after = difference.after
+    if old.index != FILE and _binds(after, old.path, site.name):
+        return True
+    earlier = difference.earlier(Node(site.source.path, FILE))
+    is_edited = site.source.path in difference.differing
+    return is_edited and earlier is not None and _binds(after, site.source.path, site.name)
+
+
+def _binds(view: "View", path: str, name: str, owner: int | None = None) -> bool:
+    bindings = view.links(path).bindings if path in view.files else ()
+    return any(bound == name and owner in (None, holder) for holder, bound, _ in bindings)
+
+
+def shifted_parameters(difference: Difference) -> dict[Node, tuple[Node, int, str]]:
+    """For each function whose parameters changed places: what it was, the first place, and how."""
+    shifts = {}
+    for change in difference.changes:
+        old, new = change.old, change.new
+        if old is None or new is None or old.index == FILE or change.change == BODY:
+            continue
+        symbol = difference.after.graph.symbol(new)
+        olds, news = _positional(difference.before.graph.symbol(old)), _positional(symbol)
+        for position, (was, now) in enumerate(zip(olds, news, strict=False)):
+            if was != now and was.strip("_") and now and (was in news or now in olds):
+                reason = f"{symbol.name} now takes '{now}' where this passes '{was}'"
+                shifts[new] = (old, position, reason)
+                break
+    return shifts
+
+
+def _positional(symbol: Symbol) -> list[str]:
+    params = (symbol.params or ())[bool(symbol.flags & f.TAKES_SELF) :]
+    return [p[0] for p in params if not p[1] & (f.KEYWORD_ONLY | f.KEYWORDS | f.VARIADIC)]
+
+
+def most_arguments(view: "View", site: Site) -> int:
+    """How many positional arguments a call has."""
+    symbols, (exprs, _, refs) = view.outline(site.source.path), view.links(site.source.path)
+    counts = [
+        exprs[args][1]
+        for line, expr, args in zip(refs[::5], refs[3::5], refs[4::5], strict=True)
+        if line == site.line and args and site.name in f.spelled(exprs, symbols, expr)
+    ]
+    return max(counts, default=0)

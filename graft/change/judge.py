@@ -1,0 +1,168 @@
+"""Comparing how a use fares on the two sides of a change."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from graft.change import doubts
+from graft.change.bindings import Rebinding
+from graft.change.compare import ADDED, BODY, MOVED, RENAMED, Change, Difference, Row, place
+from graft.change.guards import is_guarded
+from graft.change.source import Source
+from graft.model import facts as f
+from graft.model.facts import FILE
+from graft.model.graph import Node, Outcome
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+
+class Verdict(NamedTuple):
+    cause: Node
+    """What changed, in the older view."""
+    target: str
+    reason: str
+    is_sure: bool = True
+
+
+class Judge:
+    def __init__(self, difference: Difference, rebound: list[Rebinding]) -> None:
+        self._difference = difference
+        self._before, self._after = difference.before, difference.after
+        self._changes = {change.old: change for change in difference.changes if change.old}
+        self._rebound = {each.name: each for each in rebound}
+        self._by_name: dict[str, Change] = {}
+        for old, change in self._changes.items():
+            if change.change not in (ADDED, BODY):
+                self._by_name.setdefault(short_name(self._before, old), change)
+        self._shifts = doubts.shifted_parameters(difference)
+
+    def rows(self, path: str, names: set[str]) -> Iterator[tuple[Row, bool]]:
+        """Each use of these names that no longer fits, and whether that is sure."""
+        outcomes = list(filter(self._is_suspect, self._after.graph.outcomes(path, names)))
+        if not outcomes:
+            return
+        old_file = self._difference.earlier(Node(path, FILE))
+        wanted = {outcome.site.name for outcome in outcomes}
+        earlier: dict[tuple[Node, int, str], list[Outcome]] = {}
+        for other in self._before.graph.outcomes(old_file.path, wanted) if old_file else ():
+            source, _, kind, name = other.site
+            earlier.setdefault((source, kind, name), []).append(other)
+        text = self._difference.new.get(path) or Source(self._after, path)
+        for outcome in outcomes:
+            source, line, kind, name = outcome.site
+            owner = self._difference.earlier(source)
+            alike = earlier.get((owner, kind, name), []) if owner else []
+            verdict = self._verdict(outcome, self._counterparts(outcome, alike))
+            if verdict and not is_guarded(text, line, name, kind == f.IMPORTS):
+                row = {
+                    **place(self._after, source),
+                    "line": line,
+                    "text": _text(self._after, outcome),
+                    "kind": f.EDGE_KINDS[kind],
+                    "target": verdict.target,
+                    "reason": verdict.reason,
+                    "cause": place(self._before, verdict.cause),
+                }
+                yield row, verdict.is_sure
+        text.release()
+
+    def _is_suspect(self, outcome: Outcome) -> bool:
+        if not outcome.targets and outcome.site.name in self._by_name:
+            return True
+        return _is_faulty(outcome) or not self._shifts.keys().isdisjoint(outcome.targets)
+
+    def _counterparts(self, outcome: Outcome, alike: list[Outcome]) -> list[Outcome]:
+        """The same use in the older view. If its line was edited, those like it in its symbol."""
+        if outcome.site.source.path not in self._difference.new:
+            alike = [other for other in alike if other.site.line == outcome.site.line]
+        text = _text(self._after, outcome)
+        return [other for other in alike if _text(self._before, other) == text] or alike
+
+    def _verdict(self, outcome: Outcome, was: list[Outcome]) -> Verdict | None:
+        """None if the use was broken already, or nothing in the change explains it."""
+        if any(map(_is_faulty, was)):
+            return None
+        if outcome.misfit:
+            return self._misfit(outcome, was)
+        if outcome.missing:
+            verdict = self._missing(outcome, was)
+            if verdict and doubts.subtype_has_it(self._difference, was):
+                reason = f"{verdict.reason}; only subtypes have it now"
+                return verdict._replace(reason=reason, is_sure=False)
+            return verdict
+        # What follows rests on the use being the very one that was resolved before.
+        text = _text(self._after, outcome)
+        if not was or not all(o.targets and _text(self._before, o) == text for o in was):
+            return None
+        return self._shifted(outcome) if outcome.targets else self._lost(outcome, was)
+
+    def _misfit(self, outcome: Outcome, was: list[Outcome]) -> Verdict | None:
+        meant = [target for other in was for target in other.targets]
+        callees = [self._difference.earlier(target) for target in outcome.targets]
+        changes = [self._changes[node] for node in (*callees, *meant) if node in self._changes]
+        change = min(changes, key=lambda each: each.change == BODY, default=None)
+        if not meant and (change is None or change.change == BODY):
+            return None
+        cause = change.old if change and change.old else meant[0]
+        name = self._before.graph.name(cause)
+        return Verdict(cause, name, f"{name} {outcome.misfit}")
+
+    def _missing(self, outcome: Outcome, was: list[Outcome]) -> Verdict | None:
+        name, name_of = outcome.site.name, self._before.graph.name
+        meant = [target for other in was for target in other.targets]
+        changes = [self._changes.get(node) for node in meant] if was else [self._by_name.get(name)]
+        if verdict := next(filter(None, map(self._fate, changes)), None):
+            return verdict
+        rebinding, target = self._rebound.get(name), name_of(meant[0]) if meant else name
+        if rebinding and (was or rebinding.is_lost):
+            reason = f"{name_of(rebinding.owner)} no longer has {name}"
+            return Verdict(rebinding.owner, target, reason)
+        return (
+            Verdict(meant[0], target, f"{target} is no longer found from here") if meant else None
+        )
+
+    def _lost(self, outcome: Outcome, was: list[Outcome]) -> Verdict | None:
+        """The use has lost its target, and the resolver cannot rule out that there is another."""
+        fates = [self._fate(self._changes.get(node)) for other in was for node in other.targets]
+        verdict = fates[0]
+        if verdict is None or None in fates:
+            return None
+        if doubts.is_surely_gone(self._difference, verdict.cause, was):
+            return verdict
+        if doubts.is_imported_anew(self._difference, verdict.cause, outcome.site):
+            return None
+        reason = f"{verdict.reason}, and graft cannot see what this means now"
+        return verdict._replace(reason=reason, is_sure=False)
+
+    def _shifted(self, outcome: Outcome) -> Verdict | None:
+        for target in outcome.targets:
+            if shift := self._shifts.get(target):
+                cause, position, reason = shift
+                if doubts.most_arguments(self._after, outcome.site) > position:
+                    return Verdict(cause, self._before.graph.name(cause), reason, is_sure=False)
+        return None
+
+    def _fate(self, change: Change | None) -> Verdict | None:
+        if change is None or change.old is None:
+            return None
+        name = self._before.graph.name(change.old)
+        if change.new is None:
+            return Verdict(change.old, name, f"{name} was removed")
+        if change.change not in (RENAMED, MOVED):
+            return None
+        is_far = change.change == MOVED and change.old.path != change.new.path
+        now = change.new.path if is_far else self._after.graph.name(change.new)
+        return Verdict(change.old, name, f"{name} was {change.change} to {now}")
+
+
+def short_name(view: "View", node: Node) -> str:
+    return f.module_key(node.path) if node.index == FILE else view.graph.symbol(node).short
+
+
+def _is_faulty(outcome: Outcome) -> bool:
+    return outcome.missing or bool(outcome.misfit)
+
+
+def _text(view: "View", outcome: Outcome) -> str:
+    site = outcome.site
+    return "".join(view.lines(site.source.path)[site.line - 1 : site.line]).strip()
