@@ -58,6 +58,10 @@ def _enrich(context: Context, view: View, options: Options) -> dict[str, Any]:
         plan = _estimate(chain(*map(summaries.jobs, scope), concepts.jobs(estimate=True)))
     plan |= {"files": summaries.files, "symbols": summaries.symbols}
     plan["concepts"] = len(concepts.pending)
+    if options["dry_run"]:
+        plan["paths"] = summaries.paths
+        if unset and plan["requests"]:
+            context.warn(f"note: a real run would stop here: {unset}")
     result = _blank(options, plan, settings)
     if not options["dry_run"] and files:
         if unset and plan["requests"]:
@@ -92,7 +96,7 @@ def _scope(context: Context, view: View, options: Options, files: dict[str, str]
     return sorted(paths, key=lambda p: (view.role(p) != PRODUCTION, -view.snapshot.file_rank(p), p))
 
 
-def _estimate(jobs: Iterable[Job]) -> dict[str, int]:
+def _estimate(jobs: Iterable[Job]) -> dict[str, Any]:
     plan = {"requests": 0, "input_tokens": 0, "output_tokens": 0}
     for job in jobs:
         plan["requests"] += 1
@@ -101,7 +105,7 @@ def _estimate(jobs: Iterable[Job]) -> dict[str, int]:
     return plan
 
 
-def _blank(options: Options, plan: dict[str, int], settings: Settings | None) -> dict[str, Any]:
+def _blank(options: Options, plan: dict[str, Any], settings: Settings | None) -> dict[str, Any]:
     return {
         "dry_run": options["dry_run"],
         "model": settings.author if settings else "",

@@ -19,7 +19,7 @@ class Harvest(NamedTuple):
     records: list[Record]
     dropped: int = 0
     """Cruxes, paths, symbols and links that the model made up."""
-    rest: Callable[[], Iterable["Job"]] | None = None
+    rest: Callable[[], Iterable["Job"]] = tuple
     """Asks again for what the answer left out. It is called on the main thread."""
 
 
@@ -28,6 +28,7 @@ class Job(NamedTuple):
     question: Question
     check: Callable[[dict[str, Any]], Harvest]
     """It runs on a worker's thread, so it may not touch the view."""
+    planned: bool = True
 
 
 class Runner:
@@ -48,7 +49,6 @@ class Runner:
     def run(self, jobs: Iterable[Job], advance: Callable[[], None]) -> None:
         waiting, running = iter(jobs), 0
         again: deque[Job] = deque()
-        follow_ups: set[int] = set()
         while True:
             # A bad key or a wrong address costs one request, not one for each thread.
             while running < (self._threads if self._proven else 1) and not self._over:
@@ -61,15 +61,12 @@ class Runner:
                 return
             job, outcome = self._outcomes.get()
             running -= 1
-            if id(job) in follow_ups:
-                follow_ups.remove(id(job))
-            else:
+            if job.planned:
                 advance()
             if isinstance(outcome, Harvest):
                 self._proven = True
                 self._in_a_row.clear()
-                again += outcome.rest() if outcome.rest else ()
-                follow_ups.update(map(id, again))
+                again += (rest._replace(planned=False) for rest in outcome.rest())
             elif isinstance(outcome, Failure):
                 self._note(job, outcome)
             elif not isinstance(outcome, Halted):

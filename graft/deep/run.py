@@ -25,7 +25,7 @@ PARAMS = (
 )
 EXAMPLES = ("graft build --deep --dry-run", "graft build --deep --command 'claude -p' --in src")
 _INTERRUPTED = 130
-_CAUSES_SHOWN = 5
+_CAUSES_SHOWN, _PATHS_SHOWN = 5, 10
 
 
 def wanted(options: Options) -> bool:
@@ -59,7 +59,10 @@ def render(result: dict[str, Any]) -> str:
             f"deep: would describe {_amounts(plan)}",
             f"{count(plan['requests'], 'request')}{where}, about {plan['input_tokens']:,} input "
             f"and {plan['output_tokens']:,} output tokens; nothing was sent",
+            *(f"  {path}" for path in plan["paths"][:_PATHS_SHOWN]),
         ]
+        if (rest := len(plan["paths"]) - _PATHS_SHOWN) > 0:
+            lines.append("  " + omitted(rest, "file", "--json lists all"))
     else:
         lines = [
             f"deep: {result['model']} described {_amounts(result['written'])}",
@@ -70,7 +73,8 @@ def render(result: dict[str, Any]) -> str:
         lines.append(f"dropped {result['dropped']:,} quotations and names that are not in the code")
     lines.append(share(result["coverage"]))
     if result["limited"]:
-        lines.append("--max-tokens allows no more; run again to go on")
+        advice = "run again to go on" if result["requests"] else "raise it"
+        lines.append(f"--max-tokens leaves no room for the next request; {advice}")
     if result["interrupted"]:
         lines.append("interrupted; what had arrived is saved, so run again to go on")
     return "\n".join(lines)

@@ -124,6 +124,8 @@ class Summaries:
         self.moved: list[Place] = []
         """Where text that is already paid for applies now, if that is not yet recorded."""
         self.files = self.symbols = 0
+        self.paths: list[str] = []
+        """The files whose source is in a request."""
 
     def jobs(self, path: str) -> Iterator[Job]:
         view, order = self._view, self._order
@@ -154,7 +156,9 @@ class Summaries:
                 known.append(symbol)
         file = _File(path, oid, order)
         self.symbols += len(wanted)
-        if not lacks(FILE_TEXT, "", oid):
+        whole = lacks(FILE_TEXT, "", oid)
+        self.paths += [path] if whole or wanted else []
+        if not whole:
             yield from file.symbol_jobs(list(wanted.values()))
             return
         self.files += 1

@@ -60,6 +60,9 @@ class Reader:
             self._placed[path] = self.paid.placed(path)
         key = self._placed[path].get(name)
         if key and name:
+            if self.paid.get(FILE_TEXT, self._view.oid(path)):
+                # The file was described as it is now, and this symbol no longer got a summary.
+                return None
             source, outline = self._view.source(path), self._view.outline(path)
             overloads = (n for n, other in enumerate(outline) if other.name == name and n != index)
             if any(symbol_key(source, outline, n) == key for n in overloads):

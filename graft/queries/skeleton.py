@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _DETAILS = ("written", "docs", "signatures", "names", "top-level")
 """How much is said of each symbol, from the most to the least."""
-_LEFT_OUT = {"docs": "model-written summaries", "signatures": "doc comments", "names": "signatures"}
+_LEFT_OUT = {"signatures": "doc comments", "names": "signatures"}
 _DOC_WIDTH = 80
 _LEAST_SIZE = 6
 """No symbol takes fewer characters, which bounds how many files are worth opening."""
@@ -147,7 +147,9 @@ def _text(result: Row) -> str:
         left_out.append(count(result["omitted"], "symbol"))
     if result["omitted_files"]:
         left_out += ["members", count(result["omitted_files"], "file")]
-    if detail not in _DETAILS[: 1 if _has_summaries(result["files"] + result["symbols"]) else 2]:
+    if detail != _DETAILS[0] and _has_summaries(result["files"] + result["symbols"]):
+        left_out.insert(0, "model-written text")
+    if left_out or detail not in _DETAILS[:2]:
         narrower = " or name one file" * (len(result["files"]) + result["omitted_files"] > 1)
         lines.append(f"… left out: {', '.join(left_out) or 'signatures'}; raise --budget{narrower}")
     return "\n".join(lines)

@@ -12,6 +12,7 @@ from support.repos import TAX, eventually
 
 from graft.model.errors import GraftError
 from graft.model.text import tokens
+from graft.store.lock import Lock
 
 CART = """class Cart:
     def total(self, items):
@@ -74,6 +75,33 @@ def test_a_method_is_no_part_of_its_class_and_moves_are_free(folder, model):
     assert repo.ask("status")["deep"]["stale"] == 1
 
 
+def test_a_symbol_that_shrinks_to_nothing_loses_its_summary(folder, model):
+    deepen(folder.create({"cart.py": CART}))
+    folder.write({"cart.py": CART.partition("        self.items")[0] + "        pass\n"})
+    assert "stale] Does Cart.empty" in said(folder, "skeleton", file="cart.py")
+    deepen(folder)
+    assert "stale" not in said(folder, "skeleton", file="cart.py")
+
+
+def test_odd_names_and_encodings(folder, model):
+    accented = TAX.replace("sales", "é")
+    files = {"a b/é.py": accented.encode("utf-16"), "c\udcff.py": CART.replace("\n", "\r\n")}
+    assert deepen(folder.create(files))["written"] == {"files": 2, "symbols": 5, "concepts": 1}
+    assert "the é tax" in "".join(model.take())
+    for path in files:
+        assert "[model] Does" in said(folder, "skeleton", file=path)
+        assert "## Crux" in said(folder, "concepts", name=path)
+    assert deepen(folder)["requests"] == 0
+
+
+def test_a_second_deep_build_does_not_pay_alongside_the_first(shop, model):
+    shop.ask("build")
+    with Lock(str(shop.root / ".git/graft"), "deep.lock") as lock:
+        assert lock.take()
+        with pytest.raises(GraftError, match="is running"):
+            deepen(shop)
+
+
 def test_paid_text_outlives_the_cache(shop, model):
     deepen(shop)
     model.take()
@@ -93,6 +121,7 @@ def test_a_dry_run_needs_no_provider_and_predicts_the_run(shop, model, configure
     deepen(shop)
     sent = sum(tokens(json.dumps(seen.body)) for seen in model.seen)
     assert (plan["files"], plan["requests"]) == (6, len(model.seen))
+    assert sorted(plan["paths"]) == about(seen.prompt for seen in model.seen)
     assert 0.7 * sent < plan["input_tokens"] < sent
 
 
@@ -172,7 +201,7 @@ def test_a_bad_reply_is_counted_and_never_kept(shop, model, wire, bad):
 def test_a_bad_key_costs_one_request_and_is_never_shown_or_stored(shop, model, wire):
     before = shop.ask("export", format="json")
     model.respond = lambda seen: refusal(wire, 401, "authentication_error", f"Wrong key {KEY}")
-    done = shop.run("graft", "build", "--deep", "--json")
+    done = shop.run("graft", "build", "--deep", "--json", "--api-key", KEY)
     assert (done.returncode, len(model.seen)) == (2, 1)
     assert "1 request failed" in done.stderr and "HTTP 401" in done.stderr
     assert json.loads(done.stdout)["deep"]["failed"] == 1
