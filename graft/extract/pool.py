@@ -37,8 +37,13 @@ def worker_count() -> int:
     return min(cores or 1, MAX_WORKERS)
 
 
-def run(work: Work, jobs: Iterable[Job], workers: int) -> Iterator[tuple[Any, Any]]:
-    """Each job's label and result, in any order. The result is None if the job kills workers."""
+def run(
+    work: Work, jobs: Iterable[Job], workers: int, fresh: bool = False
+) -> Iterator[tuple[Any, Any]]:
+    """Each job's label and result, in any order. The result is None if the job kills workers.
+
+    Work that opens the store needs `fresh` processes, since SQLite does not survive a fork.
+    """
     chunks = _chunks(jobs)
     retries: deque[list[Job]] = deque()
     crew: list[_Worker] = []
@@ -52,7 +57,7 @@ def run(work: Work, jobs: Iterable[Job], workers: int) -> Iterator[tuple[Any, An
                 if len(busy) >= workers or (busy and load > _BYTES_IN_FLIGHT):
                     break
                 if len(busy) == len(crew):
-                    crew.append(_Worker(work))
+                    crew.append(_Worker(work, fresh))
                 next(w for w in crew if not w.chunk).give(chunk, is_retry=bool(retries))
                 if retries:
                     retries.popleft()
@@ -106,11 +111,11 @@ def _first_to_finish(busy: "list[_Worker]") -> "_Worker":
 
 
 class _Worker:
-    def __init__(self, work: Work) -> None:
+    def __init__(self, work: Work, fresh: bool) -> None:
         self.chunk: list[Job] = []
         self.load, self.since, self.is_retry = 0, 0.0, False
         threading = sys.modules.get("threading")
-        if sys.platform == "linux" and not (threading and threading.active_count() > 1):
+        if sys.platform == "linux" and not fresh and not (threading and threading.active_count() > 1):
             self._fork(work)
         else:
             self._spawn(work)

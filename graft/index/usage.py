@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from graft.model.facts import FILE
-from graft.model.graph import Node
 from graft.model.roles import PRODUCTION
 
 if TYPE_CHECKING:
@@ -30,23 +28,14 @@ class Tally:
         self._view = view
         self._users: Counter[tuple[str, str]] = Counter()
         self._folders: Counter[tuple[str, str]] = Counter()
-        self._owners: dict[Node, str] = {}
 
-    def add(self, path: str, used: Iterable[Node]) -> None:
-        """Count what one production file uses. A member counts for the type that it is in."""
-        others = [node for node in used if node.path != path]
-        paths = {p for p in {node.path for node in others} if self._view.role(p) == PRODUCTION}
+    def add(self, path: str, used: Iterable[tuple[str, str]]) -> None:
+        """Count the paths and names that a production file uses. A member counts for its type."""
+        others = [(other, name.partition(".")[0]) for other, name in used if other != path]
+        paths = {other for other in dict(others) if self._view.role(other) == PRODUCTION}
         folder = path.rpartition("/")[0]
         self._folders.update((folder, other.rpartition("/")[0]) for other in paths)
-        self._users.update(
-            {(n.path, self._owner(n)) for n in others if n.path in paths and n.index != FILE}
-        )
-
-    def _owner(self, node: Node) -> str:
-        if node not in self._owners:
-            name = self._view.outline(node.path)[node.index].name
-            self._owners[node] = name.partition(".")[0]
-        return self._owners[node]
+        self._users.update({each for each in others if each[0] in paths and each[1]})
 
     def usage(self) -> Usage:
         ranked = sorted(self._users.items(), key=lambda item: (-item[1], item[0]))[:_MOST_HUBS]

@@ -53,7 +53,8 @@ class View:
         self.tree = "" if table.origin == STAGED else table.origin
         self.fingerprint, self.manifests = table.fingerprint, table.manifests
         self._store, self._replaced = index.store, replaced or {}
-        self._outlines, self._links, self._terms = (_Recent(_FILES_KEPT) for _ in range(3))
+        self._outlines, self._terms = _Recent(_FILES_KEPT), _Recent(_FILES_KEPT)
+        self._links = _Recent(_TEXTS_KEPT)
         self._sources, self._lines = _Recent(_TEXTS_KEPT), _Recent(_TEXTS_KEPT)
         self._about: dict[str, About] = {}
         self._packages: dict[str, tuple[str, str]] = {}
@@ -82,6 +83,11 @@ class View:
 
         table = replaced_table(self.index, self.table, changes)
         return View(self.index, table, {**self._replaced, **changes})
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether another process would find all of its facts and text."""
+        return not self._replaced and not self._store.obstacle
 
     # --- Paths
 

@@ -53,6 +53,10 @@ WITHOUT = 17
 """(e, e instance): a value that has been found not to be of a type."""
 FIRST = 18
 """(*e): the first of these that names something, for a name with several possible owners."""
+GUARDED = 19
+"""(e, e function): a value that a function accepted, which may be a guard for a narrower type."""
+GUARD = "<guard>"
+"""The FOREIGN type of a guard's result. Its argument is the type that it proves."""
 
 OPAQUE, NOTHING = 1, 2
 """The numbers of the nameless built-in value and of null, the same in every blob."""
@@ -211,7 +215,7 @@ def operands(expr: Expr) -> Expr:
     op = expr[0]
     if op in (MEMBER, PARAMETER, PART):
         return expr[1:2]
-    if op in (CALL, INSTANCE, UNION, FUNCTION, ALIAS, WITHOUT, FIRST):
+    if op in (CALL, INSTANCE, UNION, FUNCTION, ALIAS, WITHOUT, FIRST, GUARDED):
         return expr[1:]
     if op in (FOREIGN, TYPEVAR):
         return expr[2:]

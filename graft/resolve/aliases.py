@@ -1,4 +1,4 @@
-"""Every name under which a definition can be used, so that callers are found without a full pass."""
+"""Every name under which a definition can be used, for finding callers without a full pass."""
 
 from collections.abc import Iterable, Iterator
 
@@ -12,7 +12,7 @@ from graft.resolve.values import AS_CALLEE, AS_TYPE, AS_VALUE, Entity, Field, Va
 def names_for(
     resolver: Resolver, entities: Iterable[Entity], paths: Iterable[str] = ()
 ) -> set[str]:
-    """A fixed point over imports, exports, variables and fields that rename definitions or files."""
+    """A fixed point over imports, exports, variables and fields that rename a symbol or file."""
     meant: set[object] = {*entities, *paths}
     names = {each.symbol.short for each in meant if isinstance(each, Entity)}
     for path in paths:

@@ -272,12 +272,12 @@ class Calls:
             return ()
         if _is_class(formal) and type(actual) in (Entity, External):
             return (self._resolver.instance(actual),)
-        if type(actual) is Foreign and len(actual.args) == len(formal.args):
-            if actual.name == formal.name or not library.knows(unit.rules, actual.name):
-                return actual.args
+        is_alike = type(actual) is Foreign and len(actual.args) == len(formal.args)
+        if is_alike and (actual.name == formal.name or not library.knows(unit.rules, actual.name)):
+            return tuple(actual.args)
         if len(formal.args) == 1 and type(actual) in (Foreign, Instance):
             awaits = library.member(unit.rules, formal, f.AWAIT)
-            return (members.part(unit, actual, f.AWAIT if awaits else f.EACH),)
+            return (self._resolver.selectors.part(unit, actual, f.AWAIT if awaits else f.EACH),)
         return ()
 
     def expected(self, unit: Unit, callees: Values, args: int, slot: int | str) -> Values:

@@ -44,7 +44,7 @@ class Descriptions:
         }
 
     def id(self, node: Node) -> str:
-        """`path:name`, with `#2` and so on for later symbols of the same name. A file's is its path."""
+        """`path:name`, with `#2` and so on for later namesakes. A file's is its path."""
         path = node.path
         if node.index == FILE:
             return path

@@ -15,6 +15,8 @@ from graft.resolve.uses import Target, Use, bind, misfit_of
 from graft.resolve.values import AS_CALLEE, Entity, Instance
 
 _Ref = tuple[int, int, int, int, int]
+OpenUse = tuple[Site, bool]
+"""A use that may mean more than its edges say, and whether it is of a bare name."""
 Answers = Callable[[str], Mapping[tuple[int, str], tuple[Node, ...]]]
 _ANSWERS = "answers"
 
@@ -35,16 +37,24 @@ class Graph(Descriptions):
 
     def edges(self, path: str) -> list[Edge]:
         """Every edge that leaves a file or one of its symbols."""
+        return self.examine(path)[0]
+
+    def examine(self, path: str) -> tuple[list[Edge], list[OpenUse]]:
+        """A file's edges, and its uses that may mean more than those say."""
         unit = self._resolver.unit(path)
-        found = self._edges(unit, _refs(unit))
+        found, open_uses = self._bind(unit, _refs(unit))
         for index, symbol in enumerate(unit.symbols):
             found += self._structure(unit, index, symbol)
-        return found
+        return found, open_uses
+
+    def shed(self, path: str) -> None:
+        """Free what was worked out for a file that is unlikely to be asked about again."""
+        self._resolver.unit(path).shed()
 
     def callees(self, node: Node) -> list[Edge]:
         """The edges that leave one symbol, not counting those of the symbols inside it."""
         unit = self._resolver.unit(node.path)
-        found = self._edges(unit, (ref for ref in _refs(unit) if unit.visible(ref[1]) == node))
+        found = self._bind(unit, (ref for ref in _refs(unit) if unit.visible(ref[1]) == node))[0]
         if node.index != FILE:
             found += self._structure(unit, node.index, unit.symbols[node.index])
         return found
@@ -57,19 +67,6 @@ class Graph(Descriptions):
             for ref in _refs(unit)
             if ref[2] == f.CALLS and (use := self._use(unit, ref)).unresolved and not use.targets
             for name in f.spelled(unit.exprs, unit.symbols, ref[3])[:1]
-        ]
-
-    def open_uses(self, path: str) -> list[tuple[Site, bool]]:
-        """The uses in a file that may mean more than their edges say; True for a bare name."""
-        unit = self._resolver.unit(path)
-        return self._open(unit, _refs(unit))
-
-    def _open(self, unit: Unit, refs: Iterable[_Ref]) -> list[tuple[Site, bool]]:
-        return [
-            (Site(unit.visible(ref[1]), ref[0], ref[2], name), unit.exprs[ref[3]][0] == f.NAME)
-            for ref in refs
-            if ref[2] != f.IMPORTS and self._use(unit, ref).unresolved
-            for name in f.spelled(unit.exprs, unit.symbols, ref[3])
         ]
 
     def outcomes(self, path: str, names: Collection[str] | None = None) -> list[Outcome]:
@@ -101,23 +98,38 @@ class Graph(Descriptions):
                     return Use(tuple(Target(node, f.CALLS, INFERRED) for node in nodes), False)
         return use
 
-    def _edges(self, unit: Unit, refs: Iterable[_Ref]) -> list[Edge]:
+    def _bind(self, unit: Unit, refs: Iterable[_Ref]) -> tuple[list[Edge], list[OpenUse]]:
         found: dict[tuple[Node, Node, int, int], Edge] = {}
+        open_uses: list[OpenUse] = []
+        memo, exprs, new = unit.memo, unit.exprs, tuple.__new__
+        last_owner, around = FILE, unit.node
         for ref in refs:
-            targets = self._use(unit, ref).targets
-            if not targets:
+            use = memo.get(ref[2:])
+            if use is None or (use[1] and ref[2] == f.CALLS):
+                use = self._use(unit, ref)
+            targets, unresolved, _ = use
+            if not (targets or unresolved):
                 continue
-            line, source = ref[0], unit.visible(ref[1])
+            line, owner, used_as, expr, _ = ref
+            if owner != last_owner:
+                last_owner, around = owner, unit.visible(owner)
             for node, kind, confidence, receiver in targets:
+                source = around
                 if kind == f.EXTENDS or kind == f.IMPLEMENTS:
-                    source, kind = self._inheritance(unit, ref[1], node, kind)
-                edge = Edge(source, node, kind, line, confidence, None, receiver)
-                found.setdefault(edge[:4], edge)
-        return [
+                    source, kind = self._inheritance(unit, owner, node, kind)
+                key = (source, node, kind, line)
+                if key not in found:
+                    found[key] = new(Edge, (*key, confidence, None, receiver))
+            if unresolved and used_as != f.IMPORTS:
+                for name in f.spelled(exprs, unit.symbols, expr):
+                    site = new(Site, (around, line, used_as, name))
+                    open_uses.append((site, exprs[expr][0] == f.NAME))
+        edges = [
             edge
             for (source, target, kind, line), edge in found.items()
             if kind != f.REFERENCES or (source, target, f.CALLS, line) not in found
         ]
+        return edges, open_uses
 
     def _inheritance(self, unit: Unit, owner: int, base: Node, kind: int) -> tuple[Node, int]:
         """The source and kind of an edge to a supertype."""
@@ -170,6 +182,11 @@ class Graph(Descriptions):
         """Whether a value that is known to be of one type could be of the method's type."""
         return self._hierarchy.may_run(self._entity(method), self._entity(receiver))
 
+    def receivers(self, method: Node) -> list[Node] | None:
+        """Every type for which `may_run` holds, if they can be listed."""
+        found = self._hierarchy.receivers(self._entity(method))
+        return None if found is None else [each.node for each in found]
+
     def _direct(self, node: Node, imports: bool) -> Callers:
         key = (node, imports)
         if key not in self._callers:
@@ -184,15 +201,16 @@ class Graph(Descriptions):
         for path in sorted({path for name in names for path in self.view.having(f.USES + name)}):
             unit = resolver.unit(path)
             refs = [ref for ref in _refs_named(unit, names) if imports or ref[2] != f.IMPORTS]
-            edges += [edge for edge in self._edges(unit, refs) if edge.target == node]
-            sites += self._open(unit, refs)
+            found, open_uses = self._bind(unit, refs)
+            edges += [edge for edge in found if edge.target == node]
+            sites += open_uses
         if entity and entity.kind == "interface" and home.rules.structural:
             for subtype in self._hierarchy.subtypes(entity):
                 implied = self._structure(subtype.unit, subtype.index, subtype.symbol)
                 edges += [edge for edge in implied if edge.target == node]
         return Callers(edges, self.may_mean(node, sites, edges) if entity else [])
 
-    def may_mean(self, node: Node, uses: list[tuple[Site, bool]], edges: list[Edge]) -> list[Site]:
+    def may_mean(self, node: Node, uses: list[OpenUse], edges: list[Edge]) -> list[Site]:
         """Of some open uses, those that could be of a symbol and are not among its edges."""
         entity, language = self._entity(node), self.view.language
         if entity.flags & f.LOCAL and entity.kind != "method":

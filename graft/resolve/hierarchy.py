@@ -48,7 +48,7 @@ class Hierarchy:
         return names
 
     def subtypes(self, entity: Entity) -> list[Entity]:
-        """The types that name this one as a base, or that have all its methods where that counts."""
+        """The types that name this one as a base, or that implement it by their methods."""
         resolver, found = self._resolver, {}
         twins = self._members.parts(entity)
         names = names_for(resolver, [entity])
@@ -147,6 +147,14 @@ class Hierarchy:
             return []
         rivals = self._methods_named(method.unit, method.symbol.short)
         return [each for each in rivals if method in self.overridden(each)]
+
+    def receivers(self, method: Entity) -> list[Entity] | None:
+        """Every type for which `may_run` holds, if they can be listed."""
+        owner = self.owner(method)
+        if owner is None or method.unit.rules.structural or method.unit.rules.generic_functions:
+            return None
+        stated = [each.entity for each in self._members.lineage(owner) if type(each) is Instance]
+        return [part for each in stated for part in self._members.parts(each)]
 
     def may_run(self, method: Entity, receiver: Entity) -> bool:
         """Whether a call on a type, or of a generic function, may run a method that overrides."""

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import Any
 
 from graft.languages.rules import Rules
 from graft.model.facts import SELF
@@ -9,7 +10,7 @@ from graft.resolve.values import UNKNOWN, Env, Foreign, Signature, TypeVar, Valu
 
 
 @cache
-def _entries(rules: type[Rules]) -> dict[str, tuple[list[str], dict[str, str]]]:
+def _entries(rules: Any) -> dict[str, tuple[list[str], dict[str, str]]]:
     entries: dict[str, tuple[list[str], dict[str, str]]] = {}
     for names, (params, members) in rules.library.items():
         spread = {name: spec for key, spec in members.items() for name in key.split()}

@@ -1,4 +1,4 @@
-"""Finding members: through a type's parts and supertypes, and the protocols behind selectors."""
+"""Finding members: in a type's lineage, a module, a container or a foreign type."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -7,6 +7,7 @@ from graft.model import facts as f
 from graft.resolve import library
 from graft.resolve.extensions import added_to
 from graft.resolve.generics import env_of, substitute
+from graft.resolve.lineage import Lineages
 from graft.resolve.unit import Unit
 from graft.resolve.values import (
     AS_CALLEE,
@@ -32,134 +33,14 @@ from graft.resolve.values import (
 from graft.resolve.wants import wanted
 
 if TYPE_CHECKING:
-    from graft.resolve.resolver import Resolver
-
-_LONGEST_LINEAGE = 64
-_DEEPEST_DEREF = 4
+    pass
 
 
-class Members:
-    def __init__(self, resolver: "Resolver") -> None:
-        self._resolver = resolver
-        self._memo: dict[Any, Any] = {}
-        self._heading: set[Entity] = set()
-
-    # --- The shape of a type ---
-
-    def parts(self, entity: Entity) -> tuple[Entity, ...]:
-        """A type, and every other place that gives it members."""
-        if not entity.unit.rules.extensions or entity in self._heading:
-            return (entity,)
-        return self._resolver.remember(self._memo, ("parts", entity), self._parts, entity) or (
-            entity,
-        )
-
-    def _parts(self, entity: Entity) -> tuple[Entity, ...]:
-        symbol, parts = entity.symbol, [entity]
-        self._heading.add(entity)
-        try:
-            for unit in self._near(entity.unit, f.DEFINES + symbol.short, entity.flags & f.PARTIAL):
-                home = unit.rules.namespace(unit.path, symbol.namespace)
-                if home == entity.unit.rules.namespace(entity.unit.path, symbol.namespace):
-                    parts += [
-                        unit.entity(index)
-                        for index, other in enumerate(unit.symbols)
-                        if other.flags & f.PARTIAL
-                        and (other.name, other.namespace) == (symbol.name, symbol.namespace)
-                        and unit.entity(index) is not entity
-                    ]
-            twins = set(parts)
-            is_local = entity.kind == "object" and bool(entity.flags & f.PRIVATE)
-            for extension in self._extensions(entity.unit, symbol.short, is_local):
-                if any(type(v) is Instance and v.entity in twins for v in self.extended(extension)):
-                    parts.append(extension)
-        finally:
-            self._heading.discard(entity)
-        return tuple(parts)
-
-    def _near(self, unit: Unit, key: str, needed: int = 1) -> list[Unit]:
-        paths = self._resolver.view.having(key) if needed else ()
-        units = (self._resolver.unit(path) for path in paths if unit.rules.reaches(unit.path, path))
-        return [other for other in units if other.family == unit.family]
-
-    def _extensions(self, unit: Unit, name: str, is_local: bool = False) -> list[Entity]:
-        return [
-            other.entity(index)
-            for other in ([unit] if is_local else self._near(unit, f.EXTENSIONS + name))
-            for index, symbol in enumerate(other.symbols)
-            if symbol.kind == f.EXTENSION
-            and name
-            in f.spelled(other.exprs, other.symbols, f.type_named(other.exprs, symbol.value))
-        ]
-
-    def extended(self, extension: Entity) -> Values:
-        """An instance of the type that an extension adds to."""
-        resolver, unit = self._resolver, extension.unit
-        named = resolver.slots(unit, f.type_named(unit.exprs, extension.symbol.value), AS_TYPE)
-        return merged([resolver.instance(each) for each in resolver.contents(unit, named)])
-
-    def own(self, unit: Unit, index: int) -> tuple[Instance, ...]:
-        """An instance of a type, or of what an extension extends, as its own methods see it."""
-        entity = unit.entity(index)
-        if entity.kind == f.EXTENSION:
-            return tuple(each for each in self.extended(entity) if type(each) is Instance)
-        return (Instance(entity, _own_args(entity)),)
-
-    def bases(self, entity: Entity) -> Values:
-        return self._resolver.remember(self._memo, ("bases", entity), self._bases, entity)
-
-    def _bases(self, entity: Entity) -> Values:
-        parts = self.parts(entity)
-        # While its bases are looked up by name, a type inherits nothing.
-        entered = entity not in self._heading
-        self._heading.add(entity)
-        try:
-            return tuple(
-                base if type(base) in (Instance, Foreign) else UNSURE
-                for part in parts
-                for expr in part.unit.bindings.get((part.index, f.BASE), ())
-                for base in self._resolver.values(part.unit, expr) or UNKNOWN
-            )
-        finally:
-            if entered:
-                self._heading.discard(entity)
-
-    def lineage(self, entity: Entity) -> Values:
-        """An instance of a type and of each supertype, in lookup order, in its own parameters."""
-        own = (Instance(entity, _own_args(entity)),)
-        if entity in self._heading:
-            return own
-        return self._resolver.remember(self._memo, entity, self._lineage, own[0]) or own
-
-    def _lineage(self, own: Instance) -> Values:
-        found: dict[Any, Value] = {}
-        for base in self.bases(own.entity):
-            for ancestor in self.ancestry(base) if type(base) is Instance else (base,):
-                key = ancestor.entity if type(ancestor) is Instance else ancestor[0]
-                # A shared ancestor comes after all that derive from it.
-                found.pop(key, None)
-                found[key] = ancestor
-        found.pop(own.entity, None)
-        return (own, *found.values())[:_LONGEST_LINEAGE]
-
-    def ancestry(self, instance: Instance) -> Values:
-        """The lineage of an instance's type, with the instance's own type arguments."""
-        lineage, names = self.lineage(instance.entity), instance.entity.symbol.type_params
-        if not names:
-            return lineage
-        env = env_of(names, instance.args)
-        return tuple(substitute((ancestor,), env)[0] for ancestor in lineage)
-
-    def derives(self, entity: Entity, base: Entity) -> bool:
-        twins = self.parts(base) if base.flags & f.PARTIAL else (base,)
-        return any(type(a) is Instance and a.entity in twins for a in self.lineage(entity))
-
-    # --- Members ---
-
+class Members(Lineages):
     def of(self, unit: Unit, value: Value, name: str, want: int, receiver: Value = None) -> Values:
         kind = type(value)
         if kind is Instance:
-            found = self._on(value, name, want, receiver or value)
+            found = self.on(value, name, want, receiver or value)
             return found or self._otherwise(unit, value, name, want)
         if kind is TypeVar:
             bounds = [self.of(unit, each, name, want, receiver or value) for each in value.bound]
@@ -184,7 +65,7 @@ class Members:
             return self._foreign(unit, Foreign("type", (held,)), name, want)
         instance = Instance(entity)
         is_object = entity.kind in f.CONTAINER_KINDS and not entity.unit.rules.separate_statics
-        found = self._on(
+        found = self.on(
             instance, name, want, instance if is_object else Foreign("type", ((instance,),))
         )
         if not found and is_object:
@@ -211,8 +92,11 @@ class Members:
         """A name's definitions and fields, each with its part and the ancestor that has it."""
         if entity in self._heading:
             return self._declared(entity, name, want, bases_only)
-        key = (entity, name, want, bases_only)
-        return self._resolver.remember(self._memo, key, self._declared, *key)
+        key = (name, want, bases_only)
+        known: Values | None = entity.memo.get(key)
+        if type(known) is tuple:
+            return known
+        return self._resolver.remember(entity.memo, key, self._declared, entity, *key)
 
     def _declared(self, entity: Entity, name: str, want: int, bases_only: bool) -> Values:
         rules = entity.unit.rules
@@ -221,8 +105,14 @@ class Members:
         for ancestor in self.lineage(entity)[bases_only:]:
             if type(ancestor) is not Instance:
                 continue
-            symbols, fields = [], []
-            for part in self.parts(ancestor.entity):
+            holder = ancestor.entity
+            if not rules.extensions and name != CONSTRUCTOR:
+                key = (holder.index, name)
+                if key not in holder.unit.children and key not in holder.unit.bindings:
+                    continue
+            symbols: list[Any] = []
+            fields: list[Any] = []
+            for part in self.parts(holder):
                 owner = part.unit
                 for each in wanted(owner.defined(part.index, name), want, rules):
                     symbols.append((each, part, ancestor))
@@ -236,16 +126,16 @@ class Members:
                 here = calls if want == AS_CALLEE else held
                 here = here or [each for each in symbols if each[0].kind in f.TYPE_KINDS]
             found += here
+            # A field that says nothing of its type may be declared further up.
+            is_telling = symbols or any(each[0].expr > f.NOTHING for each in fields)
             if name == CONSTRUCTOR:
                 if here or not rules.inherits_constructors:
                     break
-            elif here and not (rules.overloading and len(calls) == len(here)):
-                # A field that says nothing of its type may be declared further up.
-                if symbols or any(each[0].expr > f.NOTHING for each in fields):
-                    break
+            elif here and not (rules.overloading and len(calls) == len(here)) and is_telling:
+                break
         return tuple(found or reserve)
 
-    def _on(self, instance: Instance, name: str, want: int, receiver: Value) -> Values:
+    def on(self, instance: Instance, name: str, want: int, receiver: Value) -> Values:
         entity = instance.entity
         if type(receiver) is Foreign and entity.unit.rules.separate_statics and want != AS_TYPE:
             want = AS_STATIC
@@ -270,7 +160,9 @@ class Members:
                 if type(receiver) is not Foreign or instance.args:
                     env.update(env_of(own, args))
             is_field = type(member) is Field
-            slots.append(Field(*member[:2], env) if is_field else Bound(member, receiver, env))
+            slots.append(
+                Field(member[0], member[1], env) if is_field else Bound(member, receiver, env)
+            )
         return tuple(slots)
 
     def _otherwise(self, unit: Unit, instance: Instance, name: str, want: int) -> Values:
@@ -278,11 +170,11 @@ class Members:
         entity = instance.entity
         rules, ancestry = entity.unit.rules, self.ancestry(instance)
         for method in rules.protocols.get("<deref>", ()):
-            if name != method and (found := self._on(instance, method, AS_CALLEE, instance)):
+            if name != method and (found := self.on(instance, method, AS_CALLEE, instance)):
                 inner = self._resolver.calls.result(unit, found, 0)
-                key = ("deref", entity, name, want, str(inner))
+                key = ("deref", name, want, str(inner))
                 return self._resolver.remember(
-                    self._memo, key, self._through, unit, inner, name, want
+                    entity.memo, key, self._through, unit, inner, name, want
                 )
         if rules.open_extensions and (added := added_to(self._resolver, unit, instance, name)):
             return added
@@ -308,7 +200,7 @@ class Members:
         if entity.kind == f.EXTENSION and not self.own(unit, entity.index):
             return tuple(unit.defined(entity.index, name)), (External(name),)
         for instance in self.own(unit, entity.index):
-            if found := self._on(instance, name, want, TypeVar(f.SELF, (instance,))):
+            if found := self.on(instance, name, want, TypeVar(f.SELF, (instance,))):
                 return found, ()
             found, fallback = self._resolver.names.within(unit, entity.index, name, want)
             if found or fallback or want == AS_TYPE or instance.entity in self._heading:
@@ -319,62 +211,6 @@ class Members:
                 return fallback, ()
             return (), () if all(map(_is_missing, fallback)) else fallback
         return (), ()
-
-    # --- Selectors ---
-
-    def part(self, unit: Unit, whole: Value, selector: str | int, depth: int = 0) -> Values:
-        kind = type(whole)
-        if selector == f.TYPE:
-            return (Foreign("type", ((whole,),)),)
-        if depth > _DEEPEST_DEREF:
-            return UNKNOWN
-        if kind is Foreign:
-            return self._foreign_part(unit, whole, selector, depth)
-        if kind is Entity and whole.kind in f.TYPE_KINDS and selector == f.ITEM:
-            return (whole,)
-        instances = whole.bound if kind is TypeVar else (whole,)
-        if len(instances) != 1 or type(instances[0]) is not Instance:
-            if kind is TypeVar and instances:
-                return merged([self.part(unit, each, selector, depth + 1) for each in instances])
-            return (whole,) if selector == f.AWAIT else UNKNOWN
-        instance = instances[0]
-        protocols = instance.entity.unit.rules.protocols
-        for protocol in (selector,) if isinstance(selector, str) else (f.ITEM, f.EACH):
-            steps = ("<next>", f.EACH) if depth and protocol == f.EACH else (protocol,)
-            for step, name in ((s, n) for s in steps for n in protocols.get(s, ())):
-                if found := self._on(instance, name, AS_CALLEE, whole):
-                    result = self._resolver.calls.result(unit, found, 0)
-                    follow = f.EACH if step == f.EACH else f.AWAIT
-                    if step == f.ITEM:
-                        return result
-                    return merged([self.part(unit, each, follow, depth + 1) for each in result])
-        for base in self.ancestry(instance):
-            if type(base) is Foreign and (base.args or library.knows(unit.rules, base.name)):
-                return self._foreign_part(unit, base, selector, depth)
-        return (whole,) if selector in (f.AWAIT, f.ENTER) else UNKNOWN
-
-    def _foreign_part(self, unit: Unit, whole: Foreign, selector: str | int, depth: int) -> Values:
-        if whole.name == "tuple" and selector not in (f.AWAIT, f.ENTER):
-            if isinstance(selector, int):
-                return whole.args[selector] if selector < len(whole.args) else UNKNOWN
-            return merged(whole.args)
-        name = selector if isinstance(selector, str) else f.ITEM
-        if found := library.member(unit.rules, whole, name):
-            return substitute(found[0].result, found[0].env)
-        if found := library.member(unit.rules, whole, "<deref>"):
-            inner = substitute(found[0].result, found[0].env)
-            return merged([self.part(unit, each, selector, depth + 1) for each in inner])
-        if name == f.AWAIT and whole.name == "Awaitable" and whole.args:
-            return merged([self.part(unit, each, name, depth + 1) for each in whole.args[0]])
-        if name in (f.AWAIT, f.ENTER):
-            return (whole,)
-        if len(whole.args) == 1:
-            return whole.args[0]
-        return (Foreign(""),) if unit.rules.foreign_results and not whole.args else UNKNOWN
-
-
-def _own_args(entity: Entity) -> tuple[Values, ...]:
-    return tuple((TypeVar(name, ()),) for name in entity.symbol.type_params)
 
 
 def _is_missing(slot: Value) -> bool:

@@ -37,6 +37,8 @@ class Names:
         declared = ""
         if rules.namespaces and unit.symbols:
             declared = unit.symbols[max(scope, 0)].namespace
+        elif scope == FILE and not rules.namespaces:
+            return self._in_file(unit, name, "", want)
         otherwise: Values = ()
         while scope != FILE:
             entity = unit.entity(scope)

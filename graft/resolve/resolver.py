@@ -9,8 +9,9 @@ from graft.resolve import library
 from graft.resolve.calls import Calls
 from graft.resolve.generics import env_of, substitute
 from graft.resolve.members import Members
-from graft.resolve.memo import DEEPEST, Memo, Open
+from graft.resolve.memo import DEEPEST, Memo
 from graft.resolve.names import Names
+from graft.resolve.selectors import Selectors
 from graft.resolve.unit import Unit
 from graft.resolve.values import (
     AS_CALLEE,
@@ -43,6 +44,7 @@ class Resolver:
         self.view = view
         self.remember = Memo()
         self.names, self.members, self.calls = Names(self), Members(self), Calls(self)
+        self.selectors = Selectors(self)
         self.added: dict[tuple[str, str], Values] = {}
         self._units: dict[str, Unit] = {}
         self._rules: dict[str, Rules] = {}
@@ -68,7 +70,7 @@ class Resolver:
             want = AS_VALUE
         key = expr * 4 + want
         known: Values | None = unit.memo.get(key)
-        if known is not None and type(known) is not Open:
+        if type(known) is tuple:
             return known
         return self.remember(unit.memo, key, self._slots, unit, expr, want)
 
@@ -114,7 +116,7 @@ class Resolver:
             return (UNKNOWN, OPAQUE_VALUE, ())[expr]
         key = expr * 4 + 3
         known: Values | None = unit.memo.get(key)
-        if known is not None and type(known) is not Open:
+        if type(known) is tuple:
             return known
         return self.remember(unit.memo, key, self._values, unit, expr)
 
@@ -136,7 +138,7 @@ class Resolver:
             return (TypeVar(expr[1], self.values(unit, expr[2]) if expr[2] else ()),)
         if op == f.PART:
             wholes = self.values(unit, expr[1])
-            return merged([self.members.part(unit, whole, expr[2]) for whole in wholes])
+            return merged([self.selectors.part(unit, whole, expr[2]) for whole in wholes])
         if op == f.FUNCTION:
             return (Signature(unit, tuple(("", 0, param) for param in expr[2:]), expr[1], {}),)
         if op == f.ARGUMENT:
@@ -155,6 +157,16 @@ class Resolver:
                     or not any(self.members.derives(each.entity, other) for other in ruled_out)
                 )
                 or UNKNOWN
+            )
+        if op == f.GUARDED:
+            tested = self.calls.result(unit, self.callees(unit, expr[2]), 0)
+            proven = [
+                each.args[0] for each in tested if type(each) is Foreign and each.name == f.GUARD
+            ]
+            return (
+                merged(proven)
+                if len(proven) == len(tested) > 0 and UNKNOWN not in proven
+                else self.values(unit, expr[1])
             )
         if op == f.SUPER:
             return tuple(each._replace(bases_only=True) for each in self.members.own(unit, expr[1]))

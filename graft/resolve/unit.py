@@ -71,6 +71,14 @@ class Unit:
         """The owners that have bindings."""
         return {binding[0] for binding in self.links.bindings}
 
+    def shed(self) -> None:
+        """Drop what can be loaded or worked out again. Entities keep their identity."""
+        for name in ("links", "exprs", "children", "methods", "bindings", "owners"):
+            vars(self).pop(name, None)
+        self.memo.clear()
+        for entity in self._entities.values():
+            entity.memo.clear()
+
     def entity(self, index: int) -> Entity:
         entity = self._entities.get(index)
         if entity is None:

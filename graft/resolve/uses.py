@@ -120,7 +120,8 @@ def _called(resolver: Resolver, unit: Unit, slots: Values, args: int) -> list[Ta
 
 
 def _split(found: list[Value]) -> tuple[list[Value], list[Value]]:
-    functions, others = [], []
+    functions: list[Value] = []
+    others: list[Value] = []
     for slot in found:
         if entity := entity_of(slot):
             (functions if entity.kind in f.CALLABLE_KINDS else others).append(slot)

@@ -32,12 +32,13 @@ _WIDEST = 12
 class Entity:
     """A definition. There is one object for each, so identity is equality."""
 
-    __slots__ = ("flags", "index", "kind", "node", "symbol", "unit")
+    __slots__ = ("flags", "index", "kind", "memo", "node", "symbol", "unit")
 
     def __init__(self, unit: "Unit", index: int, symbol: Symbol) -> None:
         self.unit, self.index, self.symbol = unit, index, symbol
         self.kind, self.flags = symbol.kind, symbol.flags
         self.node = Node(unit.path, index)
+        self.memo: dict[Any, Any] = {}
 
     @property
     def parent(self) -> "Entity | None":

@@ -5,7 +5,7 @@ from functools import cached_property
 from sys import stdlib_module_names
 from typing import ClassVar
 
-from graft.languages.rules import GONE, Module, Rules, ancestors, closeness, folder_of, join
+from graft.languages.rules import GONE, Files, Module, Rules, ancestors, closeness, folder_of, join
 from graft.model.facts import AWAIT, EACH, ENTER, ITEM, module_key
 
 _SUFFIXES = (".py", ".pyi")
@@ -82,7 +82,20 @@ class PythonRules(Rules):
         ),
     }
 
+    def __init__(self, view: Files, language: str) -> None:
+        super().__init__(view, language)
+        self._stems: dict[str, Module | None] = {}
+        self._found: dict[tuple[str, str], Module | None] = {}
+
     def find_module(self, path: str, specifier: str) -> Module | None:
+        # A file that is named after what it imports must not find itself.
+        is_namesake = path.rpartition("/")[2].startswith(specifier.partition("/")[0] + ".")
+        key = (path if is_namesake else folder_of(path), specifier)
+        if key not in self._found:
+            self._found[key] = self._find(path, specifier)
+        return self._found[key]
+
+    def _find(self, path: str, specifier: str) -> Module | None:
         if specifier.startswith("."):
             return self._at(join(folder_of(path), specifier)) or GONE
         top, _, rest = specifier.partition("/")
@@ -112,6 +125,11 @@ class PythonRules(Rules):
         return ("@", *super().import_keys(folder_of(path)))
 
     def _at(self, stem: str) -> Module | None:
+        if stem not in self._stems:
+            self._stems[stem] = self._look(stem)
+        return self._stems[stem]
+
+    def _look(self, stem: str) -> Module | None:
         files = self.view.files
         for suffix in _SUFFIXES:
             if (package := join(stem, "__init__" + suffix)) in files:

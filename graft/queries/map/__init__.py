@@ -52,7 +52,8 @@ def _usage(context: Context, production: list[str]) -> tuple[Usage, str]:
     tally = Tally(view)
     for path in production[:: step or 1]:
         edges = view.graph.edges(path)
-        tally.add(path, {edge.target for edge in edges if edge.kind not in (IMPORTS, OVERRIDES)})
+        used = {edge.target for edge in edges if edge.kind not in (IMPORTS, OVERRIDES)}
+        tally.add(path, {(n.path, view.graph.name(n) if n.index >= 0 else "") for n in used})
     return tally.usage(), "sample" if step > 1 else "exact"
 
 

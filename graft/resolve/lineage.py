@@ -1,0 +1,143 @@
+"""The shape of a type: the places that give it members, and its supertypes in lookup order."""
+
+from typing import TYPE_CHECKING, Any
+
+from graft.model import facts as f
+from graft.resolve.generics import env_of, substitute
+from graft.resolve.unit import Unit
+from graft.resolve.values import (
+    AS_TYPE,
+    UNKNOWN,
+    UNSURE,
+    Entity,
+    Foreign,
+    Instance,
+    TypeVar,
+    Value,
+    Values,
+    merged,
+)
+
+if TYPE_CHECKING:
+    from graft.resolve.resolver import Resolver
+
+_LONGEST_LINEAGE = 64
+
+
+class Lineages:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+        self._heading: set[Entity] = set()
+
+    def parts(self, entity: Entity) -> tuple[Entity, ...]:
+        """A type, and every other place that gives it members."""
+        if not entity.unit.rules.extensions or entity in self._heading:
+            return (entity,)
+        return self._resolver.remember(entity.memo, "parts", self._parts, entity) or (entity,)
+
+    def _parts(self, entity: Entity) -> tuple[Entity, ...]:
+        symbol, parts = entity.symbol, [entity]
+        self._heading.add(entity)
+        try:
+            for unit in self._near(entity.unit, f.DEFINES + symbol.short, entity.flags & f.PARTIAL):
+                home = unit.rules.namespace(unit.path, symbol.namespace)
+                if home == entity.unit.rules.namespace(entity.unit.path, symbol.namespace):
+                    parts += [
+                        unit.entity(index)
+                        for index, other in enumerate(unit.symbols)
+                        if other.flags & f.PARTIAL
+                        and (other.name, other.namespace) == (symbol.name, symbol.namespace)
+                        and unit.entity(index) is not entity
+                    ]
+            twins = set(parts)
+            is_local = entity.kind == "object" and bool(entity.flags & f.PRIVATE)
+            for extension in self._extensions(entity.unit, symbol.short, is_local):
+                if any(type(v) is Instance and v.entity in twins for v in self.extended(extension)):
+                    parts.append(extension)
+        finally:
+            self._heading.discard(entity)
+        return tuple(parts)
+
+    def _near(self, unit: Unit, key: str, needed: int = 1) -> list[Unit]:
+        paths = self._resolver.view.having(key) if needed else ()
+        units = (self._resolver.unit(path) for path in paths if unit.rules.reaches(unit.path, path))
+        return [other for other in units if other.family == unit.family]
+
+    def _extensions(self, unit: Unit, name: str, is_local: bool = False) -> list[Entity]:
+        return [
+            other.entity(index)
+            for other in ([unit] if is_local else self._near(unit, f.EXTENSIONS + name))
+            for index, symbol in enumerate(other.symbols)
+            if symbol.kind == f.EXTENSION
+            and name
+            in f.spelled(other.exprs, other.symbols, f.type_named(other.exprs, symbol.value))
+        ]
+
+    def extended(self, extension: Entity) -> Values:
+        """An instance of the type that an extension adds to."""
+        resolver, unit = self._resolver, extension.unit
+        named = resolver.slots(unit, f.type_named(unit.exprs, extension.symbol.value), AS_TYPE)
+        return merged([resolver.instance(each) for each in resolver.contents(unit, named)])
+
+    def own(self, unit: Unit, index: int) -> tuple[Instance, ...]:
+        """An instance of a type, or of what an extension extends, as its own methods see it."""
+        entity = unit.entity(index)
+        if entity.kind == f.EXTENSION:
+            return tuple(each for each in self.extended(entity) if type(each) is Instance)
+        return (Instance(entity, _own_args(entity)),)
+
+    def bases(self, entity: Entity) -> Values:
+        return self._resolver.remember(entity.memo, "bases", self._bases, entity)
+
+    def _bases(self, entity: Entity) -> Values:
+        parts = self.parts(entity)
+        # While its bases are looked up by name, a type inherits nothing.
+        entered = entity not in self._heading
+        self._heading.add(entity)
+        try:
+            return tuple(
+                base if type(base) in (Instance, Foreign) else UNSURE
+                for part in parts
+                for expr in part.unit.bindings.get((part.index, f.BASE), ())
+                for base in self._resolver.values(part.unit, expr) or UNKNOWN
+            )
+        finally:
+            if entered:
+                self._heading.discard(entity)
+
+    def lineage(self, entity: Entity) -> Values:
+        """An instance of a type and of each supertype, in lookup order, in its own parameters."""
+        known: Values | None = entity.memo.get("lineage")
+        if type(known) is tuple and entity not in self._heading:
+            return known
+        own = (Instance(entity, _own_args(entity)),)
+        if entity in self._heading:
+            return own
+        return self._resolver.remember(entity.memo, "lineage", self._lineage, own[0]) or own
+
+    def _lineage(self, own: Instance) -> Values:
+        found: dict[Any, Value] = {}
+        for base in self.bases(own.entity):
+            for ancestor in self.ancestry(base) if type(base) is Instance else (base,):
+                key = ancestor.entity if type(ancestor) is Instance else ancestor[0]
+                # A shared ancestor comes after all that derive from it.
+                found.pop(key, None)
+                found[key] = ancestor
+        found.pop(own.entity, None)
+        return (own, *found.values())[:_LONGEST_LINEAGE]
+
+    def ancestry(self, instance: Instance) -> Values:
+        """The lineage of an instance's type, with the instance's own type arguments."""
+        lineage, names = self.lineage(instance.entity), instance.entity.symbol.type_params
+        if not names:
+            return lineage
+        env = env_of(names, instance.args)
+        return tuple(substitute((ancestor,), env)[0] for ancestor in lineage)
+
+    def derives(self, entity: Entity, base: Entity) -> bool:
+        twins = self.parts(base) if base.flags & f.PARTIAL else (base,)
+        return any(type(a) is Instance and a.entity in twins for a in self.lineage(entity))
+
+
+def _own_args(entity: Entity) -> tuple[Values, ...]:
+    return tuple((TypeVar(name, ()),) for name in entity.symbol.type_params)

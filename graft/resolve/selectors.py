@@ -1,0 +1,79 @@
+"""What iterating, subscripting, awaiting or entering a value gives."""
+
+from typing import TYPE_CHECKING
+
+from graft.model import facts as f
+from graft.resolve import library
+from graft.resolve.generics import substitute
+from graft.resolve.unit import Unit
+from graft.resolve.values import (
+    AS_CALLEE,
+    UNKNOWN,
+    Entity,
+    Foreign,
+    Instance,
+    TypeVar,
+    Value,
+    Values,
+    merged,
+)
+
+if TYPE_CHECKING:
+    from graft.resolve.resolver import Resolver
+
+_DEEPEST_DEREF = 4
+
+
+class Selectors:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+
+    def part(self, unit: Unit, whole: Value, selector: str | int, depth: int = 0) -> Values:
+        kind = type(whole)
+        if selector == f.TYPE:
+            return (Foreign("type", ((whole,),)),)
+        if depth > _DEEPEST_DEREF:
+            return UNKNOWN
+        if kind is Foreign:
+            return self._foreign_part(unit, whole, selector, depth)
+        if kind is Entity and whole.kind in f.TYPE_KINDS and selector == f.ITEM:
+            return (whole,)
+        instances = whole.bound if kind is TypeVar else (whole,)
+        if len(instances) != 1 or type(instances[0]) is not Instance:
+            if kind is TypeVar and instances:
+                return merged([self.part(unit, each, selector, depth + 1) for each in instances])
+            return (whole,) if selector == f.AWAIT else UNKNOWN
+        instance = instances[0]
+        protocols = instance.entity.unit.rules.protocols
+        for protocol in (selector,) if isinstance(selector, str) else (f.ITEM, f.EACH):
+            steps = ("<next>", f.EACH) if depth and protocol == f.EACH else (protocol,)
+            for step, name in ((s, n) for s in steps for n in protocols.get(s, ())):
+                if found := self._resolver.members.on(instance, name, AS_CALLEE, whole):
+                    result = self._resolver.calls.result(unit, found, 0)
+                    follow = f.EACH if step == f.EACH else f.AWAIT
+                    if step == f.ITEM:
+                        return result
+                    return merged([self.part(unit, each, follow, depth + 1) for each in result])
+        for base in self._resolver.members.ancestry(instance):
+            if type(base) is Foreign and (base.args or library.knows(unit.rules, base.name)):
+                return self._foreign_part(unit, base, selector, depth)
+        return (whole,) if selector in (f.AWAIT, f.ENTER) else UNKNOWN
+
+    def _foreign_part(self, unit: Unit, whole: Foreign, selector: str | int, depth: int) -> Values:
+        if whole.name == "tuple" and selector not in (f.AWAIT, f.ENTER):
+            if isinstance(selector, int):
+                return whole.args[selector] if selector < len(whole.args) else UNKNOWN
+            return merged(whole.args)
+        name = selector if isinstance(selector, str) else f.ITEM
+        if found := library.member(unit.rules, whole, name):
+            return substitute(found[0].result, found[0].env)
+        if found := library.member(unit.rules, whole, "<deref>"):
+            inner = substitute(found[0].result, found[0].env)
+            return merged([self.part(unit, each, selector, depth + 1) for each in inner])
+        if name == f.AWAIT and whole.name == "Awaitable" and whole.args:
+            return merged([self.part(unit, each, name, depth + 1) for each in whole.args[0]])
+        if name in (f.AWAIT, f.ENTER):
+            return (whole,)
+        if len(whole.args) == 1:
+            return whole.args[0]
+        return (Foreign(""),) if unit.rules.foreign_results and not whole.args else UNKNOWN
