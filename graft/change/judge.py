@@ -38,7 +38,13 @@ class Judge:
 
     def rows(self, path: str, names: set[str]) -> Iterator[tuple[Row, bool]]:
         """Each use of these names that no longer fits, and whether that is sure."""
-        outcomes = list(filter(self._is_suspect, self._after.graph.outcomes(path, names)))
+        symbols, (exprs, bindings, _) = self._after.outline(path), self._after.links(path)
+        aliases = {
+            name
+            for owner, name, value in bindings
+            if owner == FILE and not names.isdisjoint(f.spelled(exprs, symbols, value))
+        }
+        outcomes = list(filter(self._is_suspect, self._after.graph.outcomes(path, names | aliases)))
         if not outcomes:
             return
         old_file = self._difference.earlier(Node(path, FILE))

@@ -72,7 +72,9 @@ def _fault(difference: Difference, change: Change, base: Node, was: Node, now: N
         misfit = _misfit(after.graph.symbol(heir), symbol, language)
         return misfit or f"no longer overrides {name}, whose parameters changed"
     heading = after.source(now.path)[symbol.start : symbol.signature[1]]
-    is_closed = owner is not None and not after.graph.inherits_unseen(owner)
+    outside = after.graph.outside_bases(owner) if owner else None
+    lacks = rules_of(language).surely_lacks
+    is_closed = outside is not None and all(lacks(base, symbol.short) for base in outside)
     if heir is None and is_closed and re.search(_MARKER, heading):
         return f"is marked as overriding {name}, which was removed"
     return ""

@@ -41,7 +41,9 @@ class Hierarchy:
                 return None
             for expr in unit.bindings.get((part.index, f.BASE), ()):
                 slots = self._resolver.slots(unit, f.type_named(unit.exprs, expr), AS_TYPE)
-                if len(slots) == 1 and type(slots[0]) is External:
+                if unit.exprs[expr][0] == f.FOREIGN:
+                    names.append(unit.exprs[expr][1])
+                elif len(slots) == 1 and type(slots[0]) is External:
                     names.append(slots[0].name)
                 elif len(slots) != 1 or entity_of(slots[0]) not in ancestors:
                     return None

@@ -18,6 +18,7 @@ from graft.resolve.values import (
     Entity,
     External,
     Field,
+    Foreign,
     Instance,
     TypeVar,
     Value,
@@ -234,4 +235,8 @@ def _may_be_overloaded_outside(resolver: Resolver, slot: Value) -> bool:
         held = held.bound[0]
     lineage = resolver.members.lineage(held.entity) if type(held) is Instance else ()
     is_builtin = slot.entity.symbol.short in slot.entity.unit.rules.builtins
-    return is_builtin or any(type(each) is not Instance for each in lineage)
+    lacks, name = slot.entity.unit.rules.surely_lacks, slot.entity.symbol.short
+    return is_builtin or not all(
+        type(each) is Instance or (type(each) is Foreign and lacks(each.name, name))
+        for each in lineage
+    )

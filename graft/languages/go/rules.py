@@ -49,6 +49,11 @@ class GoRules(Rules):
         self._folders: dict[str, tuple[str, ...]] = {}
         self._replacements: dict[str, dict[str, str]] = {}
 
+    @staticmethod
+    def surely_lacks(dotted: str, name: str) -> bool:
+        """The built-in types have no methods, but for `error`."""
+        return dotted in ("slice", "map", "chan", *_BUILTINS.split()) and dotted != "error"
+
     def namespace(self, path: str, declared: str) -> str:
         return f"{folder_of(path)}:{declared}"
 

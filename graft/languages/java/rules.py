@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from graft.languages.java import members
 from graft.languages.java.library import JDK, SUPERTYPES
 from graft.languages.rules import Rules
 from graft.model.facts import EACH
@@ -40,6 +41,10 @@ class JavaRules(Rules):
     protocols: ClassVar = {EACH: ("iterator",), "<next>": ("next",)}
     library = JDK
     supertypes = SUPERTYPES
+
+    @staticmethod
+    def surely_lacks(dotted: str, name: str) -> bool:
+        return name not in JavaRules.builtins and members.surely_lacks(dotted, name)
 
 
 RULES = JavaRules

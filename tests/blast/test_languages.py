@@ -1,0 +1,163 @@
+"""The same questions in the other languages."""
+
+import pytest
+
+TYPESCRIPT = {
+    "tax.ts": """
+        import { log } from './log';
+
+        export const LIMIT = 10;
+
+        /** The rate. */
+        export function rate(country: string, year?: number): number {
+          const pick = x => ({ at: x, year });
+          log(`rate ${country}`, pick);
+          return 1;
+        }
+
+        export interface Store {
+          save(item: string): void;
+        }
+    """,
+    "log.ts": "export function log(...parts: unknown[]) {}\n",
+    "cart.ts": """
+        import { rate, Store } from './tax';
+        export function total() { return rate('FR'); }
+        export class Disk implements Store {
+          save(item: string) {}
+        }
+    """,
+}
+GO = {
+    "go.mod": "module example.invalid/shop\n",
+    "tax/tax.go": """
+        package tax
+
+        const (
+        	Limit = 10
+        )
+
+        // Rate is the rate.
+        func Rate(country string) int { return 1 }
+
+        type Store interface {
+        	Save(item string)
+        }
+
+        type Codes []string
+
+        func (c Codes) First() string { return c[0] }
+    """,
+    "cart/cart.go": """
+        package cart
+
+        import "example.invalid/shop/tax"
+
+        func Total(c tax.Codes) int { c.First(); return tax.Rate("FR") }
+
+        type Disk struct{}
+
+        func (d Disk) Save(item string) {}
+
+        var _ tax.Store = Disk{}
+    """,
+}
+JAVA = {
+    "shop/Tax.java": """
+        package shop;
+
+        public class Tax implements Cloneable {
+            /** The rate. */
+            public int rate(String country) { return 1; }
+            public int rate(String country, int year, int month) { return 2; }
+            public void save(String item) {}
+        }
+    """,
+    "shop/Cart.java": """
+        package shop;
+
+        class Cart extends Tax {
+            int total(Tax tax) { return tax.rate("FR"); }
+            @Override
+            public void save(String item) {}
+        }
+    """,
+}
+JAVASCRIPT = {
+    "tax.js": "function rate(country) { return 1 }\nmodule.exports = { rate, n: 1 }\n",
+    "cart.js": "const { rate } = require('./tax')\nfunction total() { return rate('FR') }\n",
+}
+VUE = {
+    "Cart.vue": "<template><p>{{ n }}</p></template>\n<script setup>\nconst n = 1\n</script>\n",
+}
+SAVE = "    public void save(String item) {}\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "old", "new", "changed", "broken"),
+    [
+        (TYPESCRIPT, "The rate.", "Rates.", [], []),
+        (TYPESCRIPT, ";\n", "\n", [], []),
+        (TYPESCRIPT, "'./log'", '"./log"', [], []),
+        (TYPESCRIPT, "x => ({ at: x, year })", "(x) => ({\nat: x,\nyear,\n})", [], []),
+        (TYPESCRIPT, "`rate ", "`rate  ", ["body rate"], []),
+        (TYPESCRIPT, "LIMIT = 10", "LIMIT = 11", ["body LIMIT"], []),
+        (TYPESCRIPT, "export const", "export const A = 1;\nexport const", ["added A"], []),
+        (TYPESCRIPT, "year?", "year", ["signature rate"], [2]),
+        (TYPESCRIPT, "export function", "function", ["signature rate"], [1, 2]),
+        (TYPESCRIPT, "function rate", "function vat", ["renamed vat"], [1, 2]),
+        (TYPESCRIPT, "save(", "keep(", ["renamed Store.keep"], [4]),
+        (TYPESCRIPT, "item: string", "item: string, n: number", ["signature Store.save"], []),
+        (JAVASCRIPT, "(country)", "(country, year)", ["signature rate"], []),
+        (JAVASCRIPT, "{ rate, ", "{ ", ["body tax.js"], [1, 2]),
+        (GO, "is the rate", "is a rate", [], []),
+        (GO, "{ return 1 }", "{\n\treturn 1\n}", [], []),
+        (GO, "Limit = 10", "Limit = 10\n\tMost = 3", ["added Most"], []),
+        (GO, "(country string)", "(country string, year int)", ["signature Rate"], [5]),
+        (GO, "(country string)", "(country string, years ...int)", ["signature Rate"], []),
+        (GO, "func Rate", "func Vat", ["renamed Vat"], [5]),
+        (GO, "First()", "Head()", ["renamed Codes.Head"], [5]),
+        (GO, "item string", "item string, n int", ["signature Store.Save"], [9]),
+        (GO, "package tax", "//go:build linux\n\npackage tax", ["body tax/tax.go"], []),
+        (JAVA, "The rate.", "Rates.", [], []),
+        (JAVA, "return 2", "return 3", ["body Tax.rate"], []),
+        (JAVA, "(String country)", "(String country, int year)", ["signature Tax.rate"], [4]),
+        (JAVA, "rate(", "vat(", ["renamed Tax.vat"] * 2, [4]),
+        (JAVA, SAVE, "", ["removed Tax.save"], [6]),
+        (JAVA, "String item", "String item, int n", ["signature Tax.save"], [6]),
+        (JAVA, "String item", "int item", ["signature Tax.save"], [6]),
+        (VUE, "<p>", "<!-- A. -->\n<p>", [], []),
+        (VUE, "n = 1", "n = 2", ["body n"], []),
+    ],
+)
+def test_an_edit(blast, files, old, new, changed, broken):
+    path = next(path for path in files if path != "go.mod")
+    report = blast(files, {path: (old, new)})
+    assert [f"{row['change']} {row['name']}" for row in report["changed"]] == changed
+    assert [row["line"] for row in report["broken"]] == broken
+
+
+def test_a_components_markup_is_code(blast):
+    (row,) = blast(VUE, {"Cart.vue": ("<p>", "<p hidden>")})["changed"]
+    assert (row["path"], row["change"]) == ("Cart.vue", "body")
+
+
+def test_a_module_that_lost_its_only_export(blast):
+    (row, _) = blast(TYPESCRIPT, {"log.ts": ""})["broken"]
+    assert (row["path"], row["reason"]) == ("tax.ts", "log was removed")
+
+
+def test_a_default_export_that_was_dropped(blast):
+    files = {
+        "a.ts": "export const x = 1\nexport default function make() {}\n",
+        "b.ts": "import build from './a'\nbuild()\n",
+    }
+    assert blast(files, {"a.ts": ("make", "create")})["broken"] == []
+    assert [row["line"] for row in blast(files, {"a.ts": ("default ", "")})["broken"]] == [1, 2]
+
+
+def test_a_move_within_a_go_package_breaks_nothing(blast):
+    rate = "func Rate(country string) int { return 1 }\n"
+    report = blast(GO, {"tax/tax.go": (rate, ""), "tax/rate.go": "package tax\n\n" + rate})
+    assert ("Rate", "moved") in {(row["name"], row["change"]) for row in report["changed"]}
+    assert report["broken"] == []
