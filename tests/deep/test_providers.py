@@ -215,12 +215,24 @@ def test_a_cut_off_reply_gets_more_room_and_an_empty_one_is_asked_for_as_text(wi
     assert "tools" in second and "tools" not in third
 
 
+def test_a_server_that_ignores_tools_is_given_the_schema_from_then_on(model, ask):
+    from openai.types.shared_params import ResponseFormatJSONSchema
+    from pydantic import TypeAdapter
+
+    model.respond = lambda seen: Say(JSON if "response_format" in seen.body else "It adds tax.")
+    assert ask(times=3) == "It adds tax."
+    assert len(model.seen) == 4
+    sent = model.seen[-1].body["response_format"]
+    assert TypeAdapter(ResponseFormatJSONSchema).validate_python(sent) == sent
+
+
 def test_refused_options_are_dropped_for_good(model, ask):
     complaints = ("Use 'max_completion_tokens' instead.", "Bad tool_choice", "No tools here")
+    complaints += ("Unknown field",)
     model.script = [refusal("openai", 400, "invalid_request_error", text) for text in complaints]
     model.respond = lambda seen: Say(JSON)
     assert ask(times=2) == "It adds tax."
-    assert len(model.seen) == 5
+    assert len(model.seen) == 6
     assert model.seen[-1].body.keys() == {"model", "messages", "max_completion_tokens"}
 
 

@@ -8,12 +8,21 @@ TOOL = "record"
 """The one tool that a model is offered. Calling it runs nothing: its arguments are the answer."""
 
 
+class Form(Enum):
+    """How an answer is asked for. Each is the fallback of the one before it."""
+
+    CALL = auto()
+    SHAPED = auto()
+    """As text that the server holds to the schema, where it can."""
+    TEXT = auto()
+
+
 class Request(NamedTuple):
     system: str
     text: str
-    schema: dict[str, Any] | None
-    """The JSON Schema of the tool's arguments. None asks for the answer as text."""
+    schema: dict[str, Any]
     output_limit: int
+    form: Form
 
 
 class Usage(NamedTuple):

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 from graft.llm.providers.answers import Unusable, accept
-from graft.llm.providers.base import Failure, Provider, Remedy, Reply, Request, Usage
+from graft.llm.providers.base import Failure, Form, Provider, Remedy, Reply, Request, Usage
 from graft.llm.providers.settings import Settings
 from graft.model.text import tokens
 
@@ -89,6 +89,7 @@ class Client:
         self._not_before = 0.0
         self._needs_room = False
         """A reply was cut off. Models that reason need more room for every answer."""
+        self._first_form = Form.CALL
 
     def halt(self) -> None:
         self._halted.set()
@@ -101,7 +102,8 @@ class Client:
         """What `check` makes of the answer. Raises `Failure` or `Halted`."""
         room = question.output_limit
         room = _widened(room) if self._needs_room else room
-        request = Request(question.system, question.text, question.schema, room)
+        request = Request(question.system, question.text, question.schema, room, self._first_form)
+        ignored_the_tool = False
         for _ in range(_SECOND_CHANCES + 1):
             reply = self._deliver(request, question.prompt_tokens)
             if reply.cut_off:
@@ -110,12 +112,18 @@ class Client:
                 request = request._replace(output_limit=_widened(request.output_limit))
                 continue
             try:
-                return accept(reply.answers, check)
+                answer = accept(reply.answers, check)
             except Unusable as error:
                 problem = str(error)
+            else:
+                if ignored_the_tool and request.form is Form.SHAPED:
+                    self._first_form = Form.SHAPED
+                return answer
+            ignored_the_tool |= request.form is Form.CALL and len(reply.answers) == 1
             # Some gateways swallow tool calls, so the next attempt asks for text.
             reminder = f"\n\nLast time {problem}. Reply with the JSON object alone."
-            request = request._replace(text=question.text + reminder, schema=None)
+            form = Form.SHAPED if request.form is Form.CALL else Form.TEXT
+            request = request._replace(text=question.text + reminder, form=form)
         raise Failure(problem, Remedy.SKIP)
 
     def _deliver(self, request: Request, prompt_tokens: int) -> Reply:

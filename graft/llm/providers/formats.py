@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from graft.llm.providers.base import TOOL, Reply, Request, Usage
+from graft.llm.providers.base import TOOL, Form, Reply, Request, Usage
 
 _TOOL_PURPOSE = "Record the answer."
 _NEW_ANTHROPIC, _OLD_ANTHROPIC = "2026-10-21", "2023-06-01"
@@ -37,6 +37,8 @@ class Format:
             ("max_tokens", ("max_completion_tokens",)),
             ("tool_choice", ("tool_choice", "tool choice", "toolchoice", "forced tool")),
             ("tools", ("tool", "function call", "function_call")),
+            # Servers refuse this in too many wordings to list, and the prompt does without it.
+            ("response_format", ("",)),
         ):
             is_fallback = sent.get(option) == _OLD_ANTHROPIC
             if option in sent and not is_fallback and any(sign in complaint for sign in signs):
@@ -98,12 +100,15 @@ class OpenAI(Format):
             ],
             limit: request.output_limit,
         }
-        if request.schema and "tools" not in self.refused:
+        if request.form is Form.CALL and "tools" not in self.refused:
             function = {"name": TOOL, "description": _TOOL_PURPOSE, "parameters": request.schema}
             body["tools"] = [{"type": "function", "function": function}]
             if "tool_choice" not in self.refused:
                 # Local servers understand this more often than a choice by name.
                 body["tool_choice"] = "required"
+        elif request.form is not Form.TEXT and "response_format" not in self.refused:
+            shape = {"name": TOOL, "schema": request.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": shape}
         return body
 
     def reply(self, data: Any) -> Reply:
@@ -155,7 +160,7 @@ class Anthropic(Format):
             "system": request.system,
             "messages": [{"role": "user", "content": request.text}],
         }
-        if request.schema and "tools" not in self.refused:
+        if request.form is Form.CALL and "tools" not in self.refused:
             tool = {"name": TOOL, "description": _TOOL_PURPOSE, "input_schema": request.schema}
             body["tools"] = [tool]
             if "tool_choice" not in self.refused:
