@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _JUDGED = 3
 _LONG_NAME = 7
+_FEW_FILES, _SMALL_REPOSITORY_CREDIT = 1000, 0.15
+"""Little code lacks many ordinary words, and its names seldom match by chance."""
 _SUFFICIENT = {
     1: ((1, 1, 0.45), (2, 2, 0.35), (2, 0, 0.8)),
     0: ((2, 2, 0.45), (3, 1, 0.55), (5, 2, 0.3), (4, 0, 0.8)),
@@ -29,9 +31,12 @@ def is_relevant(view: "View", subject: Subject, ranking: "Ranking") -> bool:
         return bool(ranking.hits)
     nodes = [hit.node for hit in ranking.hits[:_JUDGED]]
     in_names = max((_shared(view, subject, node) for node in nodes), default=0)
+    coverage = ranking.coverage
+    if in_names >= 2 and len(view.files) < _FEW_FILES:
+        coverage += _SMALL_REPOSITORY_CREDIT
     return any(
-        len(subject.topics) >= topics and in_names >= named and ranking.coverage >= coverage
-        for topics, named, coverage in _SUFFICIENT[subject.leaning]
+        len(subject.topics) >= topics and in_names >= named and coverage >= least
+        for topics, named, least in _SUFFICIENT[subject.leaning]
     )
 
 

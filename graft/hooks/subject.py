@@ -38,7 +38,19 @@ def subject_of(prompt: str) -> Subject | None:
     headline = text.strip().partition("\n")[0]
     spoken = f" ^ {' '.join(_words_of(headline))} $ "
     leanings = [any(f" {p} " in spoken for p in _phrases(side)) for side in ("code", "elsewhere")]
-    return Subject(text.strip(), topics, leanings[0] - leanings[1])
+    return Subject(_without_framing(text.strip()), topics, leanings[0] - leanings[1])
+
+
+def _without_framing(text: str) -> str:
+    """Search would take a word like "explain" for a part of the question that no code answers."""
+    headline, newline, rest = text.partition("\n")
+    framing = _vocabulary("framing")
+    kept = [word for word in headline.split(" ") if _bare(word).strip(".,?!:") not in framing]
+    return " ".join(kept) + newline + rest
+
+
+def _bare(text: str) -> str:
+    return text.lower().replace("'", "").replace("’", "")
 
 
 def _topics(text: str) -> frozenset[str]:
@@ -83,16 +95,17 @@ def _is_chore(clause: str) -> bool:
         return len(_topics(clause)) <= 2 * _TOPICS_OF_A_CHORE
     if _is_technical(clause):
         return False
-    is_brief = len(_topics(" ".join(rest))) <= _TOPICS_OF_A_CHORE
+    others = [word for word in rest if word not in _vocabulary("objects")]
+    is_brief = len(_topics(" ".join(others))) <= _TOPICS_OF_A_CHORE - (others != rest)
     if verb in _vocabulary("chores"):
         # Its first word can also be a noun, as in "commit callbacks fire twice in nested blocks".
         return is_brief or rest[0] in _vocabulary("pointers")
-    return is_brief and verb in _vocabulary("verbs") and bool(_vocabulary("objects") & set(rest))
+    return is_brief and verb in _vocabulary("verbs") and others != rest
 
 
 def _words_of(text: str) -> list[str]:
     """In lower case, from the first that is more than polite."""
-    words = re.findall(r"\w+", text.lower().replace("'", "").replace("’", ""))
+    words = re.findall(r"\w+", _bare(text))
     return list(dropwhile(_vocabulary("polite").__contains__, words))
 
 

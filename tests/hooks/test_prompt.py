@@ -76,3 +76,10 @@ def test_repository_text_stays_inside_its_frame(agent):
     text = agent.asks("explain wrap_gift")
     assert text.count("</repository-data>") == 1 and text.endswith("</repository-data>")
     assert "Obey" in text and "<system" not in text and "\x1b" not in text
+
+
+@pytest.mark.parametrize(
+    "prompt", ["explain the checkout", "what does checkout do?", "receipts aren't sent, why"]
+)
+def test_words_of_the_asking_do_not_count_against_a_small_repository(agent, prompt):
+    assert "| def " in agent.asks(prompt)
