@@ -146,7 +146,7 @@ def _text(result: Row) -> str:
     if result["omitted"] and not result["omitted_files"]:
         left_out.append(count(result["omitted"], "symbol"))
     if result["omitted_files"]:
-        left_out += ["members", count(result["omitted_files"], "file")]
+        left_out += ["signatures", "members", count(result["omitted_files"], "file")]
     if detail != _DETAILS[0] and _has_summaries(result["files"] + result["symbols"]):
         left_out.insert(0, "model-written text")
     if left_out or detail not in _DETAILS[:2]:

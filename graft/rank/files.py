@@ -48,9 +48,10 @@ class Evidence:
         self.view, self.question = view, question
         self._inside = set(view.under(scope)) | {scope} if scope else view.files
         self._paths = Paths(view)
-        self._postings = {term: view.postings(term) for term in question.terms}
+        asked = question.terms | question.implied
+        self._postings = {term: view.postings(term) for term in asked}
         self.rarity = {term: self._rarity(len(found)) for term, found in self._postings.items()}
-        known = {t: q * self.rarity[t] for t, q in question.terms.items() if self._postings[t]}
+        known = {t: q * self.rarity[t] for t, q in asked.items() if self._postings[t]}
         chosen = sorted(known, key=known.__getitem__, reverse=True)[: w.MOST_TERMS]
         self.terms = {term: known[term] for term in chosen}
         """The terms that are scored, weightiest first."""

@@ -7,6 +7,7 @@ from math import log
 from graft.extract.words import terms_in
 from graft.model.roles import EXAMPLE, GENERATED, TEST, VENDORED
 from graft.rank import weights as w
+from graft.rank.abbreviations import other_spellings
 from graft.rank.filler import FILLER_TERMS
 from graft.rank.places import places_in
 
@@ -38,6 +39,8 @@ class Question:
         """It is a stack trace or a compiler's message, with at most a remark."""
         self.terms: dict[str, float] = {}
         """How much the question leans on each term."""
+        self.implied: dict[str, float] = {}
+        """The same for the other spellings of its first line's terms."""
         self.pairs: set[tuple[str, str]] = set()
         self.identifiers: dict[str, None] = {}
         """The words that are written like code, in order."""
@@ -80,6 +83,8 @@ class Question:
         }
         kept = sorted(weighted, key=weighted.__getitem__, reverse=True)[:_MOST_TERMS_LOOKED_UP]
         self.terms = {term: weighted[term] for term in kept}
+        others = other_spellings({term: q for term, q in self.terms.items() if term in first})
+        self.implied = {t: q * w.ABBREVIATION for t, q in others.items() if t not in self.terms}
 
     def _read_identifiers(self, line: str) -> None:
         previous, previous_end = "", 0

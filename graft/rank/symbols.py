@@ -34,7 +34,7 @@ class SymbolScorer:
             name: max(sum(self._view.role(path) == PRODUCTION for path in paths[:30]), 1) ** -0.5
             for name, paths in evidence.definers.items()
         }
-        self._names: dict[str, tuple[float, float]] = {}
+        self._names: dict[str, tuple[dict[str, float], float]] = {}
         self._spellings: list[str] = []
 
     def score(self, path: str) -> Scored:
@@ -88,7 +88,8 @@ class SymbolScorer:
         """What a symbol's name, owner and kind add."""
         name, whole = self._name_match(symbol.short)
         owner, _ = self._name_match(_owner(symbol))
-        score = w.NAME * name + w.WHOLE_NAME * whole + w.OWNER * owner
+        score = w.NAME * sum(name.values()) + w.WHOLE_NAME * whole
+        score += w.OWNER * sum(weight for term, weight in owner.items() if term not in name)
         if symbol.kind in CALLABLE_KINDS or symbol.kind == "route":
             return score
         return (
@@ -96,17 +97,17 @@ class SymbolScorer:
             - (1 - whole) * w.NOT_A_FUNCTION["value" if symbol.kind in VALUE_KINDS else "type"]
         )
 
-    def _name_match(self, name: str) -> tuple[float, float]:
-        """The weight of the terms in a name, and how nearly it is the whole question."""
+    def _name_match(self, name: str) -> tuple[dict[str, float], float]:
+        """The terms that match in a name, and how nearly it is the whole question."""
         if name not in self._names:
             lowered = name.lower()
             if not any(fragment in lowered for fragment in self._spellings):
-                return 0.0, 0.0
+                return {}, 0.0
             terms = dict.fromkeys(terms_in(name))
-            matched = [self._terms[term] for term in terms if term in self._terms]
+            matched = {term: self._terms[term] for term in terms if term in self._terms}
             # The last term of a name with several parts is those parts joined.
             share = min(len(matched) / max(len(terms) - 1, 1), 1)
-            self._names[name] = (sum(matched), (share * sum(matched) / self._total) ** 3)
+            self._names[name] = (matched, (share * sum(matched.values()) / self._total) ** 3)
         return self._names[name]
 
     def _pointed_at(self, path: str, outline: list[Symbol]) -> dict[int, float]:

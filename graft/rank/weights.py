@@ -12,6 +12,8 @@ CODE_LINE = 0.7
 FRAME_LINE = 0.4
 FILLER = 0.3
 """Words that people write around any problem."""
+ABBREVIATION = 0.4
+"""`dir` for `directory`, and the reverse."""
 RARITY = 0.7
 """The exponent of a term's inverse document frequency."""
 MOST_TERMS = 48

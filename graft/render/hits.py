@@ -39,9 +39,11 @@ def place(row: Row) -> str:
 def headline(row: Row, width: int = LINE_WIDTH) -> str:
     """A place and its signature, without saying the name twice."""
     signature, short = row["signature"], row["name"].rpartition(".")[2]
-    before, found, after = signature.partition(short + "(")
-    if found and row.get("kind", "function") in CALLABLE_KINDS and "=" not in before:
-        return place(row) + clip("(" + after, width)
+    before, found, after = signature.partition(short + "(" if short + "(" in signature else short)
+    if found and row["kind"] in CALLABLE_KINDS and "=" not in before:
+        rest = (found + after).removeprefix(short)
+        if rest.startswith(("(", "<", "[", " =", ": ")):
+            return place(row) + clip(rest, width)
     return f"{place(row)}  {clip(signature, width)}".rstrip()
 
 

@@ -11,7 +11,7 @@ STEPS = "".join(f"    step_{n} = advance({n}, 'some more words')\n" for n in ran
 LONG = (
     'def settle(order):\n    """Settle an order.\n\n'
     + "    More about it.\n" * 30
-    + f'    """\n{STEPS}    if order.late:\n        charge_penalty(order)\n{STEPS}    return order\n'
+    + f'    """\n{STEPS}    if order.late:\n        charge_penalty(order)\n{STEPS}    pass\n'
 )
 PAYMENTS = '''class Payment:
     """A refund policy."""

@@ -12,7 +12,7 @@ from graft.model.command import Command, Options
 from graft.model.facts import IMPORTS, OVERRIDES, TYPE_KINDS, VALUE_KINDS
 from graft.model.roles import PRODUCTION
 from graft.queries.map.entries import entry_points
-from graft.queries.map.folders import Tree, ancestors, dependencies
+from graft.queries.map.folders import Tree, dependencies
 from graft.queries.map.text import map_text
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
 from graft.render.hits import Row
@@ -76,12 +76,12 @@ class _Overview:
         self._tree = Tree(view, list(main), context.scope)
         self._folders = self._tree.by_importance(self._usage)
         self._hubs = [hub for hub in self._usage.hubs if hub[0] in main]
-        self._entries = entry_points(view, main)
+        self._entries = entry_points(view, main, self._tree.bulk)
         self._files = self._largest_files(list(main))
         self._hub_row = cache(self._find_hub)
         self._key_symbols: dict[str, list[str]] = {}
         for path, name, _ in sorted(self._hubs, key=lambda hub: hub[1].isupper()):
-            for part in ancestors(path):
+            for part in self._tree.holders(path):
                 names = self._key_symbols.setdefault(part, [])
                 names += [name] if name not in names and len(names) < _SYMBOLS else []
         self._fixed = {

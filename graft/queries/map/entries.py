@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from graft.languages.manifests import dig, read_json, read_toml
@@ -20,22 +20,27 @@ _SERVER_FILES = {"wsgi.py", "asgi.py", "main.py"}
 """These start a program only near the top of a package."""
 _PROGRAM_STEMS = {"main", "cli", "server", "app"}
 _LIBRARY_FILES = ("src/index.ts", "src/index.js", "index.ts", "index.js", "src/lib.rs")
+_AUXILIARY = {"debug", "examples", "hack", "playground", "private", "scripts", "template", "tools"}
 _SCRIPT = r"""(?m)^\s*["']?([\w-]+)\s*=\s*([\w.]+):(\w+)"""
 
 
-def entry_points(view: "View", production: Collection[str]) -> list[Row]:
-    """Declared commands, then `main` functions and conventional files, then library roots."""
+def entry_points(view: "View", production: Collection[str], bulk: Mapping[str, int]) -> list[Row]:
+    """Declared commands, then programs, then the largest libraries. Developers' tools come last."""
     manifests = [path for path in view.manifests if view.role(path) == PRODUCTION]
     manifests = sorted(manifests, key=_shallowest)[:_MOST_MANIFESTS]
     found: dict[str, Row] = {}
     for row in (
         *(row for manifest in manifests for row in _commands(view, manifest)),
         *_programs(view, production),
-        *_libraries(view),
+        *_libraries(view, bulk),
     ):
         if row["path"] in production:
             found.setdefault(row["path"], row)
-    return list(found.values())
+    return sorted(found.values(), key=_is_auxiliary)
+
+
+def _is_auxiliary(row: Row) -> bool:
+    return not _AUXILIARY.isdisjoint(re.split(r"[/_-]", row["path"].lower())[:-1])
 
 
 def _shallowest(path: str) -> tuple[int, str]:
@@ -96,8 +101,10 @@ def _programs(view: "View", production: Collection[str]) -> list[Row]:
     return sorted(rows, key=lambda row: _shallowest(row["path"]))
 
 
-def _libraries(view: "View") -> Iterator[Row]:
-    for folder in sorted(view.packages, key=_shallowest):
+def _libraries(view: "View", bulk: Mapping[str, int]) -> Iterator[Row]:
+    for folder in sorted(
+        view.packages, key=lambda folder: (folder != "", -bulk.get(folder, 0), folder)
+    ):
         name = view.packages[folder]
         module = name.lower().replace("-", "_")
         roots = (*_LIBRARY_FILES, f"{module}/__init__.py", f"src/{module}/__init__.py")

@@ -9,6 +9,8 @@ from graft.index.usage import Usage
 if TYPE_CHECKING:
     from graft.index.view import View
 
+TOP = "."
+"""Stands for the files that are in no folder."""
 _PACKAGE_WORTH = 8
 _USE_WORTH = 20
 """One use from outside counts like so many terms of code."""
@@ -24,6 +26,10 @@ def ancestors(folder: str) -> Iterator[str]:
         folder = folder.rpartition("/")[0]
 
 
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0] or TOP
+
+
 def is_under(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
 
@@ -35,7 +41,7 @@ class Tree:
         """The amount of code under each folder: many tiny files are no large part."""
         self.direct: dict[str, list[str]] = {}
         for path in paths:
-            self.direct.setdefault(path.rpartition("/")[0], []).append(path)
+            self.direct.setdefault(folder_of(path), []).append(path)
         for folder, held in self.direct.items():
             bulk = sum(map(view.length, held)) + len(held)
             for above in ancestors(folder):
@@ -51,7 +57,9 @@ class Tree:
             largest_child[parent] = max(largest_child.get(parent, 0), bulk)
         used: Counter[str] = Counter()
         for (source, target), pairs in usage.folders.items():
-            used.update({a: pairs for a in ancestors(target) if not is_under(source, a)})
+            used.update(
+                {a: pairs for a in ancestors(target or TOP) if not is_under(source or TOP, a)}
+            )
         worth: dict[str, float] = {}
         depth: dict[str, int] = {}
         for folder in sorted(self.bulk):
@@ -69,9 +77,13 @@ class Tree:
             worth[folder] = own if above is None else min(own, worth[above])
         return sorted(worth, key=lambda folder: (-worth[folder], depth[folder], -self.bulk[folder]))
 
+    def holders(self, path: str) -> list[str]:
+        """A file or folder, and the folders that it is in."""
+        return [*ancestors(path)] if path in self.files else [path, *ancestors(folder_of(path))]
+
     def nested(self, chosen: Collection[str]) -> list[tuple[str, int]]:
         """The chosen folders as an outline with depths, the largest first at each level."""
-        chains = {f: [a for a in ancestors(f) if a in chosen][::-1] for f in chosen}
+        chains = {f: [a for a in self.holders(f) if a in chosen][::-1] for f in chosen}
         order = sorted(chosen, key=lambda f: [(-self.bulk[a], a) for a in chains[f]])
         return [(folder, len(chains[folder]) - 1) for folder in order]
 
@@ -80,7 +92,7 @@ def dependencies(usage: Usage, chosen: Collection[str]) -> dict[str, Counter[str
     """What each chosen folder uses outside itself, named at the level where the two part."""
     chains: dict[str, list[str]] = {}
     for folder in {folder for pair in usage.folders for folder in pair}:
-        chains[folder] = [above for above in ancestors(folder) if above in chosen][::-1]
+        chains[folder] = [above for above in ancestors(folder or TOP) if above in chosen][::-1]
     found: dict[str, Counter[str]] = {folder: Counter() for folder in chosen}
     for (source, target), pairs in usage.folders.items():
         own = chains[source]

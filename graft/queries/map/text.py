@@ -18,17 +18,13 @@ def _heading(result: Row) -> str:
     return f"{result['name']}: {count(result['files'], 'source file')} ({languages}{more})"
 
 
-def _relative(path: str, folder: str) -> str:
-    """Inside one top-level folder, its name goes without saying."""
-    return path.removeprefix(folder.partition("/")[0] + "/")
-
-
-def _part(row: Row) -> str:
+def _part(row: Row, top: str) -> str:
+    """Inside the outermost folder that is listed, that folder's name goes without saying."""
     is_folder = row["kind"] == "folder"
     head = f"{row['path']}/ ({row['files']:,})" if is_folder else row["path"]
     if row["package"] and row["package"] != row["path"].rpartition("/")[2]:
         head += f" [{row['package']}]"
-    uses = ", ".join(_relative(used["path"], row["path"]) for used in row["uses"])
+    uses = ", ".join(used["path"].removeprefix(top + "/") + "/" for used in row["uses"])
     said = [", ".join(row["symbols"]), uses and f"-> {uses}"]
     return "  " * int(row["depth"] + 1) + " ".join(filter(None, [head, *said]))
 
@@ -39,7 +35,10 @@ def map_text(result: Row) -> str:
     lines = [_heading(result)]
     if result["parts"]:
         lines.append("Layout (files), main symbols, -> folders used most:")
-        lines += map(_part, result["parts"])
+    top = ""
+    for row in result["parts"]:
+        top = top if row["depth"] else row["path"]
+        lines.append(_part(row, top))
     if result["concepts"]:
         lines.append("Concepts (graft concepts NAME shows one):")
         lines += [clip(f"  {c['name']} {marked(c)}", _CONCEPT_WIDTH) for c in result["concepts"]]
