@@ -189,6 +189,13 @@ class Builder:
             return {}
         return {name: instance if holds else self.expr(f.WITHOUT, held, instance)}
 
+    def guarded(self, name: str, function: int) -> dict[str, int]:
+        """What a local stands for once a function, which may be a type guard, has accepted it."""
+        held = self.local(name)
+        if held is None or self.exprs[held][0] in (f.DEF, f.ALIAS):
+            return {}
+        return {name: self.expr(f.GUARDED, held, function)}
+
     # --- Bindings and uses ---
 
     def bind(self, name: str, value: int, owner: int | None = None) -> None:

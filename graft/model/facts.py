@@ -152,6 +152,8 @@ STAR = "*"
 """A binding's name when every member of the expression comes into scope."""
 BASE = "<base>"
 """A binding's name when the expression is an instance of a supertype. Order matters."""
+ANY_MEMBER = "<member>"
+"""A binding's name when every member that is not declared has this type."""
 WHOLE = "<whole>"
 """An export's name when the module itself is that value."""
 

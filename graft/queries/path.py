@@ -17,7 +17,7 @@ def run(context: Context, source: str, target: str) -> dict[str, Any]:
     chain = _shortest(context, starts, ends, {CALLS})
     if chain is None:
         chain = _shortest(context, starts, ends, {CALLS, REFERENCES})
-    steps = []
+    steps: list[dict[str, Any]] = []
     for edge in chain or ():
         text = "".join(context.view.lines(edge.source.path)[edge.line - 1 : edge.line])
         step = {"path": edge.source.path, "name": graph.name(edge.source), "line": edge.line}

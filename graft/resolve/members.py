@@ -86,6 +86,10 @@ class Members(Lineages):
             inner = substitute(deref[0].result, deref[0].env)
             found = merged([self.of(unit, each, name, want) for each in inner])
             return tuple(UNSURE if _is_missing(each) else each for each in found)
+        if not library.member(unit.rules, value, name) and library.member(
+            unit.rules, value, f.ANY_MEMBER
+        ):
+            name = f.ANY_MEMBER
         return (Method(value, name),)
 
     def declared(self, entity: Entity, name: str, want: int, bases_only: bool = False) -> Values:
@@ -176,6 +180,10 @@ class Members(Lineages):
                 return self._resolver.remember(
                     entity.memo, key, self._through, unit, inner, name, want
                 )
+        if f.ANY_MEMBER in rules.protocols and (
+            any_ := self.on(instance, f.ANY_MEMBER, want, instance)
+        ):
+            return any_
         if rules.open_extensions and (added := added_to(self._resolver, unit, instance, name)):
             return added
         if UNSURE in ancestry or any(self.declared(entity, each, 0) for each in rules.catch_all):

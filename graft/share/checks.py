@@ -29,6 +29,7 @@ _SHAPES = {
     f.ALIAS: "e",
     f.WITHOUT: "ee",
     f.FIRST: "e*",
+    f.GUARDED: "ee",
 }
 _FIRST_EXPRS = [[f.UNKNOWN], [f.FOREIGN, ""], [f.UNION]]
 _LONGEST_TEXT, _LARGEST_NUMBER = 2000, 1 << 16

@@ -12,6 +12,8 @@ from graft.model import facts as f
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 WRAPPERS = frozenset({"parenthesized_expression", "non_null_expression"})
 _VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "all"})
+_TESTS = WRAPPERS | {"unary_expression", "binary_expression", "call_expression"}
+_LARGEST_TEST = 200
 _ROUTER = r"(?i)(app|router|routes?|server|fastify|hono|\br)$"
 _LEAVING = frozenset(
     {"return_statement", "throw_statement", "continue_statement", "break_statement"}
@@ -23,8 +25,12 @@ class Expressions(Types):
         **dict.fromkeys(("number", "string", "regex", "true", "false", "comment", "jsx_text"), ""),
         **dict.fromkeys(("null", "undefined"), "null"),
     }
-    transparent = WRAPPERS | {"sequence_expression"}
-    lambdas = FUNCTIONS
+    transparent = frozenset({"non_null_expression", "sequence_expression"})
+    lambdas = FUNCTIONS | {"object", "array", "ternary_expression", "parenthesized_expression"}
+
+    def on_parenthesized_expression(self, node: Node) -> int:
+        expected, self.expected = self.expected, 0
+        return self.union([self.expecting(expected, part) for part in self.parts(node)[:1]])
 
     def on_identifier(self, node: Node) -> int:
         return self.read(self.spell(node), node.start_point[0] + 1)
@@ -89,7 +95,10 @@ class Expressions(Types):
         return self.visit(node.named_child(0))
 
     def on_array(self, node: Node) -> int:
-        return self.foreign("Array", self.union([self.visit(part) for part in self.parts(node)]))
+        each, self.expected = self.part(self.expected, f.EACH), 0
+        return self.foreign(
+            "Array", self.union([self.expecting(each, part) for part in self.parts(node)])
+        )
 
     def on_spread_element(self, node: Node) -> int:
         return self.part(self.last(node), f.EACH)
@@ -97,25 +106,38 @@ class Expressions(Types):
     # --- Conditions ---
 
     def narrowing(self, test: Node | None, holds: bool) -> dict[str, int]:
-        """The types that `instanceof` gives to names where a test holds, or does not."""
-        if test is None or self.text.find(b"instanceof", test.start_byte, test.end_byte) < 0:
+        """The types that `instanceof` and guards give to locals where a test holds, or does not."""
+        kind = test.type if test else ""
+        if test is None or kind not in _TESTS:
             return {}
         parts, operator = self.parts(test), self.spell_field(test, "operator")
-        if parts and (test.type in WRAPPERS or operator == "!"):
+        if parts and (kind in WRAPPERS or operator == "!"):
             return self.narrowing(parts[0], holds == (operator != "!"))
         if operator == ("&&" if holds else "||"):
             return {**self.narrowing(parts[0], holds), **self.narrowing(parts[-1], holds)}
         if operator == "instanceof" and parts[0].type == "identifier":
-            return self.narrowed(self.spell(parts[0]), self.instance(self.visit(parts[-1])), holds)
+            tested = self.instance(self.callee(parts[-1]))
+            return self.narrowed(self.spell(parts[0]), tested, holds)
+        if kind == "call_expression" and holds and self.dialect != "javascript":
+            given = self.parts(parts[-1])
+            if given and given[0].type == "identifier" and _is_dotted(self.spell(parts[0])):
+                return self.guarded(self.spell(given[0]), self._dotted(parts[0]))
         return {}
 
-    def _where(self, test: Node | None, holds: bool, node: Node | None) -> int:
+    def _dotted(self, node: Node) -> int:
+        first, *rest = self.spell(node).split(".")
+        value = self.this_value if first == "this" else self.name(first)
+        for name in rest:
+            value = self.member(value, name)
+        return value
+
+    def _where(self, test: Node | None, holds: bool, node: Node | None, expected: int = 0) -> int:
         narrowed = self.narrowing(test, holds) if node else None
         if not narrowed:
-            return self.visit(node)
+            return self.expecting(expected, node)
         with self.scope() as scope:
             scope.update(narrowed)
-            return self.visit(node)
+            return self.expecting(expected, node)
 
     def on_binary_expression(self, node: Node) -> int:
         left, operator = node.child_by_field_name("left"), self.spell_field(node, "operator")
@@ -123,27 +145,29 @@ class Expressions(Types):
         if operator not in ("&&", "||", "??"):
             self.field(node, "right")
             return f.OPAQUE
-        second = self._where(left, operator == "&&", node.child_by_field_name("right"))
+        # A long chain would be read again at each of its links.
+        test = left if left and left.descendant_count < _LARGEST_TEST else None
+        second = self._where(test, operator == "&&", node.child_by_field_name("right"))
         return second if operator == "&&" else self.union((first, second))
 
     def on_ternary_expression(self, node: Node) -> int:
-        test, taken = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
+        expected, self.expected = self.expected, 0
+        test = node.child_by_field_name("condition")
         self.visit(test)
-        first = self._where(test, True, taken)
+        branches = (("consequence", True), ("alternative", False))
         return self.union(
-            (first, self._where(test, False, node.child_by_field_name("alternative")))
+            [
+                self._where(test, holds, node.child_by_field_name(name), expected)
+                for name, holds in branches
+            ]
         )
 
     def on_if_statement(self, node: Node) -> int:
         self.on_ternary_expression(node)
-        narrowed = self.narrowing(node.child_by_field_name("condition"), False)
         taken = node.child_by_field_name("consequence")
-        if (
-            narrowed
-            and taken
-            and not _LEAVING.isdisjoint(p.type for p in (taken, *self.parts(taken)))
-        ):
-            self.scopes[-1].update(narrowed)
+        last = [taken, *self.parts(taken)[-1:]] if taken and self.scopes else []
+        if not _LEAVING.isdisjoint(each.type for each in last):
+            self.scopes[-1].update(self.narrowing(node.child_by_field_name("condition"), False))
         return 0
 
     # --- Patterns ---
@@ -309,3 +333,7 @@ class Expressions(Types):
 
     def on_jsx_closing_element(self, node: Node) -> int:
         return 0
+
+
+def _is_dotted(spelling: str) -> bool:
+    return spelling.replace(".", "_").replace("$", "_").isidentifier()

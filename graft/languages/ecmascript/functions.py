@@ -283,9 +283,10 @@ class Functions(Expressions):
         )
 
     def on_object(self, node: Node) -> int:
+        expected, self.expected = self.expected, 0
         if self.has_methods(node):
-            return self.fill_object(self.define(node, "", "object", f.LOCAL), node)
-        entries = [self._entry(part) for part in self.parts(node)]
+            return self.fill_object(self.define(node, "", "object", f.LOCAL), node, expected)
+        entries = [self._plain_entry(part, expected) for part in self.parts(node)]
         if len(entries) > _MOST_PROPERTIES or all(self._is_data(value) for _, value in entries):
             return self.foreign("Object")
         symbol = self.define(node, "", "object", f.LOCAL | f.WRAPPED)
@@ -297,9 +298,14 @@ class Functions(Expressions):
         held = self.exprs[value]
         return value <= f.NOTHING or (held[0] == f.FOREIGN and all(map(self._is_data, held[2:])))
 
-    def _entry(self, part: Node) -> tuple[str, int]:
+    def _plain_entry(self, part: Node, expected: int) -> tuple[str, int]:
         if part.type == "pair":
-            return self.key(part.child_by_field_name("key")), self.field(part, "value")
+            name, value = (
+                self.key(part.child_by_field_name("key")),
+                part.child_by_field_name("value"),
+            )
+            takes = expected and value is not None and value.type in self.lambdas
+            return name, self.expecting(self.member(expected, name) if takes else 0, value)
         if part.type == "spread_element":
             return f.STAR, self.last(part)
         return self.spell(part), self.visit(part)
@@ -309,28 +315,28 @@ class Functions(Expressions):
             if expected:
                 self.bind(f.BASE, expected)
             for part in self.parts(node):
-                name, value = self.property(part, self.definition(symbol), "method", expected)
-                if (
-                    self.exprs[value][0] != f.DEF
-                    or self.symbols[self.exprs[value][1]].parent != symbol.index
-                ):
+                count = len(self.symbols)
+                name, value = self.entry(part, self.definition(symbol), "method", expected)
+                is_member = (
+                    self.exprs[value] == (f.DEF, count) and self.symbols[count].short == name
+                )
+                if not is_member or self.symbols[count].flags & f.LOCAL:
                     self.bind(name, value)
         return self.definition(symbol)
 
-    def property(
+    def entry(
         self, part: Node, this: int, kind: str, expected: int = 0, flags: int = 0
     ) -> tuple[str, int]:
         """One entry of an object literal. A function, or an object with some, becomes a symbol."""
         function = part.child_by_field_name("value") or part
+        is_object = function.type == "object" and self.has_methods(function)
+        if not is_object and function.type not in FUNCTIONS and part.type != "method_definition":
+            return self._plain_entry(part, expected)
         name = part.child_by_field_name("name") or part.child_by_field_name("key")
-        if function.type == "object" and self.has_methods(function):
-            symbol = self.method(part, function, name, "object", flags)
-            symbol.signature = (part.start_byte, function.start_byte)
-            return symbol.short, self.fill_object(symbol, function)
-        if function.type not in FUNCTIONS and part.type != "method_definition":
-            return self._entry(part)
-        symbol = self.method(
-            part, function, name, kind, flags | (f.PROPERTY if child_of(part, "get", "set") else 0)
-        )
+        flags |= f.PROPERTY if child_of(part, "get", "set") else 0
+        symbol = self.method(part, function, name, "object" if is_object else kind, flags)
         wanted = self.member(expected, symbol.short) if expected else 0
+        if is_object:
+            symbol.signature = (part.start_byte, function.start_byte)
+            return symbol.short, self.fill_object(symbol, function, wanted)
         return symbol.short, self.fill(symbol, function, wanted, this)

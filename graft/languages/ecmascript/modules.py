@@ -1,4 +1,4 @@
-"""Finding the file that a specifier names: relative paths, tsconfig paths and workspace packages."""
+"""Finding the file that a specifier names: relative paths, tsconfig paths, workspace packages."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -112,7 +112,7 @@ class Modules:
         return folders
 
     def _configs(self, path: str) -> list[str]:
-        """Those of the nearest folder: a solution's tsconfig.json leaves `paths` to its siblings."""
+        """All in the nearest folder, since tsconfig.json may leave `paths` to its siblings."""
         return next(filter(None, map(self._config_folders.get, ancestors(path))), [])
 
     def aliases(self, config: str, depth: int = 0) -> Aliases:

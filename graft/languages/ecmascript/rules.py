@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from graft.languages.ecmascript.modules import Modules
 from graft.languages.rules import GONE, Files, Module, Rules, folder_of, join
-from graft.model.facts import EACH, ITEM, module_key
+from graft.model.facts import ANY_MEMBER, EACH, ITEM, module_key
 
 _GLOBALS = """Array ArrayBuffer BigInt Blob Boolean Buffer Date Error Event File FormData Function
 Headers Infinity Intl JSON Map Math NaN Number Object Promise Proxy RangeError Record Reflect RegExp
@@ -27,6 +27,7 @@ class EcmaScriptRules(Rules):
     protocols: ClassVar = {
         EACH: ("[Symbol.iterator]", "[Symbol.asyncIterator]"),
         ITEM: (ITEM,),
+        ANY_MEMBER: (ANY_MEMBER,),
     }
     library: ClassVar = {
         "Array ReadonlyArray": (
@@ -61,7 +62,7 @@ class EcmaScriptRules(Rules):
                 "forEach": "((V, K) -> R) -> boolean",
             },
         ),
-        "Record": ("K V", {"<item> <deref>": "V"}),
+        "Record": ("K V", {"<item>": "V", ANY_MEMBER: "=V"}),
         "Promise PromiseLike Awaitable": (
             "T",
             {"<await>": "T", "then": "((T) -> R) -> Promise[R]", "catch finally": "Self"},

@@ -11,9 +11,12 @@ _SAME_MEMBERS = frozenset({"Partial", "Required", "Readonly", "NonNullable", "Pi
 _WRAPPERS = frozenset(
     {"type_annotation", "parenthesized_type", "readonly_type", "optional_type", "constraint"}
     | {"default_type", "opting_type_annotation", "omitting_type_annotation"}
+    | {"type_predicate_annotation"}
 )
 _NO_VALUE = frozenset({"null", "undefined", "void", "never"})
 _ANY_VALUE = frozenset({"any", "unknown", "object"})
+TYPE_PREFIX = "type "
+"""Keeps a local interface or alias apart from a value of the same name."""
 METHOD_SIGNATURES = frozenset({"method_signature", "abstract_method_signature"})
 
 
@@ -46,6 +49,8 @@ class Types(Walker):
             return self.function_type(node)
         if kind == "object_type":
             return self._anonymous(node)
+        if kind == "type_predicate":
+            return self.foreign(f.GUARD, self.type(node.child_by_field_name("type")))
         if kind == "this_type":
             return self.this_value
         if kind == "type_query":
@@ -68,7 +73,9 @@ class Types(Walker):
         """What a name, dotted or not, names."""
         parts = self.parts(node)
         if len(parts) < 2:
-            return self.read(self.spell(node), line_of(node))
+            name = self.spell(node)
+            is_local_type = self.local(TYPE_PREFIX + name) is not None
+            return self.read(TYPE_PREFIX * is_local_type + name, line_of(node))
         return self.read_member(self.type_name(parts[0]), self.spell(parts[-1]), line_of(parts[-1]))
 
     def _instance(self, named: int, arguments: list[int]) -> int:
@@ -144,7 +151,9 @@ class Types(Walker):
             elif kind == "index_signature":
                 with self.scope():
                     self.type(child_of(member, "mapped_type_clause"))
-                    self.bind(f.ITEM, self.expr(f.FUNCTION, self.type(declared)))
+                    held = self.type(declared)
+                    self.bind(f.ITEM, self.expr(f.FUNCTION, held))
+                    self.bind(f.ANY_MEMBER, held)
             elif kind in METHOD_SIGNATURES and not named:
                 self.bind(self.key(name), self.function_type(member))
             elif kind in METHOD_SIGNATURES:

@@ -39,14 +39,16 @@ class Annotations(Walker):
             head, *rest = self.parts(node)
             if kind == "generic_type" and rest:
                 rest = self.parts(rest[0])
-            name = self.spell(head)
-            if name.endswith("Literal"):
+            spelling = self.spell(head)
+            if spelling.endswith("Literal"):
                 return f.OPAQUE
-            if name.endswith("Annotated"):
+            if spelling.endswith("Annotated"):
                 for extra in rest[1:]:
                     self.visit(extra)
                 rest = rest[:1]
-            return self._applied(name, self.visit(head), [self.annotation(part) for part in rest])
+            return self._applied(
+                spelling, self.visit(head), [self.annotation(part) for part in rest]
+            )
         if kind == "list":
             return self.foreign("tuple", *[self.annotation(part) for part in self.parts(node)])
         if kind == "string":
