@@ -1,14 +1,15 @@
 """A view as the plain data that the page reads; `assets/js/model.js` is the other side."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from graft.index.context import Context
 from graft.index.view import View
 from graft.llm.texts import texts_of
 from graft.model import facts
-from graft.model.graph import Node
+from graft.model.graph import EXACT, Edge, Node
 from graft.model.progress import Progress
 
 Numbers = dict[Node, int]
@@ -36,20 +37,33 @@ def graph_document(
         for node in (Node(path, facts.FILE), *nodes):
             numbers[node] = len(numbers)
         files.append(_file(view, path, nodes))
-    edges: list[int] = []
-    for done, path in enumerate(paths, 1):
-        for edge in graph.edges(path):
-            if edge.source in numbers and edge.target in numbers:
-                edges += (numbers[edge.source], numbers[edge.target], edge.kind, edge.line)
-        progress("Resolving", done, len(paths))
+    edges = sorted(
+        (numbers[edge.source], numbers[edge.target], edge.kind, edge.line)
+        for edge in _edges(view, paths, numbers, progress)
+        if edge.source in numbers and edge.target in numbers
+    )
     document = {
         "files": files,
-        "edges": edges,
+        "edges": list(chain.from_iterable(edges)),
         "edgeKinds": facts.EDGE_KINDS,
         "packages": view.packages,
         **_model_written(view, numbers),
     }
     return document, numbers
+
+
+def _edges(view: View, paths: list[str], numbers: Numbers, progress: Progress) -> Iterator[Edge]:
+    if view.snapshot.exact:
+        for node in numbers:
+            yield from (edge for edge in view.snapshot.dependents(node) if not edge.via)
+            # The snapshot holds uses, and an override is none.
+            if node.index != facts.FILE and (symbol := view.graph.symbol(node)).kind == "method":
+                for base in view.graph.overrides(node):
+                    yield Edge(node, base, facts.OVERRIDES, symbol.line, EXACT)
+        return
+    for done, path in enumerate(paths, 1):
+        yield from view.graph.edges(path)
+        progress("Resolving", done, len(paths))
 
 
 def _file(view: View, path: str, nodes: list[Node]) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import filecmp
 import http.client
 import signal
 import subprocess
@@ -56,3 +57,14 @@ def test_export_follows_the_scope_and_revision_and_spares_other_pages(shop):
     assert "not graft's" in shop.refuses("viz", "--export", "site")
     assert (shop.root / "site/index.html").read_text() == "mine"
     assert "cannot write" in shop.refuses("viz", "--export", "shop/tax.py")
+
+
+def test_the_page_is_the_same_from_stored_edges(shop):
+    classes = (
+        "class A:\n    def f(self): ...\nclass B(A):\n    def f(self): ...\ndef g(a: A): a.f()\n"
+    )
+    shop.write({"shop/kinds.py": classes})
+    shop.ask("viz", export=".git/resolved")
+    shop.ask("build")
+    shop.ask("viz", export=".git/stored")
+    assert filecmp.cmp(*(shop.root / f".git/{way}/index.html" for way in ("resolved", "stored")))

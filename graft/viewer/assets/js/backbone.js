@@ -40,8 +40,9 @@ export function backbone(links, partCount, longestChain) {
     chosen = chosen.filter((other) => !reaches(other.from, other.to, other));
   };
   const isMet = (part) => chosen.some(({ from, to }) => from === part || to === part);
+  const leadsOn = (part) => chosen.some(({ from }) => from === part);
   const candidates = byAffinity(links);
-  for (const link of candidates) if (!isMet(link.from) || !isMet(link.to)) offer(link);
+  for (const link of candidates) if (!leadsOn(link.from) || !isMet(link.to)) offer(link);
   for (const link of candidates) if (chosen.length < LINKS_PER_PART * partCount) offer(link);
   return new Set(chosen);
 }

@@ -101,11 +101,13 @@ export function useCounts() {
   return counts.uses;
 }
 
-/** The symbols at or below a node that are used most. */
+/** The symbols at or below a node that are used most, not counting vendored and generated ones. */
 export function hubsOf(node, limit) {
   const uses = useCounts();
   const found = [];
-  visit(node, (inner) => isSymbol(inner) && uses[inner.number] && found.push(inner));
+  const isWritten = (inner) =>
+    isSymbol(inner) && !["vendored", "generated"].includes(inner.file.role);
+  visit(node, (inner) => isWritten(inner) && uses[inner.number] && found.push(inner));
   found.sort((a, b) => uses[b.number] - uses[a.number]);
   return found.slice(0, limit).map((hub) => ({ node: hub, weight: uses[hub.number] }));
 }
