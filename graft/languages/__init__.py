@@ -45,6 +45,7 @@ DIALECTS = {
     # A .h file may turn out to be C++, so its version follows both languages.
     "c-header": Dialect("c", "c", "c", 1, ".h"),
     "cpp-header": Dialect("cpp", "cpp", "cpp", 1, ".hh .hpp .hxx .h++ .inl .ipp .tpp .tcc .cuh"),
+    "rust": Dialect("rust", "rust", "rust", 1, ".rs", "rust-script"),
 }
 EXTENSIONS = {end: name for name, dialect in DIALECTS.items() for end in dialect.extensions.split()}
 

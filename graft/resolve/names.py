@@ -112,7 +112,7 @@ class Names:
         groups = [
             self._resolver.slots(unit, expr, want)
             for expr in bound
-            if not self._imports_own_submodule(unit, expr, name)
+            if owner > FILE or not self._imports_own_submodule(unit, expr, name)
         ]
         return merged([tuple(own), *groups])
 

@@ -1,0 +1,129 @@
+"""How a Rust path finds a module's file, a crate or a macro.
+
+The walker's specifiers are `./name` for `mod name;`, `=/file` for one with `#[path]`, `self`,
+`crate`, `super/...`, `!origin!name` for a macro, and otherwise the name of a crate.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import ClassVar
+
+from graft.languages.rules import GONE, Files, Module, Rules, closeness, folder_of, join
+from graft.languages.rust.crates import Crates
+from graft.languages.rust.library import LIBRARY
+from graft.model import facts as f
+
+_OWN_FOLDER = ("mod.rs", "lib.rs", "main.rs")
+_DEEPEST = 32
+_PRELUDE = """
+    std core alloc proc_macro test AsMut AsRef Box Clone Copy Default Drop Eq Err Extend Fn FnMut
+    FnOnce From FromIterator Into IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd
+    Result Send Sized Some String Sync ToOwned ToString TryFrom TryInto Vec drop bool char str f32 f64
+    i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize
+    as_mut as_ref borrow borrow_mut clamp clone clone_from cmp default deref deref_mut eq fmt from
+    ge gt hash into into_iter le lt max min ne partial_cmp to_owned to_string try_from try_into
+"""
+
+
+class RustRules(Rules):
+    separate_calls = True
+    overloading = True
+    extensions = True
+    builtins = frozenset(_PRELUDE.split())
+    protocols: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "<deref>": ("deref",),
+        "<item>": ("index",),
+    }
+    library = LIBRARY
+
+    def __init__(self, view: Files, language: str) -> None:
+        super().__init__(view, language)
+        self._crates = Crates(self)
+        self._parents: dict[str, str] = {}
+
+    def find_module(self, path: str, specifier: str) -> Module | None:
+        if specifier.startswith("!"):
+            return self._macro(path, *specifier[1:].split("!", 1))
+        if specifier.startswith(("./", "=/")):
+            found = self._declared(path, specifier)
+            return Module((found,)) if found else GONE
+        if specifier == "crate":
+            found = self._root(path)
+        elif specifier.partition("/")[0] in ("self", "super"):
+            found = path
+            for _ in range(specifier.count("super")):
+                found = found and self._parent(found)
+        else:
+            found = self._crates.nameable(path).get(specifier, "")
+        return Module((found,)) if found else None
+
+    def ambient(self, path: str, name: str) -> Module | None:
+        root = self._crates.nameable(path).get(name)
+        return Module((root,)) if root else None
+
+    def provides(self, path: str, name: str) -> bool:
+        return name in self.builtins or name in self._crates.nameable(path)
+
+    def import_keys(self, path: str) -> Iterable[str]:
+        folder, _, name = path.removesuffix(".rs").rpartition("/")
+        names = [name, folder.rpartition("/")[2], "crate", "super", "self"]
+        names.append(self._crates.library(self._crates.package(path))[0])
+        for manifest in self.view.manifests if not self._parent(path) else ():
+            names += [key for key, root in self._crates.nameable(manifest).items() if root == path]
+        return [*names, *("@" + each for each in names)]
+
+    def _declared(self, path: str, specifier: str) -> str:
+        """The file of a `mod` item. Any file may be a crate's root, whose modules lie beside it."""
+        folder, name = folder_of(path), specifier[2:]
+        if specifier[0] == "=":
+            choices = [join(folder, name)]
+        else:
+            homes = [folder] if path.rpartition("/")[2] in _OWN_FOLDER else [path[:-3], folder]
+            choices = [join(home, name + end) for home in homes for end in (".rs", "/mod.rs")]
+        return next((each for each in choices if each in self.view.files and each != path), "")
+
+    def _parent(self, path: str) -> str:
+        if path not in self._parents:
+            self._parents[path] = self._find_parent(path)
+        return self._parents[path]
+
+    def _find_parent(self, path: str) -> str:
+        place = path.removesuffix("/mod.rs").removesuffix(".rs")
+        folder, name = folder_of(place), place.rpartition("/")[2]
+        if name in ("lib", "main"):
+            return ""
+        usual = [folder + ".rs", *(join(folder, each) for each in _OWN_FOLDER)]
+        usual = [each for each in usual if each in self.view.files and each != path]
+        package = self._crates.package(path)
+        others = (p for p in self.view.having(f"{f.USES}@{name}") if p.startswith(package))
+        for other in (*usual, *sorted(others, key=lambda each: -closeness(path, each))):
+            for expr in self.view.links(other).exprs:
+                is_item = expr[0] == f.MODULE and expr[1].startswith(("./", "=/"))
+                if is_item and self._declared(other, expr[1]) == path:
+                    return other
+        # A macro may declare it.
+        is_root = folder.rpartition("/")[2] in ("bin", "tests", "examples", "benches")
+        return usual[0] if usual and not is_root else ""
+
+    def _root(self, path: str) -> str:
+        for _ in range(_DEEPEST):
+            path = self._parent(path) or path
+        return path
+
+    def _macro(self, path: str, origin: str, name: str) -> Module | None:
+        nameable, own = self._crates.nameable(path), self._crates.package(path)
+        if origin in ("std", "core", "alloc") or nameable.get(origin) == "":
+            return None
+        roots = [nameable[origin]] if origin in nameable else nameable.values()
+        packages = {self._crates.package(root) for root in roots if root}
+        packages |= set() if origin in nameable else {own}
+        found = [
+            other
+            for other in self.view.having(f.TOP_LEVEL + name)
+            if other.endswith(".rs")
+            and self._crates.package(other) in packages
+            and any(s.short == name and s.kind == "macro" for s in self.view.outline(other))
+        ]
+        return Module((max(found, key=lambda each: closeness(path, each)),)) if found else None
+
+
+RULES = RustRules

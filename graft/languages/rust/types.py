@@ -1,0 +1,180 @@
+"""Rust's paths, types and generics. References stand for what they refer to."""
+
+from tree_sitter import Node
+
+from graft.languages.builder import Draft
+from graft.languages.walker import Walker, child_of, line_of
+from graft.model import facts as f
+from graft.model.facts import FILE
+
+_SCOPED = frozenset({"scoped_identifier", "scoped_type_identifier"})
+_GENERIC = frozenset({"generic_type", "generic_type_with_turbofish", "generic_function"})
+_MARKERS = frozenset({"Send", "Sync", "Sized", "Unpin", "Copy", "Clone", "Debug"})
+
+
+class Types(Walker):
+    def walk(self, root: Node) -> None:
+        self.module = FILE
+        """The inline module around the code, or the file."""
+        self.submodules: dict[tuple[int, str], int] = {}
+        """The modules that each module declares, which a function of the same name cannot hide."""
+        self.holders: set[int] = set()
+        """The symbols whose bodies have items or imports."""
+        self.own_type = 0
+        """The value of `Self`."""
+
+    def outer(self, name: str) -> int:
+        """Symbols that hold no items share the lookups of the one around them."""
+        owner = self.owner
+        while owner not in (FILE, self.module) and owner not in self.holders:
+            owner = self.symbols[owner].parent
+        return self.expr(f.NAME, name, owner)
+
+    # --- Paths ---
+
+    def module_expr(self, index: int) -> int:
+        return self.expr(f.MODULE, "self") if index == FILE else self.expr(f.DEF, index)
+
+    def above(self, named: int) -> int:
+        """The parent of a module."""
+        expr = self.exprs[named]
+        if expr[0] == f.DEF:
+            return self.module_expr(self.symbols[expr[1]].parent)
+        if expr[0] != f.MODULE:
+            return 0
+        return self.expr(f.MODULE, "super" if expr[1] == "self" else expr[1] + "/super")
+
+    def as_path(self, instance: int) -> int:
+        """A type, as the owner of associated items."""
+        expr = self.exprs[instance]
+        named: int = expr[1] if expr[0] == f.INSTANCE else self.foreign("type", instance)
+        return named
+
+    def path(self, node: Node | None, prefix: int = 0) -> int:
+        """What a path names. Inside a `use` list, it goes on from a prefix."""
+        if node is None:
+            return prefix
+        kind = node.type
+        if kind in _SCOPED:
+            owner, last = node.child_by_field_name("path"), node.child_by_field_name("name")
+            if owner is None and not prefix:
+                return self.expr(f.MODULE, self.spell(last))
+            prefix = self.path(owner, prefix)
+            if owner is not None and self.spell(owner).rpartition(":")[2][:1].isupper():
+                self.read_type(prefix, line_of(owner))
+            return self.path(last, prefix) if prefix else self.member(0, self.spell(last))
+        if kind in _GENERIC:
+            self.field(node, "type_arguments")
+            return self.path(node.named_child(0), prefix)
+        if kind == "bracketed_type":
+            inner = node.named_child(0)
+            if inner is not None and inner.type == "qualified_type":
+                trait = self.field(inner, "alias")
+                return self.as_path(self.field(inner, "type") or trait)
+            return self.as_path(self.visit(inner))
+        name = self.spell(node)
+        if kind == "super":
+            return self.above(prefix or self.module_expr(self.module))
+        if kind == "self":
+            return prefix or self.module_expr(self.module)
+        if prefix:
+            return self.member(prefix, name)
+        if kind == "crate" or name == "$crate":
+            return self.expr(f.MODULE, "crate")
+        return self.head(name)
+
+    def head(self, name: str) -> int:
+        """The first part of a path."""
+        if name == "Self":
+            return self.as_path(self.own_type) if self.own_type else 0
+        if variable := self.local("type " + name):
+            return self.foreign("type", variable)
+        return self.submodules.get((self.module, name)) or self.outer(name)
+
+    # --- Types ---
+
+    def on_type_identifier(self, node: Node, *arguments: int) -> int:
+        name = self.spell(node)
+        if name in ("Self", "_"):
+            return self.own_type * (name == "Self")
+        return self.local("type " + name) or self.read_type(
+            self.outer(name), line_of(node), *arguments
+        )
+
+    def on_scoped_type_identifier(self, node: Node, *arguments: int) -> int:
+        spelling = self.spell(node)
+        head = spelling.partition(":")[0]
+        if head == "Self" or self.local("type " + head):
+            # An associated type is known only in the `impl` that gives it.
+            return self.local("type " + spelling) or 0
+        return self.read_type(self.path(node), node.end_point[0] + 1, *arguments)
+
+    def on_generic_type(self, node: Node) -> int:
+        given = self.parts(node.child_by_field_name("type_arguments"))
+        arguments = [self.visit(each) for each in given if each.type != "lifetime"]
+        named = node.child_by_field_name("type")
+        if named is not None and named.type == "type_identifier":
+            return self.on_type_identifier(named, *arguments)
+        return self.on_scoped_type_identifier(named, *arguments) if named else 0
+
+    on_generic_type_with_turbofish = on_generic_type
+
+    def on_reference_type(self, node: Node) -> int:
+        return self.field(node, "type")
+
+    on_pointer_type = on_type_binding = on_higher_ranked_trait_bound = on_reference_type
+
+    def on_dynamic_type(self, node: Node) -> int:
+        return self.field(node, "trait")
+
+    on_abstract_type = on_dynamic_type
+
+    def on_primitive_type(self, node: Node) -> int:
+        return self.foreign(self.spell(node))
+
+    def on_array_type(self, node: Node) -> int:
+        self.field(node, "length")
+        return self.foreign("Vec", self.field(node, "element"))
+
+    def on_tuple_type(self, node: Node) -> int:
+        return self.foreign("tuple", *map(self.visit, self.parts(node)))
+
+    def on_function_type(self, node: Node) -> int:
+        params = map(self.visit, self.parts(node.child_by_field_name("parameters")))
+        return self.expr(f.FUNCTION, self.field(node, "return_type"), *params)
+
+    def bounds(self, node: Node | None) -> list[int]:
+        """The traits in `A + B` that give a value methods."""
+        found = []
+        for part in self.parts(node):
+            if part.type == "bounded_type":
+                found += self.bounds(part)
+            elif part.type != "lifetime" and self.spell(part) not in _MARKERS:
+                found.append(self.visit(part))
+        return [each for each in found if each]
+
+    def on_bounded_type(self, node: Node) -> int:
+        bounds = self.bounds(node)
+        return bounds[0] if len(bounds) == 1 else self.expr(f.TYPEVAR, "", self.union(bounds))
+
+    def generics(self, node: Node, symbol: Draft | None = None) -> None:
+        """Bind an item's type parameters in the current scope."""
+        limits: dict[str, list[Node | None]] = {}
+        for param in self.parts(node.child_by_field_name("type_parameters")):
+            name = self.spell_field(param, "name")
+            if param.type == "type_parameter":
+                limits[name] = [param.child_by_field_name("bounds")]
+                self.let("type " + name, self.expr(f.TYPEVAR, name, 0))
+            elif param.type == "const_parameter":
+                self.let(name, f.OPAQUE)
+        if symbol:
+            symbol.type_params = list(limits)
+        for predicate in self.parts(child_of(node, "where_clause")):
+            name = self.spell_field(predicate, "left")
+            limits.setdefault(name, []).append(predicate.child_by_field_name("bounds"))
+        for name, listed in limits.items():
+            bounds = [bound for each in listed for bound in self.bounds(each)]
+            known = self.local("type " + name)
+            if known and bounds and self.exprs[known][0] == f.TYPEVAR:
+                bounds += filter(None, self.exprs[known][2:])
+                self.let("type " + name, self.expr(f.TYPEVAR, name, self.union(bounds)))
