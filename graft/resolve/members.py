@@ -64,11 +64,11 @@ class Members(Lineages):
             held = tuple(each for each in held if type(each) is not Entity or each.kind != "type")
             return self._foreign(unit, Foreign("type", (held,)), name, want)
         instance = Instance(entity)
-        is_object = entity.kind in f.CONTAINER_KINDS and not entity.unit.rules.separate_statics
+        is_object = entity.kind not in f.TYPE_KINDS and not entity.unit.rules.separate_statics
         found = self.on(
             instance, name, want, instance if is_object else Foreign("type", ((instance,),))
         )
-        if not found and is_object:
+        if not found and is_object and entity.kind in f.CONTAINER_KINDS:
             found, fallback = self._resolver.names.within(entity.unit, entity.index, name, want)
             found = found or fallback
         if found or entity.kind in f.CALLABLE_KINDS:

@@ -148,6 +148,37 @@ def test_values_decorators_and_annotations_are_references():
     """)
 
 
+def test_a_decorated_function_has_the_members_of_what_its_decorator_makes():
+    check("""
+        #- a.py
+        class Group:
+            def command(self): ...
+        def group() -> Callable[[F], Group]: ...
+        @group()
+        def cli(): ...
+        cli.command()                      #> Group.command
+    """)
+
+
+def test_a_failed_isinstance_rules_a_type_out_and_a_setter_is_only_written():
+    check("""
+        #- a.py
+        class A:
+            def go(self): ...
+            @property
+            def size(self): ...
+            @size.setter
+            def size(self, value): ...
+        class B:
+            def go(self): ...
+        def f(x: A | B, a: A):
+            if not isinstance(x, A):
+                x.go()                     #> B.go
+            a.size                         #> A.size@4
+            a.size = 1                     #> references A.size@6
+    """)
+
+
 def test_routes():
     sample = """
         #- a.py

@@ -258,8 +258,9 @@ class Expressions(Annotations):
         return self.call(callee, args, line)
 
     def _class_named(self, value: int) -> int:
-        if self.exprs[value][0] == f.TYPEVAR:
-            value = self.exprs[value][2]
+        if self.exprs[value][:2] != (f.TYPEVAR, f.SELF):
+            return 0
+        value = self.exprs[value][2]
         return int(self.exprs[value][1]) if self.exprs[value][0] == f.INSTANCE else 0
 
     def _arguments(self, callee: int, given: Node | None) -> int:

@@ -79,11 +79,20 @@ class Python(Flow):
         if first is not None and first.type == "string":
             symbol.doc = (first.start_byte, first.end_byte)
         symbol.flags |= f.LOCAL if nested else 0
+        applied = []
         for decorator in decorators:
-            symbol.flags |= _DECORATOR_FLAGS.get(self._decorator_name(decorator), f.WRAPPED)
+            flags = _DECORATOR_FLAGS.get(self._decorator_name(decorator), f.WRAPPED)
+            symbol.flags |= flags
             with symbol:
-                self.visit(decorator)
+                value = self.visit(decorator)
+            applied += [value] * (flags == f.WRAPPED)
             self._route(decorator, symbol)
+        if applied and kind == "function":
+            # The name now holds what the decorators made, such as a command group.
+            made = self.definition(symbol)
+            for value in reversed(applied):
+                made = self.expr(f.CALL, value, self.args([made]))
+            self.bind(f.BASE, made, symbol.index)
         if self.scopes and not symbol.flags & f.PROPERTY:
             self.let(symbol.short, self.definition(symbol))
         elif self.scopes:
