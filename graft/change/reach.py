@@ -1,7 +1,8 @@
 """Everything that depends on a change, nearest first."""
 
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import groupby, takewhile
+from operator import itemgetter
 
 from graft.change.bindings import Rebinding
 from graft.change.compare import BODY, SIGNATURE, Change, Difference, Row, place
@@ -29,7 +30,8 @@ class Reach:
         self._difference, self._view, self._uses = difference, difference.after, uses
         self._places: dict[Place, Row] = {}
         self._chains: dict[Place, list[Row]] = {}
-        self._dependents: dict[Place, list[Use]] = {}
+        self._unused: dict[str, set[int]] = {}
+        self._first: dict[Place, list[Use]] = {}
         self._changed = {c.new: c for c in difference.changes if c.new and c.listed}
         self._steps: dict[Place, Step] = {
             node: (0, change, (node, IMPLIED, 0))
@@ -42,16 +44,16 @@ class Reach:
         for change in difference.changes:
             found = self._first_uses(change, rebound)
             if change.new:
-                self._dependents[change.new] = found
+                self._first[change.new] = found
             self._add(found, 1, change, level)
         reached = 1
+        seen: set[int] = set()
         while level := self._set_tests_aside(level):
             if reached == depth or uses.is_late():
                 break
             reached, previous, level = reached + 1, level, []
             for node in previous:
-                found = self._dependents[node] = self._next_uses(node)
-                self._add(found, reached, node, level)
+                self._add(self._next_uses(node, seen), reached, node, level)
         self._is_exhausted = not level and uses.complete
 
     def _add(self, uses: list[Use], depth: int, toward: Place | Change, level: list[Place]) -> None:
@@ -63,15 +65,15 @@ class Reach:
 
     def _set_tests_aside(self, level: list[Place]) -> list[Place]:
         """The rest of a level, and those tests that something uses in turn."""
-        rest, path = [], None
-        for node in sorted(level):
-            if node[0] != path:
-                path, tests = node[0], self._uses.implied(node[0]).tests
-            if node[1] in tests:
-                self.tests.append(node)
-                if not self._uses.may_be_used(node):
-                    continue
-            rest.append(node)
+        rest = []
+        for path, nodes in groupby(sorted(level), key=itemgetter(0)):
+            found, tests = list(nodes), self._uses.implied(path).tests
+            if tests:
+                self.tests += [node for node in found if node[1] in tests]
+                if path not in self._unused:
+                    self._unused[path] = self._uses.unused_tests(path)
+                found = [node for node in found if node[1] not in self._unused[path]]
+            rest += found
         return rest
 
     def _first_uses(self, change: Change, rebound: list[Rebinding]) -> list[Use]:
@@ -99,17 +101,19 @@ class Reach:
             if is_global and symbol.short.encode() in written:
                 yield (file.path, index), IMPLIED, 0
 
-    def _next_uses(self, node: Place) -> list[Use]:
+    def _next_uses(self, node: Place, seen: set[int] | None = None) -> list[Use]:
         # Going on through the importers' importers would reach everything.
-        is_importer = node[1] == FILE and self._steps[node][2][1] == IMPORTS
-        return self._running(node, [] if is_importer else self._uses.dependents(node))
+        if node[1] == FILE and node in self._steps and self._steps[node][2][1] == IMPORTS:
+            return self._running(node, [])
+        needs_all = node[1] in self._uses.implied(node[0]).if_unused
+        return self._running(node, self._uses.dependents(node, None if needs_all else seen))
 
     def _running(self, node: Place, uses: list[Use]) -> list[Use]:
         """What runs a symbol. Importing it does not."""
         path, index = node
-        if index != FILE:
+        if uses and index != FILE:
             uses = [use for use in uses if use[1] != IMPORTS and use[0] != node]
-        _, always, if_unused = self._uses.implied(path)
+        _, always, if_unused, _ = self._uses.implied(path)
         others = always.get(index) or (None if uses else if_unused.get(index))
         return uses + [(other, IMPLIED, 0) for other in others] if others else uses
 
@@ -147,7 +151,8 @@ class Reach:
         for current in pending:
             if current in tested:
                 return set()
-            fresh = {use[0] for use in self._dependents.get(current, ())} - seen - untested
+            uses = self._first[current] if current in self._first else self._next_uses(current)
+            fresh = {use[0] for use in uses} - seen - untested
             seen |= fresh
             pending += fresh
         return seen

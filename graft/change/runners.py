@@ -72,7 +72,10 @@ def commands(view: "View", tests: Sequence[Place], here: str) -> list[Row]:
 
 class _Finder:
     def __init__(self, view: "View") -> None:
-        self._view, self._manifests = view, set(view.manifests)
+        self._view = view
+        self._homes: dict[str, set[str]] = {}
+        for path in view.manifests:
+            self._homes.setdefault(posixpath.basename(path), set()).add(folder_of(path))
         self._read = cache(view.read)
 
     def runner(self, path: str) -> Runner | None:
@@ -81,11 +84,8 @@ class _Finder:
 
     def _holding(self, path: str, *names: str) -> list[str]:
         """The folders around a file that hold one of these manifests, nearest first."""
-        return [
-            folder
-            for folder in ancestors(path)
-            if any(join(folder, name) in self._manifests for name in names)
-        ]
+        homes = set().union(*(self._homes.get(name, ()) for name in names))
+        return [folder for folder in ancestors(path) if folder in homes]
 
     def python(self, path: str) -> Runner:
         folder = next(iter(self._holding(path, "pyproject.toml", "setup.cfg")), "")

@@ -48,7 +48,7 @@ class Uses:
     def former(self, old: Node) -> list[Use]:
         """The uses of a symbol in the older view, imports included."""
         if self._before.snapshot.exact:
-            return self._before.snapshot.closure.uses(old.path).get(old.index, [])
+            return self._before.snapshot.closure.uses(*old)
         return self._search(self._before, old)[0]
 
     def callers(self, new: Node) -> list[Use]:
@@ -71,21 +71,21 @@ class Uses:
             return None
         return old if self._before.graph.name(old) == self._after.graph.name(new) else None
 
-    def dependents(self, node: Place) -> list[Use]:
-        """The uses of any symbol of the newer view."""
+    def dependents(self, node: Place, seen: set[int] | None = None) -> list[Use]:
+        """The uses of any symbol of the newer view. With `seen`, repeats may be left out."""
         path, index = node
         stored = self._stored
         if stored is None:
             return self._search_or_survey(Node(path, index))
         if stored is self._after:
-            return stored.snapshot.closure.uses(path).get(index, [])
+            return stored.snapshot.closure.uses(path, index, seen)
         differing = self._difference.differing
         if path in differing:
             old = self._same_name_before(Node(path, index))
             if old is None:
                 return self.callers(Node(path, index))
             index = old.index
-        found = stored.snapshot.closure.uses(path).get(index, [])
+        found = stored.snapshot.closure.uses(path, index, seen)
         kept = [use for use in found if use[0][0] not in differing]
         if len(kept) < len(found):
             heirs = self._unedited
@@ -94,11 +94,11 @@ class Uses:
             ]
         return kept + self._from_edited[node] if node in self._from_edited else kept
 
-    def may_be_used(self, node: Place) -> bool:
-        """A quick test for the thousands of tests that nothing calls."""
-        if self._stored is None or node[0] in self._difference.differing:
-            return True
-        return node[1] in self._stored.snapshot.closure.uses(node[0])
+    def unused_tests(self, path: str) -> set[int]:
+        """Those that surely have no dependents, which spares thousands of searches."""
+        if self._stored is None or path in self._difference.differing:
+            return set()
+        return set(self.implied(path).tests) - self._stored.snapshot.closure.used(path)
 
     def implied(self, path: str) -> Implied:
         if path not in self._implied:
@@ -107,9 +107,7 @@ class Uses:
                 found = implied(self._after, self._after.graph, path)
             else:
                 found = stored.snapshot.closure.implied(path)
-                if stored is self._before and any(
-                    user[0] in differing for users in found.always.values() for user in users
-                ):
+                if stored is self._before and not differing.isdisjoint(found.others):
                     found = implied(self._after, self._after.graph, path)
             self._implied[path] = found
         return self._implied[path]

@@ -2,52 +2,92 @@
 
 import marshal
 from array import array
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from graft.index.implied import Implied, Place
 from graft.index.snapshot import EDGE_FIELDS
+from graft.model.facts import FILE, IMPORTS
 
 Use = tuple[Place, int, int]
 """The symbol around a use, the kind of edge, and the line."""
+_PATH, _INDEX, _KIND, _LINE, _RECEIVER = 1, 2, 3, 4, 6
+
+
+class _Inward(NamedTuple):
+    """The edges into one file."""
+
+    fields: "array[int]"
+    targets: list[int]
+    """In order, for bisection."""
+    rows: list[int]
+    """The edge that each of those belongs to."""
+    sources: "array[int]"
+    """Each edge's source path and index, read as one number."""
+    dispatch: dict[int, list[Any]]
+
+    def into(self, index: int) -> list[int]:
+        return self.rows[bisect_left(self.targets, index) : bisect_right(self.targets, index)]
 
 
 class Closure:
     def __init__(self, paths: Sequence[str], stored: Sequence[Mapping[str, bytes]]) -> None:
         self._paths = paths
         self._edges, _, self._dispatch, self._implied = stored
-        self._uses: dict[str, dict[int, list[Use]]] = {}
-        self._calls: dict[int, dict[tuple[int, int, int], list[Use]]] = {}
+        self._files: dict[str, _Inward] = {}
 
     def implied(self, path: str) -> Implied:
         return Implied(*marshal.loads(self._implied[path]))
 
-    def uses(self, path: str) -> Mapping[int, list[Use]]:
-        """Those of each symbol in a file, imports and calls through a base included."""
-        if path not in self._uses:
-            found = self._uses[path] = defaultdict(list)
-            fields, uses = self._unpack(path)
-            for target, use in zip(fields[::EDGE_FIELDS], uses, strict=True):
-                found[target].append(use)
-            packed = self._dispatch.get(path)
-            for index, bases in marshal.loads(packed).items() if packed else ():
-                for number, base, receivers in bases:
-                    calls = self._by_receiver(number)
-                    for receiver in receivers:
-                        found[index] += calls[base, *receiver]
-        return self._uses[path]
+    def used(self, path: str) -> set[int]:
+        """The symbols of a file that may have a use."""
+        inward = self._inward(path)
+        return {*inward.targets, *inward.dispatch}
 
-    def _by_receiver(self, number: int) -> dict[tuple[int, int, int], list[Use]]:
-        if number not in self._calls:
-            found = self._calls[number] = defaultdict(list)
-            fields, uses = self._unpack(self._paths[number])
-            keys = zip(*(fields[column::EDGE_FIELDS] for column in (0, 6, 7)), strict=True)
-            for key, use in zip(keys, uses, strict=True):
-                found[key].append(use)
-        return self._calls[number]
+    def uses(self, path: str, index: int, seen: set[int] | None = None) -> list[Use]:
+        """Those of a symbol, imports and calls through a base included.
 
-    def _unpack(self, path: str) -> tuple["array[int]", list[Use]]:
-        fields = array("i", self._edges.get(path, b""))
-        numbers, indexes, kinds, lines = (fields[column::EDGE_FIELDS] for column in range(1, 5))
-        sources = zip(map(self._paths.__getitem__, numbers), indexes, strict=True)
-        return fields, list(zip(sources, kinds, lines, strict=True))
+        A walk passes one `seen` to every call. It then gets each source once, and no import of
+        a symbol, which spares making a record for most edges.
+        """
+        inward = self._inward(path)
+        groups = [(inward, inward.into(index))]
+        for number, base, receivers in inward.dispatch.get(index, ()):
+            other, allowed = self._inward(self._paths[number]), set(receivers)
+            fields = other.fields
+            rows = [
+                row
+                for row in other.into(base)
+                if seen is None or other.sources[row] not in seen
+                if (fields[at := row * EDGE_FIELDS + _RECEIVER], fields[at + 1]) in allowed
+            ]
+            groups.append((other, rows))
+        found, paths = [], self._paths
+        for (fields, _, _, sources, _), rows in groups:
+            for row in rows:
+                if seen is not None:
+                    if sources[row] in seen:
+                        continue
+                    if fields[row * EDGE_FIELDS + _KIND] == IMPORTS and index != FILE:
+                        continue
+                    seen.add(sources[row])
+                at = row * EDGE_FIELDS
+                source = (paths[fields[at + _PATH]], fields[at + _INDEX])
+                found.append((source, fields[at + _KIND], fields[at + _LINE]))
+        return found
+
+    def _inward(self, path: str) -> _Inward:
+        inward = self._files.get(path)
+        if inward is None:
+            packed, dispatch = self._edges.get(path, b""), self._dispatch.get(path)
+            fields = array("i", packed)
+            targets, width = fields[::EDGE_FIELDS].tolist(), fields.itemsize
+            inward = self._files[path] = _Inward(
+                fields,
+                sorted(targets),
+                sorted(range(len(targets)), key=targets.__getitem__),
+                array("q", packed[_PATH * width : -width])[:: EDGE_FIELDS // 2],
+                marshal.loads(dispatch) if dispatch else {},
+            )
+        return inward

@@ -30,6 +30,8 @@ class Implied(NamedTuple):
     always: dict[int, list[Place]]
     if_unused: dict[int, list[Place]]
     """What must be running a symbol if nothing names it."""
+    others: Collection[str]
+    """The other files that those mention."""
 
 
 def implied(view: "View", graph: "Graph", path: str) -> Implied:
@@ -66,7 +68,8 @@ def implied(view: "View", graph: "Graph", path: str) -> Implied:
                 if_unused[index] = [(path, owner)]
     if in_tests and not tests and _runs_as_a_whole(view, path):
         tests.add(FILE)
-    return Implied(tests, always, if_unused)
+    others = {user[0] for users in always.values() for user in users} - {path}
+    return Implied(tests, always, if_unused, others)
 
 
 def _runs_as_a_whole(view: "View", path: str) -> bool:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 RANKS, EDGES = "ranks", "edges"
-VERSION = "3"
+VERSION = "4"
 """Raise it whenever the resolver would give other edges for the same facts."""
 MOST_FILES = 20_000
 """A larger view gets no snapshot: the pass would cost more time and memory than it saves."""
@@ -80,7 +80,8 @@ class Snapshot:
         if node.index == FILE:
             return []
         graph = self._view.graph
-        return graph.may_mean(node, self._open(graph.symbol(node).short), self._direct(node))
+        uses = self._open(graph.symbol(node).short)
+        return graph.may_mean(node, uses, self._direct(node)) if uses else []
 
     def callers(self, node: Node, imports: bool = False, unresolved: bool = True) -> Callers:
         """What `Graph.callers` gives, from stored edges if this view has them."""
