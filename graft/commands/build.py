@@ -74,6 +74,8 @@ def run(
             servers["lsp"] = consult(view)
         snapshot.exact(view)
     for each in index.parts():
+        if not (part or rev):
+            each.prepare_head()
         each.store.require_disk()
     parsed = sum(each.parsed for each in index.parts())
     failed = {view.files[path] for path in view.skipped() if path in view.files}

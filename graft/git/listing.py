@@ -57,8 +57,34 @@ def parse_tree(output: bytes) -> Listing:
     return listing
 
 
+def parse_difference(output: bytes) -> dict[str, str | None] | None:
+    """`diff-tree -r -z`: each file's new blob, or None if it has gone.
+
+    None for all of it if a link or a submodule is involved.
+    """
+    records = fields(output)
+    changes: dict[str, str | None] = {}
+    for head, path in zip(records[::2], records[1::2], strict=True):
+        old_mode, mode, _, oid, status = head[1:].split(" ")
+        if not {old_mode, mode}.isdisjoint((_GITLINK, _SYMLINK)):
+            return None
+        changes[path] = None if status == "D" else oid
+    return changes
+
+
+def read_index(repo: Repo) -> bytes:
+    return repo.git("ls-files", "-s", "-t", "-z")
+
+
 def list_index(repo: Repo) -> Listing:
-    return parse_index(repo.git("ls-files", "-s", "-t", "-z"))
+    return parse_index(read_index(repo))
+
+
+def tree_difference(repo: Repo, old: str, new: str) -> dict[str, str | None] | None:
+    """Git passes over equal subtrees, so this is far quicker than listing a tree."""
+    options = ("-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
+    done = repo.attempt("diff-tree", *options, old, new)
+    return None if done.status else parse_difference(done.stdout)
 
 
 def list_tree(repo: Repo, tree: str) -> Listing:
@@ -135,5 +161,5 @@ def control_files(repo: Repo) -> list[str]:
     ]
     named += [f"{home}/.gitconfig", *(f"{personal}/{n}" for n in ("config", "ignore"))]
     named += [f"{repo.common_dir}/{n}" for n in ("config", "info/exclude", "info/attributes")]
-    named += [f"{repo.git_dir}/{n}" for n in ("config.worktree", "index")]
+    named += [f"{repo.git_dir}/config.worktree", repo.index_file]
     return sorted({os.path.join(repo.root, path) for path in named})

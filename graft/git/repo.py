@@ -37,6 +37,9 @@ class Repo:
         self.bare = len(answers) == 3
         self.root = self.git_dir if self.bare else answers[3]
         self.graft_dir = os.path.join(self.common_dir, "graft")
+        self.index_file = (
+            not nested and os.environ.get("GIT_INDEX_FILE")
+        ) or f"{self.git_dir}/index"
         self.head = answers[4] if len(answers) > 4 else ""
         """The commit that the work tree sat on when this was opened, if any."""
         # GIT_DIR and GIT_WORK_TREE may be relative to the folder that we were started in.

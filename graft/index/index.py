@@ -10,7 +10,7 @@ from graft.index import disk
 from graft.index.contents import Contents
 from graft.index.table import STAGED, Table, facts_version, stamp
 from graft.index.view import View
-from graft.model.errors import GraftError
+from graft.model.errors import GraftError, NotReady
 from graft.model.progress import Progress, silent
 from graft.store.store import Store
 
@@ -137,6 +137,19 @@ class Index:
             self._stored = (data, Table.decode(data))
         return self._stored
 
+    def prepare_head(self) -> None:
+        """Store HEAD's view if that needs no parsing. Those of nearby commits derive from it."""
+        limit, self.parse_limit = self.parse_limit, 0
+        counts = self.parsed, self.reused
+        try:
+            if head := self.repo.find("HEAD"):
+                self.revision(head)
+        except NotReady:
+            pass
+        finally:
+            self.parse_limit = limit
+            self.parsed, self.reused = self._counted = counts
+
     def stored_view(self) -> View | None:
         """The work tree as it was last seen, if this graft can use what was stored."""
         self.begin(create=False)
@@ -152,14 +165,16 @@ class Index:
 
         tree = self.repo.resolve(rev, "tree")
         self.repo.forget_config()
-        return self._committed(tree, f"{REVISION}{tree} {personal_settings(self.repo)}")
+        return self._committed(tree, f"{REVISION}{personal_settings(self.repo)} ")
 
     def staged(self) -> View:
         if self.repo.bare:
             raise GraftError("this repository has no work tree, so nothing is staged")
         return self._committed(STAGED, "")
 
-    def _committed(self, origin: str, key: str) -> View:
+    def _committed(self, origin: str, family: str) -> View:
+        """The keys of stored views that were made with the same settings start with `family`."""
+        key = family and family + origin
         while True:
             self.begin()
             epoch = self.store.epoch
@@ -168,8 +183,11 @@ class Index:
                 return View(self, table)
             from graft.index import keeping, revision, supply
 
-            table = revision.scan(self, origin)
-            if near := self.stored()[1]:
+            newest = self.store.newest_view(family) if family else None
+            near = Table.decode(newest) if newest else None
+            derived = near and near.stamp == stamp() and revision.derive(self, near, origin)
+            table = derived or revision.scan(self, origin)
+            if not derived and (near := self.stored()[1]):
                 table.inherit(near)
             supply.supply(self, table)
             table.finish()

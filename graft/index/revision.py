@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from graft.git.listing import list_index, list_tree
+from graft.git.listing import list_index, list_tree, tree_difference
 from graft.git.repo import Repo
 from graft.index.partial import gone_without
 from graft.index.selection import ATTRIBUTES_FILE, SETTINGS_FILE, Marks, Selection, marks_of
@@ -13,6 +13,24 @@ from graft.model.errors import GraftError
 
 if TYPE_CHECKING:
     from graft.index.index import Index
+
+
+_MOST_CHANGES = 2000
+
+
+def derive(index: "Index", near: Table, tree: str) -> Table | None:
+    """A tree's table from that of another tree, unless more than plain files differ."""
+    changes = tree_difference(index.repo, near.origin, tree)
+    if changes is None or len(changes) > _MOST_CHANGES:
+        return None
+    table, selection = near.copy(), Selection(near.settings)
+    table.origin = tree
+    for path, oid in changes.items():
+        is_new = oid and near.row(path) is None
+        if path.endswith((ATTRIBUTES_FILE, SETTINGS_FILE)) or (is_new and near.any_name):
+            return None
+        selection.apply(table, path, oid)
+    return table
 
 
 def scan(index: "Index", origin: str) -> Table:

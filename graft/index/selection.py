@@ -71,6 +71,15 @@ class Selection:
         included = self._include is None or self._include.match(path)
         return dialect if included and not self.excludes(path) else ""
 
+    def apply(self, table: Table, path: str, oid: str | None) -> None:
+        """Change one file of a table. No id removes it."""
+        row = table.row(path)
+        dialect = self.dialect(path) if row is None else table.dialects[row]
+        if oid is None:
+            table.remove(path)
+        elif dialect or (is_manifest(path) and not self.excludes(path)):
+            table.put(path, oid, dialect)
+
     def fill(self, table: Table, files: Mapping[str, str], marks: Marks) -> None:
         """Give an empty table a row for each source and manifest among the files."""
         for path in sorted(files):

@@ -55,7 +55,7 @@ def pending(table: Table) -> dict[BlobKey, list[int]]:
     return rows
 
 
-def _assign(table: Table, found: dict[BlobKey, Found]) -> dict[BlobKey, list[int]]:
+def assign(table: Table, found: dict[BlobKey, Found]) -> dict[BlobKey, list[int]]:
     """Returns what is still pending."""
     left = {}
     for key, rows in pending(table).items():
@@ -71,7 +71,7 @@ def look_up(index: "Index", table: Table) -> dict[BlobKey, list[int]]:
     """Number the blobs that the store has, and return the rest."""
     found = index.store.find(pending(table))
     index.reused += sum(1 for number, _ in found.values() if number)
-    return _assign(table, found)
+    return assign(table, found)
 
 
 def supply(index: "Index", table: Table) -> None:
@@ -97,7 +97,7 @@ def supply(index: "Index", table: Table) -> None:
                 missing = look_up(index, table)
             # A file that changes meanwhile takes its twins' bytes with it, so go round again.
             while missing:
-                missing = _assign(table, parse_missing(index, table, missing))
+                missing = assign(table, parse_missing(index, table, missing))
         finally:
             store.patience = patience
 

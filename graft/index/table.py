@@ -1,6 +1,6 @@
 """A view as it is stored: one column for each thing known about its files."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from typing import Any, Self
 
 from graft import __version__, languages
@@ -56,6 +56,8 @@ class Table:
 
         # The rest is for a work tree.
         self.environment = ""
+        self.staged_checksum = ""
+        """Of what git's index listed."""
         self.signatures: list[int] = []
         self.dirty: dict[str, str] = {}
         """For each file that differs from the index, the blob that the index has, if any."""
@@ -92,6 +94,36 @@ class Table:
         self.dialects.append(dialect)
         self.numbers.append(PENDING if oid and dialect else 0)
         self.lengths.append(0)
+
+    def _columns(self) -> list[list[Any]]:
+        columns: list[list[Any]] = [
+            self.paths,
+            self.oids,
+            self.dialects,
+            self.numbers,
+            self.lengths,
+        ]
+        return columns if self.origin else [*columns, self.signatures]
+
+    def put(self, path: str, oid: str, dialect: str) -> None:
+        """Add or replace a row, whose blob is then `PENDING`."""
+        row = bisect_left(self.paths, path)
+        rows = slice(row, row + (self.row(path) is not None))
+        values = (path, oid, dialect, PENDING if dialect else 0, 0, 0)
+        for column, value in zip(self._columns(), values, strict=False):
+            column[rows] = [value]
+        self.left_out.pop(path, None)
+        if languages.is_manifest(path) and path not in self.manifests:
+            insort(self.manifests, path)
+
+    def remove(self, path: str) -> None:
+        if (row := self.row(path)) is not None:
+            for column in self._columns():
+                del column[row]
+        self.left_out.pop(path, None)
+        self.roles.pop(path, None)
+        if path in self.manifests:
+            self.manifests.remove(path)
 
     def leave_out(self, row: int, reason: str) -> None:
         self.oids[row], self.numbers[row], self.lengths[row] = "", 0, 0

@@ -5,8 +5,15 @@ import stat
 import time
 from typing import TYPE_CHECKING
 
-from graft.git.listing import control_files, ignored, list_index, list_untracked, parents
-from graft.git.objects import hasher
+from graft.git.listing import (
+    control_files,
+    ignored,
+    list_untracked,
+    parents,
+    parse_index,
+    read_index,
+)
+from graft.git.objects import blob_id, hasher
 from graft.git.repo import Repo
 from graft.index import disk
 from graft.index.selection import ATTRIBUTES_FILE, SETTINGS_FILE, Selection, marks_of
@@ -22,6 +29,8 @@ NOT_CHECKED_OUT = "is a submodule that is not checked out; run git submodule upd
 _NESTED = "is a repository of its own; graft build --follow-submodules reads it"
 _STEERING = (".gitignore", ATTRIBUTES_FILE, SETTINGS_FILE)
 _HASHED_WHOLE = 1 << 28
+_FEW_EDITS = 20
+"""More changed files beside a changed index are taken for a checkout."""
 
 
 def scan(index: "Index", old: Table | None, sweep: "Sweep | None") -> Table:
@@ -74,22 +83,39 @@ def _whole_id(repo: Repo, path: str) -> str:
 
 def _amended(repo: Repo, old: Table, sweep: "Sweep") -> Table | None:
     """The table, if the same files are there and only their contents have changed."""
-    if sweep.controls != old.control_signatures:
-        return None
     table = old.copy()
+    changed = [row for row, mark in enumerate(old.signatures) if mark != sweep.files[row]]
+    if sweep.controls != old.control_signatures and (
+        len(changed) > _FEW_EDITS or not _stages_the_same(repo, table, sweep)
+    ):
+        return None
     moved = [n for n, mark in enumerate(old.folder_signatures) if mark != sweep.folders[n]]
     if moved and not _hold_nothing_new(repo, table, moved):
         return None
-    for row, mark in enumerate(old.signatures):
-        if mark != sweep.files[row]:
-            if sweep.files[row] == disk.MISSING:
-                return None
-            examine(repo, table, row)
-            if bool(table.oids[row]) != bool(old.oids[row]):
-                return None
-            if table.oids[row] == old.oids[row]:
-                table.numbers[row], table.lengths[row] = old.numbers[row], old.lengths[row]
+    for row in changed:
+        if sweep.files[row] == disk.MISSING:
+            return None
+        examine(repo, table, row)
+        if bool(table.oids[row]) != bool(old.oids[row]):
+            return None
+        if table.oids[row] == old.oids[row]:
+            table.numbers[row], table.lengths[row] = old.numbers[row], old.lengths[row]
     return table
+
+
+def _stages_the_same(repo: Repo, table: Table, sweep: "Sweep") -> bool:
+    """`git status` and `git commit` rewrite the index without changing what it lists."""
+    marks = zip(table.controls, table.control_signatures, sweep.controls, strict=True)
+    index_file = os.path.join(repo.root, repo.index_file)
+    if [path for path, before, now in marks if before != now] != [index_file]:
+        return False
+    (mark,) = disk.control_signatures([index_file], time.time_ns())
+    table.control_signatures[table.controls.index(index_file)] = mark
+    return _checksum(read_index(repo)) == table.staged_checksum
+
+
+def _checksum(data: bytes) -> str:
+    return blob_id("sha1", data)
 
 
 def _hold_nothing_new(repo: Repo, table: Table, moved: list[int]) -> bool:
@@ -133,7 +159,10 @@ class _Survey:
         self.marks: dict[str, dict[str, str]] = {}
 
     def add(self, repo: Repo, prefix: str = "") -> None:
-        listing, untracked = list_index(repo), list_untracked(repo)
+        staged = read_index(repo)
+        if not prefix:
+            self.table.staged_checksum = _checksum(staged)
+        listing, untracked = parse_index(staged), list_untracked(repo)
         files = dict.fromkeys([*untracked.files, *listing.symlinks], "") | listing.files
         paths = list(files)
         self.files |= {prefix + path: oid for path, oid in files.items()} if prefix else files

@@ -45,7 +45,9 @@ def _refresh(index: Index) -> None:
     if index.store.disk and keeping.collection_due(index.store.disk):
         collect.collect(index)
     automatic.import_fetched(index)
-    snapshot.exact(index.work_tree())
+    view = index.work_tree()
+    index.prepare_head()
+    snapshot.exact(view)
 
 
 if __name__ == "__main__":

@@ -209,6 +209,16 @@ class Store:
         data: bytes | None = self.disk.database.value(sql, os.fsencode(key)) if self.disk else None
         return data
 
+    def newest_view(self, prefix: str) -> bytes | None:
+        sql = "SELECT max(rowid) FROM views WHERE key >= ?1 AND key < ?2"
+        start = os.fsencode(prefix)
+        if self.disk is None:
+            return None
+        data: bytes | None = self.disk.database.value(
+            f"SELECT data FROM views WHERE rowid = ({sql})", start, start + b"\xff"
+        )
+        return data
+
     def cached(self, kind: str, key: str) -> bytes | None:
         data = self._remembered.get((kind, key))
         if data is None and self.disk:

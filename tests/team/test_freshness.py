@@ -274,3 +274,5 @@ def test_warm_equals_cold(shop, seed):
             context.repo.graft_dir = str(shop.root.parent / f"cold-{step}")
             assert warm == contents(context.view), f"step {step}"
             assert context.index.parsed or not warm["files"]
+            if step % 3 == 0:
+                assert state(shop, rev="HEAD") == contents(context.index.revision("HEAD"))

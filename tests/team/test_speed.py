@@ -1,0 +1,120 @@
+"""The causes of speed: which modules load, how many blobs are parsed, which git commands run."""
+
+import sys
+import time
+
+import pytest
+from support.repos import QUESTION, TAX, caller
+from support.views import files, many, opened, parsed, state
+
+from graft.git import repo as git_repo
+from graft.index import disk
+
+HEAVY = {"typer", "rich", "pygit2", "dulwich", "pydantic", "httpx"}
+SLOW = {"dataclasses", "inspect", "logging", "multiprocessing", "pathlib", "subprocess", "tempfile"}
+
+
+def settled(repo):
+    for _ in range(2):
+        time.sleep(0.03)
+        parsed(repo)
+    return repo
+
+
+@pytest.fixture
+def shop(shop):
+    return settled(shop.commit({".gitignore": "__pycache__/\n", ".graft.toml": "exclude = []\n"}))
+
+
+def imported(repo, *line):
+    def modules(*arguments):
+        done = repo.run(sys.executable, "-X", "importtime", *arguments)
+        assert done.returncode == 0, done.stderr[-500:]
+        return {
+            row.rpartition("|")[2].strip().partition(".")[0] for row in done.stderr.splitlines()
+        }
+
+    return modules("-m", "graft", *line) - modules("-c", "import runpy")
+
+
+@pytest.mark.parametrize("line", [("ask", QUESTION), ("callers", "tax_rate"), ("check",)])
+def test_a_warm_query_imports_nothing_heavy(shop, line):
+    modules = imported(shop, *line)
+    assert "sqlite3" in modules
+    assert not modules & (HEAVY | SLOW | {"tree_sitter", "hashlib"})
+
+
+def test_nor_does_a_small_refresh(shop):
+    shop.write({"shop/tax.py": TAX + "\n", "shop/quote.py": caller("quote")})
+    modules = imported(shop, "ask", QUESTION)
+    assert "tree_sitter" in modules
+    assert not modules & (HEAVY | {"multiprocessing"})
+
+
+@pytest.fixture
+def work(shop, monkeypatch):
+    """Opens a view, and gives the git commands, file reads and parses that this took."""
+
+    def measure(repo=shop, **options):
+        commands, reads = [], []
+        run_git, read = git_repo.run_git, disk.read
+        time.sleep(0.03)
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                git_repo,
+                "run_git",
+                lambda c, a, *r, **k: commands.append(a[0]) or run_git(c, a, *r, **k),
+            )
+            patch.setattr(disk, "read", lambda path: reads.append(path) or read(path))
+            with opened(repo, **options) as context:
+                assert context.view.files
+                return commands, len(set(reads)), context.index.parsed
+
+    return measure
+
+
+def test_a_warm_view_starts_one_git_process_and_reads_no_file(shop, work):
+    written = (shop.root / ".git/graft/cache.sqlite").stat().st_mtime_ns
+    assert work() == (["rev-parse"], 0, 0)
+    assert (shop.root / ".git/graft/cache.sqlite").stat().st_mtime_ns == written
+
+
+def test_an_edit_costs_one_file_even_when_saved_by_renaming(shop, work):
+    shop.write({"shop/tax.py": TAX + "\n"})
+    assert work() == (["rev-parse"], 1, 1)
+    shop.write({"shop/tax.py~": TAX + "\n\n"})
+    (shop.root / "shop/tax.py~").replace(shop.root / "shop/tax.py")
+    assert work() == (["rev-parse"], 1, 1)
+
+
+def test_an_ignored_folder_or_a_rewritten_index_needs_no_listing(shop, work):
+    shop.write({"shop/__pycache__/tax.pyc": ""})
+    assert work() == (["rev-parse", "check-ignore"], 0, 0)
+    shop.git("update-index", "--force-write-index")
+    assert work() == (["rev-parse", "ls-files"], 0, 0)
+    assert work() == (["rev-parse"], 0, 0)
+
+
+def test_a_switch_reads_only_the_files_that_it_changed(shop, work):
+    shop.git("switch", "-qc", "topic")
+    settled(shop.commit({"shop/tax.py": TAX + "\n"})).git("switch", "-q", "main")
+    commands, reads, parses = work()
+    assert len(commands) <= 6 and parses == 0
+    assert reads == len(["shop/tax.py", ".graft.toml"])
+
+
+def test_a_revision_near_a_known_one_is_not_listed(shop, work):
+    shop.git("rm", "-q", "shop/mail.py")
+    shop.commit({"shop/tax.py": TAX + "\n", "a/package.json": "{}", "a/b.py": "b = 1", "x.txt": ""})
+    commands, _, parses = work(rev="HEAD")
+    assert "diff-tree" in commands and "ls-tree" not in commands and parses == 2
+    assert state(shop, rev="HEAD") == state(shop)
+
+
+def test_segments_stay_few_however_many_batches_there_were(shop):
+    for name, text in many(30).items():
+        files(shop.write({name: text}) or shop)
+    with opened(shop) as context:
+        assert len(context.view.having("u:tax_rate")) == 31
+        database = context.index.store.disk.database
+        assert database.value("SELECT count(DISTINCT segment) FROM blocks") <= 8
