@@ -1,14 +1,17 @@
 """The first stage: from the index and the paths alone, find the few files worth opening."""
 
 from functools import lru_cache
+from itertools import filterfalse
 from math import log
 from typing import TYPE_CHECKING
 
 from graft.extract.words import spelling, terms_in
+from graft.index.homes import homes_of
 from graft.model.facts import DEFINES
 from graft.model.graph import Node
 from graft.model.roles import PRODUCTION
 from graft.rank import weights as w
+from graft.rank.packages import best_of_each
 from graft.rank.places import Paths, Place
 from graft.rank.question import Question
 
@@ -47,7 +50,7 @@ class Evidence:
     def __init__(self, view: "View", question: Question, scope: str) -> None:
         self.view, self.question = view, question
         self._inside = set(view.under(scope)) | {scope} if scope else view.files
-        self._paths = Paths(view)
+        self._paths, self.homes = Paths(view), homes_of(view)
         asked = question.terms | question.implied
         self._postings = {term: view.postings(term) for term in asked}
         self.rarity = {term: self._rarity(len(found)) for term, found in self._postings.items()}
@@ -87,14 +90,18 @@ class Evidence:
     def candidates(self, count: int) -> dict[str, float]:
         """The best files with their scores, and those that the question points at."""
         text, content = self._content_scores()
-        considered = self._strongest(content)
+        by_content = sorted(content, key=content.__getitem__, reverse=True)
+        considered = self._strongest(by_content)
+        if self.homes.several:
+            considered += best_of_each(self.homes, content, filterfalse(self._demotion, by_content))
         self.unit = max(map(text.__getitem__, considered), default=0) or 1.0
         pointed = [path for path in self._pointed_at() if path in self._inside]
         scores = {
             path: content.get(path, 0) / self.unit + self.standing(path)
             for path in dict.fromkeys([*considered, *pointed, *self._named_like_a_term()])
         }
-        best = sorted(scores, key=lambda path: (-scores[path], path))[:count]
+        ranked = sorted(scores, key=lambda path: (-scores[path], path))
+        best = ranked[:count] + best_of_each(self.homes, scores, ranked)
         return {path: scores[path] for path in [*best, *pointed[: count // 2]]}
 
     def _content_scores(self) -> tuple[dict[str, float], dict[str, float]]:
@@ -122,11 +129,11 @@ class Evidence:
                     text[path], extra[path] = score, bonus[packed & 1]
         return text, {path: w.FILE_TEXT * score + extra[path] for path, score in text.items()}
 
-    def _strongest(self, scores: dict[str, float]) -> list[str]:
+    def _strongest(self, ranked: list[str]) -> list[str]:
         """The best files of the kinds that are wanted, and the best few of the others."""
         wanted: list[str] = []
         others: list[str] = []
-        for path in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_EXAMINED]:
+        for path in ranked[:_MOST_EXAMINED]:
             (others if self._demotion(path) >= w.SIDELINE else wanted).append(path)
             if len(wanted) == _CONSIDERED:
                 break

@@ -10,6 +10,7 @@ from graft.rank import weights as w
 from graft.rank.confidence import coverage, is_confident, names_code
 from graft.rank.files import Evidence
 from graft.rank.lines import matching_lines
+from graft.rank.packages import spread
 from graft.rank.question import Question
 from graft.rank.symbols import SymbolScorer
 
@@ -41,7 +42,6 @@ class Hit:
 class Ranking:
     def __init__(self, evidence: Evidence, ranked: list[tuple[float, Node]], limit: int) -> None:
         self.hits = [Hit(evidence, node, score) for score, node in ranked[:limit]]
-        self.has_more = len(ranked) > limit
         self.coverage = max((coverage(evidence, node) for _, node in ranked[:_JUDGED]), default=0.0)
         """From 0 to 1: how much of the question the best hits account for."""
         self.named = names_code(evidence)
@@ -65,7 +65,7 @@ def search(view: "View", text: str, scope: str = "", limit: int = 10) -> Ranking
     for (path, index), share in evidence.described.items():
         symbols[path][index] = symbols[path].get(index, 0) + w.SUMMARY * share
     _add_graph(view, files, symbols)
-    return Ranking(evidence, _ranked(files, symbols), limit)
+    return Ranking(evidence, spread(evidence.homes, _ranked(files, symbols)), limit)
 
 
 def _ranked(

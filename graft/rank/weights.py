@@ -67,5 +67,6 @@ SYMBOL_RANK = 0.3
 
 BEST_SYMBOL = 0.7
 """How much a file's best symbol lifts the file."""
+FIRST_OF_PACKAGE = 1.0
 WITHIN_FILE = 1.8
 """How fast a file's other symbols fall behind its best."""

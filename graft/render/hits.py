@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
+from graft.index.homes import homes_of
 from graft.llm.texts import marked, written
 from graft.model.facts import CALLABLE_KINDS, FILE
 from graft.model.graph import Node
@@ -47,8 +48,12 @@ def headline(row: Row, width: int = LINE_WIDTH) -> str:
     return f"{place(row)}  {clip(signature, width)}".rstrip()
 
 
-def _summary(row: Row) -> str:
-    return f"\n  {clip(marked(row['written']))}" if "written" in row else ""
+def _remarks(row: Row) -> str:
+    """Its package, unless the path says it, and its model-written summary."""
+    package = row.get("package", "")
+    is_plain = package.rpartition("/")[2] in ("", *row["path"].split("/"))
+    summary = f"\n  {clip(marked(row['written']))}" if "written" in row else ""
+    return ("" if is_plain else f" [{package}]") + summary
 
 
 def hit_row(view: "View", hit: Ranked) -> Row:
@@ -59,6 +64,8 @@ def hit_row(view: "View", hit: Ranked) -> Row:
         row["match"] = {"line": line, "text": clip(view.lines(hit.node.path)[line - 1].strip())}
         if hit.node.index == FILE:
             row["line"] = line
+    if homes_of(view).several:
+        row["package"] = view.package(hit.node.path)
     return row | written(view, *hit.node)
 
 
@@ -70,7 +77,7 @@ def with_source(view: "View", hits: Sequence[Ranked], room: int) -> list[Row]:
         waiting = len(hits) - position
         share = max(_SHARE if rows else _FIRST_SHARE, min(1.5 / waiting, 1))
         row = hit_row(view, hit)
-        heading = size(place(row) + _summary(row))
+        heading = size(place(row) + _remarks(row))
         allowance = min(max(int(room * share), 2 * _SMALLEST_EXCERPT), room - heading - 1)
         if rows and allowance < _SMALLEST_EXCERPT:
             break
@@ -107,8 +114,8 @@ def _lines_of_inner(view: "View", node: Node, later: Sequence[Ranked]) -> set[in
 
 def hit_text(row: Row) -> str:
     if "source" in row:
-        return "\n".join([place(row) + _summary(row), *numbered(row)])
-    lines = [headline(row) + _summary(row)]
+        return "\n".join([place(row) + _remarks(row), *numbered(row)])
+    lines = [headline(row) + _remarks(row)]
     if "match" in row and row["match"]["text"].rstrip(",:{ ") not in row["signature"]:
         lines.append(f"  {row['match']['line']}| {row['match']['text']}")
     elif crux := row.get("written", {}).get("crux"):

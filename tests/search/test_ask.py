@@ -176,3 +176,23 @@ def test_pages_of_text_come_on_stdin(shop):
 def test_a_repository_without_source_has_no_hits(folder):
     folder.create({"README.md": "tax"})
     assert ranked(folder, "tax") == []
+
+
+def test_a_large_package_does_not_drown_a_small_one(folder, say):
+    folder.create(
+        {
+            "big/package.json": '{"name": "big"}',
+            **{f"big/m{n}.py": TAX for n in range(150)},
+            "small/package.json": '{"name": "@acme/levies"}',
+            "small/m.py": TAX,
+        }
+    )
+    hits = folder.ask("ask", text=QUESTION)["hits"]
+    assert hits[0]["package"] == "big" and "@acme/levies" in [hit["package"] for hit in hits]
+    text = say("ask", text=QUESTION)
+    assert "small/m.py:1 tax_rate(country) [@acme/levies]" in text and "[big]" not in text
+
+
+def test_an_abbreviation_matches_the_word(folder):
+    folder.create({"a.py": "def make_file(): ...\ndef make_dir(): ...\ndef make_link(): ...\n"})
+    assert ranked(folder, "make a directory")[0] == "a.py:make_dir"

@@ -85,8 +85,8 @@ def test_a_monorepos_map_has_its_packages_and_what_they_use(folder, say):
     assert parts["packages/core"]["uses"] == []
     assert [row["reason"] for row in result["entry_points"]] == [
         "command @acme/cli",
-        "program",
         "library @acme/core",
+        "program",
     ]
     assert "cli" not in say("map", scope="packages/core")
 

@@ -1,0 +1,35 @@
+"""In a monorepo, a large package must not drown a small one that matches nearly as well."""
+
+from collections.abc import Iterable
+
+from graft.index.homes import Homes
+from graft.model.graph import Node
+from graft.rank import weights as w
+
+_MOST_PACKAGES = 8
+_NEARLY = 0.7
+_FREE_HITS = 4
+
+
+def best_of_each(homes: Homes, scores: dict[str, float], ranked: Iterable[str]) -> list[str]:
+    """The first file of each package, while files score nearly as well as the first of all."""
+    found: dict[str, str] = {}
+    least = None
+    for path in ranked:
+        least = scores[path] * _NEARLY if least is None else least
+        if scores[path] < least or len(found) == _MOST_PACKAGES:
+            break
+        found.setdefault(homes.of(path), path)
+    return list(found.values())
+
+
+def spread(homes: Homes, ranked: list[tuple[float, Node]]) -> list[tuple[float, Node]]:
+    """Lift each package's best hit toward the top few, but never into them."""
+    seen = set()
+    lifted = []
+    for position, (score, node) in enumerate(ranked):
+        if (home := homes.of(node.path)) not in seen and position > _FREE_HITS:
+            score = min(score + w.FIRST_OF_PACKAGE, ranked[_FREE_HITS][0])
+        seen.add(home)
+        lifted.append((score, node))
+    return sorted(lifted, key=lambda hit: -hit[0])
