@@ -20,7 +20,7 @@ _FEW_FILES, _SMALL_REPOSITORY_CREDIT = 1000, 0.15
 """Little code lacks many ordinary words, and its names seldom match by chance."""
 _SUFFICIENT = {
     1: ((1, 1, 0.45), (2, 2, 0.35), (2, 0, 0.8)),
-    0: ((2, 2, 0.45), (3, 1, 0.55), (5, 2, 0.3), (4, 0, 0.8)),
+    0: ((2, 2, 0.45), (2, 1, 0.95), (3, 1, 0.55), (5, 2, 0.3), (4, 0, 0.8)),
     -1: ((2, 2, 0.75), (3, 3, 0.6), (6, 3, 0.4)),
 }
 """For each leaning, the least (topics, topics in a hit's name and path, coverage) that do."""
