@@ -49,12 +49,8 @@ def is_surely_gone(difference: Difference, old: Node, was: list[Outcome]) -> boo
         return False
     symbol, rules = before.graph.symbol(old), rules_of(after.language(old.path))
     if symbol.parent == FILE:
-        # A module that has lost its last export looks like a script, which could export anything.
-        exports = any(owner == f.EXPORTS for owner, _, _ in after.links(old.path).bindings)
-        is_imported = was[0].site.source.path != old.path
-        text = after.source(old.path)
-        mentions = re.search(rb"\bexports?\b", text) and symbol.short.encode() in text
-        return rules.explicit_exports and is_imported and not exports and not mentions
+        is_imported = was[0].site.source.path != old.path and not rules.namespaces
+        return is_imported and _cannot_supply(after, old.path, symbol.short)
     owner = owner_of(before, old)
     receivers = _receivers(difference, was) or {difference.later(owner) if owner else None}
     for receiver in receivers:
@@ -62,7 +58,7 @@ def is_surely_gone(difference: Difference, old: Node, was: list[Outcome]) -> boo
         if not outside or not all(rules.surely_lacks(base, symbol.short) for base in outside):
             return False
         for each in (receiver, *supertypes(after, receiver)) if receiver else ():
-            if _binds(after, each.path, symbol.short, each.index) or any(
+            if binds(after, each.path, symbol.short, each.index) or any(
                 (other.parent, other.short) == (each.index, symbol.short)
                 for other in after.outline(each.path)
             ):
@@ -70,17 +66,15 @@ def is_surely_gone(difference: Difference, old: Node, was: list[Outcome]) -> boo
     return not subtype_has_it(difference, was)
 
 
-def is_imported_anew(difference: Difference, old: Node, site: Site) -> bool:
-    """Whether a definition gave way to an import or a field of its name, as for a library's."""
-    after = difference.after
-    if old.index != FILE and _binds(after, old.path, site.name):
-        return True
-    earlier = difference.earlier(Node(site.source.path, FILE))
-    is_edited = site.source.path in difference.differing
-    return is_edited and earlier is not None and _binds(after, site.source.path, site.name)
+def _cannot_supply(view: "View", path: str, name: str) -> bool:
+    """The resolver trusts no module that has a syntax error or no export. Its text may do."""
+    words = (name, *rules_of(view.language(path)).catch_all)
+    pattern = r"(?<![\w$])(" + "|".join(map(re.escape, words)) + r")(?![\w$])"
+    is_open = binds(view, path, f.STAR) or binds(view, path, f.WHOLE)
+    return not is_open and not re.search(pattern, view.source(path).decode(errors="replace"))
 
 
-def _binds(view: "View", path: str, name: str, owner: int | None = None) -> bool:
+def binds(view: "View", path: str, name: str, owner: int | None = None) -> bool:
     bindings = view.links(path).bindings if path in view.files else ()
     return any(bound == name and owner in (None, holder) for holder, bound, _ in bindings)
 

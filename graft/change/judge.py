@@ -30,6 +30,7 @@ class Judge:
         self._before, self._after = difference.before, difference.after
         self._changes = {change.old: change for change in difference.changes if change.old}
         self._rebound = {each.name: each for each in rebound}
+        self._redirected = {each.name for each in rebound if not each.is_lost}
         self._by_name: dict[str, Change] = {}
         for old, change in self._changes.items():
             if change.change not in (ADDED, BODY):
@@ -133,10 +134,12 @@ class Judge:
         verdict = fates[0]
         if verdict is None or None in fates:
             return None
+        # A definition may give way to a field, or to an import from a library.
+        name = outcome.site.name
+        if name in self._redirected or doubts.binds(self._after, verdict.cause.path, name):
+            return None
         if doubts.is_surely_gone(self._difference, verdict.cause, was):
             return verdict
-        if doubts.is_imported_anew(self._difference, verdict.cause, outcome.site):
-            return None
         reason = f"{verdict.reason}, and graft cannot see what this means now"
         return verdict._replace(reason=reason, is_sure=False)
 

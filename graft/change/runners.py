@@ -12,6 +12,7 @@ from graft.index.implied import Place
 from graft.languages.rules import ancestors, folder_of, join
 from graft.model import facts as f
 from graft.model.facts import FILE, Symbol
+from graft.model.roles import TEST, role_of
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -168,6 +169,8 @@ def _files_or_folders(tests: Sequence[Test]) -> Iterator[Selection]:
 
 
 def _pytest(tests: Sequence[Test]) -> Iterator[Selection]:
+    # By default pytest collects no other file, so its functions only look like tests.
+    tests = [test for test in tests if role_of(posixpath.basename(test.path)) == TEST] or tests
     if any(test.symbol for test in tests):
         parts = [(path, symbol.name.split(".") if symbol else []) for path, symbol in tests]
         yield TESTS, ["::".join([_operand(path), *names]) for path, names in parts]

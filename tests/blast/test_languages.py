@@ -161,3 +161,14 @@ def test_a_move_within_a_go_package_breaks_nothing(blast):
     report = blast(GO, {"tax/tax.go": (rate, ""), "tax/rate.go": "package tax\n\n" + rate})
     assert ("Rate", "moved") in {(row["name"], row["change"]) for row in report["changed"]}
     assert report["broken"] == []
+
+
+def test_syntax_that_the_grammar_lacks_hides_no_removal(blast):
+    files = {**TYPESCRIPT, "log.ts": TYPESCRIPT["log.ts"] + "export const a = 1;\nlet b = @@;\n"}
+    assert len(blast(files, {"log.ts": ("function log", "function note")})["broken"]) == 2
+
+
+def test_an_import_that_now_names_a_library(blast):
+    edits = {"log.ts": "", "tax.ts": ("'./log'", "'logger'")}
+    report = blast(TYPESCRIPT, edits)
+    assert report["broken"] == report["siblings"] == []

@@ -13,7 +13,7 @@ from graft.model.command import Command, Options, Param
 from graft.model.errors import GraftError
 from graft.queries.blast.wording import Report
 
-_NOT_SOURCE = "not a source file"
+_NOT_SOURCE = "not source code"
 
 
 def run(

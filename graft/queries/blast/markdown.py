@@ -113,7 +113,7 @@ def _chain(row: Row) -> str:
 
 
 def _commands(commands: Sequence[Row], most: int) -> str:
-    lines = [command["command"] for command in commands[: most // 5]]
+    lines = [command["command"] for command in commands[: -(-most // 5)]]
     if left := len(commands) - len(lines):
         lines.append(f"# {count(left, 'more command')} in graft blast --json")
     return _fenced("sh", "\n".join(lines)) if lines else ""

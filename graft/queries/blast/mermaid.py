@@ -26,10 +26,10 @@ def render(report: w.Report, limit: int | None) -> str:
     verbs = {_key(row): row["change"] for row in report["changed"]}
     culprits = {_key(row["was"]): _key(row) for row in report["changed"] if "was" in row}
     paths = [[_key(row), culprits.get(k := _key(row["cause"]), k)] for row in report["broken"]]
-    paths += [[key] for key in list(verbs)[: most // 3]]
-    for row in sorted((*report["impacted"], *report["tests"]), key=lambda row: row["depth"]):
-        paths.append([_key(hop) for hop in (row, *row["chain"])])
-    paths += [[key] for key in verbs]
+    for row in (*report["impacted"][: most // 2], *report["tests"], *report["impacted"]):
+        if row["chain"]:
+            paths.append([_key(hop) for hop in (row, *row["chain"])])
+    paths += [[_key(row)] for row, _ in w.outermost(report["changed"])]
 
     numbers: dict[Key, int] = {}
     arrows: dict[tuple[int, int], None] = {}

@@ -91,4 +91,7 @@ def _tests(rows: Sequence[Row]) -> list[str]:
 
 
 def _files(rows: Sequence[Row]) -> list[str]:
-    return [f"{w.one_line(row['path'])}: {w.one_line(row['reason'])}" for row in rows]
+    by_reason: dict[str, list[str]] = {}
+    for row in rows:
+        by_reason.setdefault(row["reason"], []).append(w.one_line(row["path"]))
+    return [f"{', '.join(paths)}: {w.one_line(reason)}" for reason, paths in by_reason.items()]

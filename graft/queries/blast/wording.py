@@ -3,6 +3,7 @@
 from typing import Any
 
 from graft.change.compare import Row
+from graft.model.roles import TEST, role_of
 from graft.render.text import clip, count, printable
 
 Report = dict[str, Any]
@@ -12,6 +13,7 @@ STATIC_NOTE = (
     "subprocesses or HTTP are not seen."
 )
 _LONGEST_CHAIN = 4
+_CHANGES = ("removed", "renamed", "moved", "signature", "body", "added")
 
 
 def one_line(text: str, width: int = 300) -> str:
@@ -43,7 +45,7 @@ def origin(row: Row) -> str:
 
 
 def outermost(changed: list[Row]) -> list[tuple[Row, int]]:
-    """Each change, with the number of members that were added or removed along with it."""
+    """Each change, gravest first, with the number of members added or removed along with it."""
     rows: dict[tuple[str, str, str, int], list[Any]] = {}
     owners: dict[tuple[str, str, str], list[Any]] = {}
     for row in changed:
@@ -53,7 +55,11 @@ def outermost(changed: list[Row]) -> list[tuple[Row, int]]:
         else:
             owner = rows[row["path"], row["name"], row["change"], row["line"]] = [row, 0]
         owners[row["path"], row["name"], row["change"]] = owner
-    return [(row, members) for row, members in rows.values()]
+    return sorted(((row, members) for row, members in rows.values()), key=_urgency)
+
+
+def _urgency(entry: tuple[Row, int]) -> tuple[bool, int]:
+    return role_of(entry[0]["path"]) == TEST, _CHANGES.index(entry[0]["change"])
 
 
 def by_area(impacted: list[Row]) -> dict[str, list[Row]]:
