@@ -3,6 +3,7 @@
 import difflib
 from typing import Any
 
+from graft.git.folder import Folder
 from graft.index.context import Context
 from graft.llm import store_path
 from graft.llm.concepts import Concept
@@ -19,6 +20,8 @@ _MOST_CONCEPTS, _MOST_SOURCES, _MOST_STRAYS = 100, 60, 10
 
 
 def run(context: Context, name: str | None, note: str | None) -> dict[str, Any]:
+    if isinstance(context.repo, Folder):
+        context.repo.refuse()
     if note is not None and not (name and note.strip()):
         raise GraftError("--note needs a concept and some text: graft concepts NAME --note TEXT")
     with Paid(store_path(context.repo)) as paid:

@@ -83,6 +83,29 @@ def test_a_symbol_that_shrinks_to_nothing_loses_its_summary(folder, model):
     assert "stale" not in said(folder, "skeleton", file="cart.py")
 
 
+@pytest.mark.parametrize(
+    ("path", "opening", "function", "closing"),
+    [
+        ("a.ts", "", "export const NAME = (n: number) => {\n  BODY\n};\n", ""),
+        ("a.go", "package a\n", "func NAME(n int) int {\n\tBODY\n}\n", ""),
+        ("A.java", "class A {\n", "  @Keep\n  int NAME(int n) {\n    BODY\n  }\n", "}\n"),
+        ("a.cpp", "class A {\n", "  int NAME(int n)\n  {\n    BODY\n  }\n", "};\n"),
+    ],
+)
+def test_other_languages_resend_only_the_edit(folder, model, path, opening, function, closing):
+    def source(*bodies):
+        named = (function.replace("NAME", f"step{n}") for n in range(2))
+        filled = (f.replace("BODY", f"return n + {b};") for f, b in zip(named, bodies, strict=True))
+        return {path: opening + "".join(filled) + closing}
+
+    deepen(folder.create(source(111, 222)))
+    model.take()
+    folder.write(source(111, 333))
+    assert deepen(folder)["written"]["symbols"] == 1
+    (prompt,) = model.take()
+    assert "333" in prompt and "step0" in prompt and "111" not in prompt
+
+
 def test_odd_names_and_encodings(folder, model):
     accented = TAX.replace("sales", "é")
     files = {"a b/é.py": accented.encode("utf-16"), "c\udcff.py": CART.replace("\n", "\r\n")}

@@ -132,6 +132,11 @@ def test_a_note_from_the_command_line(town):
     assert [note["text"] for note in notes] == ["One.\n\nTwo."]
 
 
+def test_a_folder_of_repositories_is_told_to_name_one(folder):
+    folder.at("one").create(TOWN)
+    assert "graft -C one" in folder.refuses("concepts")
+
+
 def test_names_that_find_no_concept(town):
     assert "build --deep" in said(town, "concepts")
     deepen(town)
