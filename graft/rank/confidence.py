@@ -16,7 +16,7 @@ def coverage(evidence: Evidence, node: Node) -> float:
     Words that the repository never uses weigh most, as they show that the subject is elsewhere.
     """
     view = evidence.view
-    weights = {term: q * evidence.rarity[term] for term, q in evidence.question.terms.items()}
+    weights = {term: q * evidence.rarity[term] for term, q in evidence.asked.items()}
     key = sorted(weights, key=weights.__getitem__, reverse=True)[:_KEY_TERMS]
     vocabulary, _, stream, ends = view.terms(node.path) or ("", b"", "", [0])
     in_file = vocabulary.split()

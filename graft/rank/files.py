@@ -1,7 +1,7 @@
 """The first stage: from the index and the paths alone, find the few files worth opening."""
 
 from functools import lru_cache
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from math import log
 from typing import TYPE_CHECKING
 
@@ -26,6 +26,8 @@ _RARE_DEFINITION = 4
 _MOST_DEFINITIONS = 200
 _MOST_POSTINGS = 60_000
 """In a huge repository the commonest terms are left to the second stage."""
+_MOST_LOOKUPS = 1_500_000
+"""Terms times files: it also reads fewer terms of a long text."""
 _NAMELESS_FILES = ("__init__", "index", "mod")
 
 
@@ -51,7 +53,9 @@ class Evidence:
         self.view, self.question = view, question
         self._inside = set(view.under(scope)) | {scope} if scope else view.files
         self._paths, self.homes = Paths(view), homes_of(view)
-        asked = question.terms | question.implied
+        affordable = max(_MOST_LOOKUPS // (len(view.files) + 1), w.MOST_TERMS)
+        self.asked = dict(islice(question.terms.items(), affordable))
+        asked = self.asked | question.implied
         self._postings = {term: view.postings(term) for term in asked}
         self.rarity = {term: self._rarity(len(found)) for term, found in self._postings.items()}
         known = {t: q * self.rarity[t] for t, q in asked.items() if self._postings[t]}
@@ -76,7 +80,9 @@ class Evidence:
         return float(log(1 + (len(self.view.files) - files + 0.5) / (files + 0.5)) ** w.RARITY)
 
     def _read_places(self) -> None:
-        meant = {place.path: self._paths.meant_by(place.path) for place in self.question.places}
+        meant = {
+            path: self._paths.meant_by(path) for path in {p.path for p in self.question.places}
+        }
         depth = 0
         for place in self.question.places:
             paths = [path for path in meant[place.path] if path in self.view.files]
@@ -164,9 +170,11 @@ class Evidence:
     def standing(self, path: str) -> float:
         """The part of a file's score that comes from its path."""
         name, folders = path_terms(path)
-        asked = self.question.terms
+        asked = self.asked
         score = w.FILE_NAME * sum(self._path_weight(t) for t in sorted(name) if t in asked)
-        matched = sorted(term for term in folders if term in self.question.folder_terms)
+        matched = sorted(
+            term for term in folders if term in asked and term in self.question.folder_terms
+        )
         score += w.FOLDER * sum(map(self._path_weight, matched))
         return (
             (score / self.unit if self.terms else 0)

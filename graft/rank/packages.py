@@ -26,10 +26,13 @@ def best_of_each(homes: Homes, scores: dict[str, float], ranked: Iterable[str]) 
 def spread(homes: Homes, ranked: list[tuple[float, Node]]) -> list[tuple[float, Node]]:
     """Lift each package's best hit toward the top few, but never into them."""
     seen = set()
-    lifted = []
-    for position, (score, node) in enumerate(ranked):
-        if (home := homes.of(node.path)) not in seen and position > _FREE_HITS:
-            score = min(score + w.FIRST_OF_PACKAGE, ranked[_FREE_HITS][0])
-        seen.add(home)
-        lifted.append((score, node))
-    return sorted(lifted, key=lambda hit: -hit[0])
+    lifted: list[tuple[float, Node]] = []
+    for score, node in ranked:
+        at = len(lifted)
+        if (home := homes.of(node.path)) not in seen:
+            seen.add(home)
+            highest = _FREE_HITS + len(seen) - 1
+            while at > highest and lifted[at - 1][0] <= score + w.FIRST_OF_PACKAGE:
+                at -= 1
+        lifted.insert(at, (lifted[at][0] if at < len(lifted) else score, node))
+    return lifted

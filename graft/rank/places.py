@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from graft.languages import EXTENSIONS
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 # The look-behind keeps the search linear on a long unbroken word.
 _PLACE = r'(?<![\w./\\+-])([\w./\\+-]+\.\w{1,6})\b(?:(?:", line |:line |[:(]|#L| line )(\d{1,7}))?'
 _JVM_FRAME = r"\bat (?:[\w.@-]*/){0,2}([\w.$]+)\.[\w$<>-]+\((\w+\.\w+):"
-_MOST_PLACES = 200
+_MOST_PLACES, _MOST_IN_A_LINE = 200, 30
 _MOST_NAMESAKES = 8
 
 
@@ -33,7 +34,7 @@ def places_in(lines: list[str]) -> list[Place]:
     for row, text in enumerate(lines):
         if "." not in text or not any(extension in text for extension in EXTENSIONS):
             continue
-        for match in re.finditer(_PLACE, text):
+        for match in islice(re.finditer(_PLACE, text), _MOST_IN_A_LINE):
             path = match[1].replace("\\", "/")
             if path[path.rfind(".") :] not in EXTENSIONS:
                 continue

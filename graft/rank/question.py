@@ -38,7 +38,7 @@ class Question:
         self.is_trace = bool(framed) and prose_lines <= 2 and 4 * len(framed) >= len(lines)
         """It is a stack trace or a compiler's message, with at most a remark."""
         self.terms: dict[str, float] = {}
-        """How much the question leans on each term."""
+        """How much the question leans on each term, most first."""
         self.implied: dict[str, float] = {}
         """The same for the other spellings of its first line's terms."""
         self.pairs: set[tuple[str, str]] = set()
@@ -81,7 +81,7 @@ class Question:
             * (w.FILLER if term in FILLER_TERMS else 1)
             for term, count in counts.items()
         }
-        kept = sorted(weighted, key=weighted.__getitem__, reverse=True)[:_MOST_TERMS_LOOKED_UP]
+        kept = sorted(weighted, key=lambda t: (-weighted[t], -len(t)))[:_MOST_TERMS_LOOKED_UP]
         self.terms = {term: weighted[term] for term in kept}
         others = other_spellings({term: q for term, q in self.terms.items() if term in first})
         self.implied = {t: q * w.ABBREVIATION for t, q in others.items() if t not in self.terms}
