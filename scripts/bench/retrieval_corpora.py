@@ -21,7 +21,7 @@ def git(root, *args):
     return subprocess.check_output(["git", "-C", root, *identity, "-c", "gc.auto=0", *args])
 
 
-def _sdist(requirement):
+def sdist(requirement):
     """Follow the link that pip lists, since `pip download` would run an old setup.py."""
     name, version = requirement.split("==")
     command = [sys.executable, "-m", "pip", "index", "versions", "-vv", "--no-binary=:all:", name]
@@ -39,7 +39,7 @@ def materialise(corpus, cache, clone=None):
         return root
     kind, _, spec = corpus.partition(":")
     if kind == "pypi":
-        archive = _sdist(spec)
+        archive = sdist(spec)
     elif clone:
         archive = git(clone, "archive", "--prefix=tree/", spec.rpartition("@")[2])
     else:
