@@ -26,9 +26,11 @@ class Bounds(NamedTuple):
     """For each list. `totals` still counts the rest."""
     seconds: float | None = None
     """A soft deadline, in CPU time, for following uses. With one, no snapshot is made."""
+    urgent_seconds: float | None = None
+    """Time of its own for finding what broke, before `seconds` starts to run."""
 
 
-QUICK = Bounds(depth=1, test_depth=3, rows=50, seconds=0.08)
+QUICK = Bounds(depth=1, test_depth=3, rows=50, seconds=0.05, urgent_seconds=0.6)
 """For a hook that an agent waits on."""
 
 
@@ -40,9 +42,13 @@ class Review:
     ) -> None:
         self._bounds = bounds
         self.difference = difference = Difference(before, after, paths)
-        self._uses = uses = Uses(difference, bounds.seconds)
+        self._uses = uses = Uses(difference, bounds.urgent_seconds or bounds.seconds)
         rebound = rebindings(difference) if difference.changes else []
         self._broken, doubtful = faults(difference, rebound, uses)
+        self.checked = uses.complete
+        """Whether every use that could have broken was looked at."""
+        if bounds.urgent_seconds and bounds.seconds is not None:
+            uses.allow(bounds.seconds)
         taken = {(row["path"], row["name"]) for row in self._broken}
         self._siblings = [{key: row[key] for key in _SIBLING} for row in doubtful]
         for row in siblings(difference, uses):

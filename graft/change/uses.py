@@ -37,6 +37,9 @@ class Uses:
         self._searched = 0
         self._may_survey = seconds is None
 
+    def allow(self, seconds: float) -> None:
+        self._deadline = time.process_time() + seconds
+
     def is_late(self, files: int = 0) -> bool:
         """Whether searching so many files would pass the deadline. The caller then skips them."""
         late = self._deadline is not None and (

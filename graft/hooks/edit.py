@@ -15,8 +15,6 @@ Row = dict[str, Any]
 _BROKEN = 12
 _HINTS = (("impacted", "Dependents", 6), ("siblings", "Siblings", 4), ("tests", "Tests", 4))
 _CHANGED = 6
-_PATIENCE_SECONDS = 1.0
-"""For the uses of a hub whose name or signature changed: that is worth a wait."""
 
 
 def reply(turn: Turn) -> Reply:
@@ -32,22 +30,20 @@ def reply(turn: Turn) -> Reply:
     edited = [path for path in before if _text(before[path]) != _text(after[path])]
     if not edited:
         return {}
-    from graft.change.review import QUICK, review
+    from graft.change.review import QUICK, Review
 
     view = turn.context.view
     # An ignored file is in no view, and so was in none before.
     paths = [path for path in edited if path in view.files or after[path] is None]
     earlier = view.replacing({path: before[path] for path in paths})
-    report = review(earlier, view, QUICK, paths)
-    if not report["complete"] and any(map(_may_break, report["changed"])):
-        draft = [_changed(report["changed"]), *_broken(report), message("unchecked")]
-        turn.draft = say(message("edit"), "\n".join(draft))
-        report = review(earlier, view, QUICK._replace(seconds=_PATIENCE_SECONDS), paths)
+    review = Review(earlier, view, QUICK, paths)
+    report = review.report()
     lines = list(_broken(report)) if _is_news(turn, paths, before, after) else []
     for section, title, limit in _HINTS:
         lines += _hints(turn, report, section, title, limit)
     changed = [_label(row) for row in report["changed"]]
-    if not report["complete"] and turn.memory.tell("unchecked", *changed):
+    is_partial = not review.checked or not (report["complete"] or report["impacted"])
+    if is_partial and turn.memory.tell("unchecked", *changed):
         lines.append(message("unchecked"))
     if not lines:
         return {}

@@ -102,7 +102,6 @@ def _watch(floor: "_thread.LockType", turns: list[Turn], cwd: str) -> None:
     if floor.acquire(blocking=False):
         _thread.start_new_thread(_leave_after, (1.0,))
         turn = turns[0] if turns else Turn(Event(b"", cwd))
-        _write(_output(turn.event, turn.draft))
         _excuse(turn, faults.WAITING, f"no answer within {_DEADLINE_SECONDS:g} seconds")
         _leave_after(0)
 

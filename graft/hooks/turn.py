@@ -30,8 +30,6 @@ class Turn:
     def __init__(self, event: Event) -> None:
         self.event = event
         self.context = Context(event.cwd, face="hook", parse_limit=PARSE_LIMIT)
-        self.draft: Reply = {}
-        """What to say if the deadline comes first."""
 
     @cached_property
     def memory(self) -> Memory:

@@ -3,6 +3,8 @@
 import pytest
 from support.repos import TAX, caller
 
+from graft.change import review
+
 SIGNATURE = ("tax_rate(country):", "tax_rate(country, year):")
 WIDER = TAX.replace(*SIGNATURE)
 
@@ -88,3 +90,10 @@ def test_a_long_list_is_cut_and_says_so(agent):
     agent.repo.commit({f"shop/m{n}.py": caller(f"f{n}") for n in range(40)})
     text = agent.edits("shop/tax.py", *SIGNATURE)
     assert len(broken(text)) == 12 and "29 more" in text and len(text) < 4000
+
+
+def test_breakage_has_time_of_its_own_and_a_cut_search_says_so(agent, monkeypatch):
+    monkeypatch.setattr(review, "QUICK", review.QUICK._replace(seconds=0))
+    assert broken(agent.edits("shop/tax.py", *SIGNATURE)) == ["shop/cart.py:5"]
+    monkeypatch.setattr(review, "QUICK", review.QUICK._replace(urgent_seconds=1e-9))
+    assert "graft blast checks them all" in agent.edits("shop/tax.py", "round_price", "rounded")
