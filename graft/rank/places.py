@@ -46,7 +46,7 @@ def places_in(lines: list[str]) -> list[Place]:
                 beside = lines[row - 1]
             words = frozenset(re.findall(r"\w+", beside))
             found.append(Place(path, int(match[2] or 0), words, row))
-    if any('File "' in lines[place.row] for place in found):
+    if any(place.line and place.path.endswith(".py") for place in found):
         found.reverse()
     return found[:_MOST_PLACES]
 

@@ -108,6 +108,8 @@ class Question:
 def _lines_of(text: str) -> list[str]:
     if len(text) > _LONGEST_TEXT:  # A log says most at its two ends.
         text = text[: _LONGEST_TEXT // 2] + "\n" + text[-_LONGEST_TEXT // 2 :]
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text)
     if "://" in text:
         text = re.sub(r"https?://\S+", _without_site, text)
     return [line[:_LONGEST_LINE] for line in text.splitlines() if line.strip()] or [""]

@@ -9,6 +9,8 @@ PYTHON = """Traceback (most recent call last):
     loads()
   File "/usr/lib/python3.12/json/decoder.py", line 3, in decode
 ValueError: bad start"""
+PYTEST = "src/app/outer.py:2: in start\n    step()\nsrc/app/inner.py:2: in step\nE  bad start"
+COLOURED = PYTEST.replace("src/", "\x1b[1;31msrc/").replace(".py", ".py\x1b[0m")
 NODE = """TypeError: bad start
     at parse (node:internal/util:1:2)
     at Worker.step (/srv/web/inner.ts:3:9)
@@ -45,6 +47,8 @@ FILES = {
     ("trace", "path", "name"),
     [
         (PYTHON, "src/app/inner.py", "step"),
+        (PYTEST, "src/app/inner.py", "step"),
+        (COLOURED, "src/app/inner.py", "step"),
         (NODE, "web/inner.ts", "Worker.step"),
         (BROWSER, "web/inner.ts", "Worker.step"),
         (JAVA, "src/main/java/org/shop/Inner.java", "Inner.Worker.step"),
@@ -52,7 +56,7 @@ FILES = {
         ("web/inner.ts(2,3): error TS2322: bad start", "web/inner.ts", "Worker.other"),
         ("https://example.invalid/o/r/blob/main/web/inner.ts#L3", "web/inner.ts", "Worker.step"),
     ],
-    ids=["python", "node", "browser", "java", "go", "compiler", "link"],
+    ids=["python", "pytest", "coloured", "node", "browser", "java", "go", "compiler", "link"],
 )
 def test_the_innermost_frame_comes_first(folder, trace, path, name):
     result = folder.create(FILES).ask("ask", text=trace)
