@@ -79,7 +79,8 @@ def test_repository_text_stays_inside_its_frame(agent):
 
 
 @pytest.mark.parametrize(
-    "prompt", ["explain the checkout", "what does checkout do?", "I don't understand the receipt address"]
+    "prompt",
+    ["explain the checkout", "what does checkout do?", "I don't understand the receipt address"],
 )
 def test_words_of_the_asking_do_not_count_against_a_small_repository(agent, prompt):
     assert "| def " in agent.asks(prompt)
