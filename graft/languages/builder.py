@@ -1,6 +1,7 @@
 """Collecting one blob's facts: expressions, local scopes, symbols, bindings and uses."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any, ClassVar, Self
 
 from graft.model import facts as f
@@ -247,11 +248,13 @@ class Builder:
         """Record a call, or a construction, and give its result."""
         if callee <= NOTHING:
             return 0
-        shape = args
-        if not self.typed_arguments and len(self.exprs[args]) > 4:
-            shape = self.expr(*self.exprs[args][:4])
-        self._refs[line, self.owner, f.CALLS, callee, shape] = None
+        self._refs[line, self.owner, f.CALLS, callee, self.shape(args)] = None
         return self.expr(f.CALL, callee, args)
+
+    def shape(self, args: int) -> int:
+        """Arguments as a use records them: without their values, unless those choose overloads."""
+        expr = self.exprs[args]
+        return args if len(expr) <= 4 or self.typed_arguments else self.expr(*expr[:4])
 
     def base(self, instance: int, line: int, kind: int = f.EXTENDS) -> None:
         """Give the current type or extension a supertype, in lookup order."""
@@ -303,18 +306,21 @@ class Builder:
 
     def finish(self) -> tuple[list[Symbol], Links]:
         symbols = [
-            Symbol(
+            tuple.__new__(Symbol, (
                 s.name, s.short, s.kind, s.line, s.start_line, s.end_line, s.start, s.end,
                 s.parent, s.flags, s.signature, s.doc,
                 None if s.params is None else tuple(s.params),
                 s.value or (self.union(s.results) if s.results else 0),
                 tuple(s.type_params), s.namespace,
-            )
+            ))
             for s in self.symbols
         ]  # fmt: skip
         if self._credits:
             self._refs = {(r[0], self._credited(r[1]), *r[2:]): None for r in self._refs}
-        refs = [field for ref in sorted(self._refs) if self._names(ref) for field in ref]
+        exprs = self.exprs
+        named = [r for r in self._refs if exprs[r[3]][0] in _PLAIN_NAMING or self._names(r)]
+        named.sort()
+        refs = list(chain.from_iterable(named))
         roots = [*refs[3::5], *refs[4::5], *(binding[2] for binding in self._bindings)]
         for symbol in symbols:
             roots.append(symbol.value)
@@ -326,7 +332,7 @@ class Builder:
         expr = self.exprs[ref[3]]
         if expr[0] == f.ALIAS and ref[2] == f.REFERENCES:
             return self.exprs[expr[1]][0] == f.DEF or expr[1] in self._imported
-        return expr[0] in _NAMING
+        return bool(expr[0] == f.ALIAS)
 
     def _reachable(self, roots: list[int]) -> list[Expr]:
         """The table with what nothing needs blanked out, which keeps every number as it is."""
@@ -336,9 +342,12 @@ class Builder:
         while pending:
             number = pending.pop()
             if kept[number] is _UNUSED and number:
-                kept[number] = exprs[number]
-                pending += f.operands(exprs[number])
+                expr = kept[number] = exprs[number]
+                if expr[0] == f.MEMBER:
+                    pending.append(expr[1])
+                elif expr[0] != f.NAME:
+                    pending += f.operands(expr)
         return kept
 
 
-_NAMING = frozenset({f.NAME, f.MEMBER, f.DEF, f.MODULE, f.UNION, f.ALIAS, f.FIRST})
+_PLAIN_NAMING = frozenset({f.NAME, f.MEMBER, f.DEF, f.MODULE, f.UNION, f.FIRST})

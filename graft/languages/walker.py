@@ -126,7 +126,11 @@ class Walker(Builder):
     def comments_before(self, node: Node) -> tuple[int, int]:
         """The run of whole-line comments that ends right above a node."""
         start = end = 0
-        row, previous = node.start_point[0], node.prev_sibling
+        row, column = node.start_point
+        # Finding a sibling is slow, and a blank line above settles most cases.
+        if self.text.endswith(b"\n\n", 0, node.start_byte - column):
+            return 0, 0
+        previous = node.prev_sibling
         while previous and previous.type in self.comments and previous.end_point[0] >= row - 1:
             row, column = previous.start_point
             if self.text[previous.start_byte - column : previous.start_byte].strip():
@@ -152,7 +156,7 @@ class Walker(Builder):
         whole = outer or node
         symbol.start, symbol.end = whole.start_byte, max(whole.end_byte, node.end_byte)
         symbol.start_line = line_of(whole)
-        symbol.end_line = max(last_line_of(whole), last_line_of(node))
+        symbol.end_line = last_line_of(whole if whole.end_byte >= node.end_byte else node)
         symbol.line = line_of(name if isinstance(name, Node) else node)
         symbol.signature = (node.start_byte, body.start_byte if body else node.end_byte)
         if not symbol.flags & f.HIDDEN:

@@ -8,14 +8,9 @@ from graft.languages.python.annotations import Annotations
 from graft.languages.walker import line_of
 from graft.model import facts as f
 
-_URL_FUNCTIONS = frozenset({"path", "re_path", "url"})
-_SPECIAL_CALLS = frozenset(
-    {"super", "type", "cast", "TypeVar", "getattr", "add_url_rule", "add_api_route"}
-    | _URL_FUNCTIONS
-)
-_COLLECTING = frozenset({"append", "add"})
 _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"})
 _LONGEST_TUPLE = 6
+_LONGEST_DOTTED = 100
 
 
 class Expressions(Annotations):
@@ -44,14 +39,26 @@ class Expressions(Annotations):
     on_comparison_operator = on_not_operator = on_concatenated_string
 
     def on_attribute(self, node: Node) -> int:
-        receiver = self.visit(node.child_by_field_name("object"))
-        attribute = node.child_by_field_name("attribute") or node
-        name = self.spell(attribute)
+        receiver, name, line = self.attribute(node)
         if name == "__class__":
-            return self._class_of(receiver)
-        return self.read_member(receiver, name, attribute.start_point[0] + 1)
+            return self.class_of(receiver)
+        return self.read_member(receiver, name, line)
 
-    def _class_of(self, value: int) -> int:
+    def attribute(self, node: Node) -> tuple[int, str, int]:
+        """The receiver, the name and its line. Most are read off the text, which saves nodes."""
+        line = node.end_point[0] + 1
+        start, end = node.start_byte, node.end_byte
+        if end - start < _LONGEST_DOTTED:
+            spelling = self.spell(node)
+            if spelling.replace(".", "_").isidentifier() and "__class__" not in spelling:
+                first, *between, name = spelling.split(".")
+                receiver = self.read(first, line)
+                for each in between:
+                    receiver = self.read_member(receiver, each, line)
+                return receiver, name, line
+        return self.visit(node.child(0)), self.spell_field(node, "attribute"), line
+
+    def class_of(self, value: int) -> int:
         return self.foreign("type", value) if value else 0
 
     def on_subscript(self, node: Node) -> int:
@@ -198,7 +205,7 @@ class Expressions(Annotations):
         else:
             self.visit(target)
             if kind == "subscript":
-                self._collect(target.child_by_field_name("value"), self.foreign("dict", 0, value))
+                self.collect(target.child_by_field_name("value"), self.foreign("dict", 0, value))
 
     def written(self, attribute: Node) -> int:
         name = attribute.child_by_field_name("attribute") or attribute
@@ -212,7 +219,7 @@ class Expressions(Annotations):
         """Record an assignment to an attribute, if it is one of `self` or `cls`."""
         raise NotImplementedError
 
-    def _collect(self, container: Node | None, filled: int) -> None:
+    def collect(self, container: Node | None, filled: int) -> None:
         """Learn what an empty local or field holds from what is put into it."""
         if container is None or self.exprs[filled][-1] <= f.NOTHING:
             return
@@ -220,122 +227,3 @@ class Expressions(Annotations):
             held = self.local(self.spell(container))
             if held and self.exprs[held] == (*self.exprs[filled][:-1], f.NOTHING):
                 self.assign(self.spell(container), filled)
-
-    # --- Calls ---
-
-    def on_call(self, node: Node) -> int:
-        function = node.child_by_field_name("function") or node.children[0]
-        kind, line = function.type, 0
-        if kind == "attribute":
-            receiver = self.visit(function.child_by_field_name("object"))
-            attribute = function.child_by_field_name("attribute") or function
-            name, line = self.spell(attribute), attribute.start_point[0] + 1
-            if name == "__class__":
-                callee = self._class_of(receiver)
-            else:
-                callee = self.expr(f.MEMBER, receiver, name)
-        elif kind == "identifier":
-            name, line = self.spell(function), function.start_point[0] + 1
-            callee = self.name(name)
-        else:
-            name, line = "", line_of(function)
-            callee = self.visit(function)
-            if kind == "subscript" and self.spell(function)[:1].isupper():
-                generic = self.visit(function.child_by_field_name("value"))
-                callee = generic if not self.spell_field(function, "value").isupper() else callee
-        given = node.child_by_field_name("arguments")
-        if name in _SPECIAL_CALLS and (special := self._special(node, name, callee, given)):
-            return special
-        args = self._arguments(callee, given)
-        if name in _COLLECTING and len(self.exprs[args]) == 5:
-            filled = self.foreign("list", self.exprs[args][4])
-            self._collect(function.child_by_field_name("object"), filled)
-        held = self.exprs[callee]
-        if held[0] == f.FOREIGN and held[1] == "type":
-            # A subclass may take other arguments, so none are recorded.
-            self.use(f.CALLS, self._class_named(held[2]), line)
-            return int(held[2])
-        return self.call(callee, args, line)
-
-    def _class_named(self, value: int) -> int:
-        if self.exprs[value][:2] != (f.TYPEVAR, f.SELF):
-            return 0
-        value = self.exprs[value][2]
-        return int(self.exprs[value][1]) if self.exprs[value][0] == f.INSTANCE else 0
-
-    def _arguments(self, callee: int, given: Node | None) -> int:
-        if given is None:
-            return 0
-        if given.type != "argument_list":
-            return self.args([self.visit(given)])
-        positional, named, keywords, splat = [], [], [], False
-        for child in given.named_children:
-            kind = child.type
-            if kind == "keyword_argument":
-                keywords.append(self.spell(child.child_by_field_name("name")))
-                named.append(child.child_by_field_name("value") or child)
-            elif kind in ("list_splat", "dictionary_splat"):
-                splat = True
-                self.children(child)
-            elif kind != "comment":
-                positional.append(child)
-        return self.arguments(callee, positional + named, splat, keywords)
-
-    def _special(self, node: Node, name: str, callee: int, given: Node | None) -> int:
-        """The value of a call that the language or a framework gives a meaning, or 0."""
-        parts = self.parts(given)
-        bare = self.exprs[callee][0] == f.NAME
-        if name == "super" and bare:
-            owner = next((symbol for symbol in self.around() if symbol.kind == "class"), None)
-            return self.expr(f.SUPER, owner.index) if owner else 0
-        if name == "type" and bare and len(parts) == 1:
-            return self.foreign("type", self.visit(parts[0]))
-        if name == "cast" and len(parts) == 2 and (bare or self.spell(node).startswith("t")):
-            self.call(callee, self.args([0, self.visit(parts[1])]), line_of(node))
-            return self.annotation(parts[0])
-        text = self.string(parts[0]) if parts else None
-        if name == "TypeVar" and text:
-            bound = self.annotation(self.keyword(parts, "bound"))
-            return self.expr(f.TYPEVAR, text, bound)
-        if name == "getattr" and bare and len(parts) > 1:
-            attribute = self.string(parts[1])
-            if attribute and attribute.isidentifier():
-                rest = [self.visit(part) for part in parts[2:]]
-                # With a default, the attribute need not exist.
-                receiver = self.union([self.visit(parts[0]), *[0] * len(rest)])
-                return self.read_member(receiver, attribute, line_of(parts[1]))
-        elif text is not None and len(parts) > 1 and self._declares_route(node, name, parts):
-            path = text if text.startswith("/") else "/" + text.lstrip("^").rstrip("$")
-            with self.route(node, "|".join(self.methods(parts)) or "ANY", path):
-                self.call(callee, self._arguments(callee, given), line_of(node))
-            return f.OPAQUE
-        return 0
-
-    def _declares_route(self, node: Node, name: str, parts: list[Node]) -> bool:
-        if name not in _URL_FUNCTIONS:
-            return name.startswith("add_")
-        listed = node.parent is not None and node.parent.type in ("list", "argument_list")
-        return listed and parts[1].type in ("identifier", "attribute", "call", "lambda")
-
-    def string(self, node: Node | None) -> str | None:
-        """The text of a plain string literal."""
-        if node is None or node.type != "string":
-            return None
-        inner = node.named_children[1:-1]
-        if any(part.type != "string_content" for part in inner):
-            return None
-        return "".join(self.spell(part) for part in inner)
-
-    def keyword(self, parts: list[Node], name: str) -> Node | None:
-        for part in parts:
-            if part.type == "keyword_argument" and self.spell_field(part, "name") == name:
-                return part.child_by_field_name("value")
-        return None
-
-    def methods(self, parts: list[Node]) -> list[str]:
-        """The HTTP methods that a route's arguments list."""
-        return [
-            text
-            for part in self.parts(self.keyword(parts, "methods"))
-            if (text := self.string(part))
-        ]

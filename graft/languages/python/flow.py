@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from graft.languages.python.expressions import Expressions
+from graft.languages.python.calls import Calls
 from graft.languages.walker import line_of
 from graft.model import facts as f
 
@@ -11,7 +11,7 @@ _LEAVING = frozenset(
 )
 
 
-class Flow(Expressions):
+class Flow(Calls):
     # --- Imports. A specifier is written as a path: `a/b`, `./a`, `../a`. ---
 
     def on_import_statement(self, node: Node) -> int:
@@ -72,7 +72,7 @@ class Flow(Expressions):
     def _branch(self, block: Node | None, ends: list[dict[str, int]]) -> None:
         """Visit a block, and note where it ends unless it leaves."""
         if block is not None:
-            self.children(block)
+            self.on_block(block)
             count = block.named_child_count
             last = block.named_child(count - 1) if count else None
             if last is not None and last.type in _LEAVING:

@@ -70,10 +70,12 @@ class Python(Flow):
         body = node.child_by_field_name("body")
         nested = self.owner != FILE and not self._in_class()
         symbol = self.define(node, node.child_by_field_name("name"), kind, 0, body, outer)
-        colon = next((child for child in reversed(node.children) if child.type == ":"), None)
-        if colon:
-            symbol.signature = (node.start_byte, colon.start_byte)
-        first = next(iter(self.parts(body)), None)
+        colon = self.text.rfind(b":", *symbol.signature)
+        if self.text.find(b"#", *symbol.signature) >= 0:
+            colon = max((each.start_byte for each in node.children if each.type == ":"), default=-1)
+        if colon >= 0:
+            symbol.signature = (node.start_byte, colon)
+        first = body.named_child(0) if body is not None and body.named_child_count else None
         if first is not None and first.type == "expression_statement":
             first = first.named_child(0)
         if first is not None and first.type == "string":

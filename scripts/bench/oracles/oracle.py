@@ -124,7 +124,7 @@ def is_property(node):
 
 
 def key(node):
-    return node and "%s:%d:%d" % position(node)
+    return node and ":".join(map(str, position(node)))
 
 
 def receiver(e, local=False, depth=0):
