@@ -31,7 +31,7 @@ def run(context: Context, text: str, limit: int, source: bool, budget: int | Non
     require_text(text)
     budget = budget or (_SOURCE_BUDGET if source else None)
     if edges := _about_edges(context, text, limit):
-        return edges
+        return _fitted_edges(edges, limit, budget) if budget else edges
     view = context.view
     ranking = search(view, text, context.scope, limit)
     result: Row = {"hits": [], "confident": ranking.confident, "omitted": 0}
@@ -79,6 +79,32 @@ def _about_edges(context: Context, text: str, limit: int) -> Row | None:
     return None
 
 
+def _fitted_edges(result: Row, limit: int, budget: int) -> Row:
+    hits, sites = result["hits"], result["unresolved"]
+
+    def keeping(kept: int) -> Row:
+        uses, unbound = hits[:kept], sites[: max(kept - len(hits), 0)]
+        return result | {
+            "hits": uses,
+            "omitted": result["omitted"] + len(hits) - len(uses),
+            "unresolved": unbound,
+            "unresolved_omitted": result.get("unresolved_omitted", 0) + len(sites) - len(unbound),
+        }
+
+    def fits(kept: int) -> bool:
+        return size(_edges_text(keeping(kept), limit, budget)) <= room_in(budget)
+
+    return keeping(most_that_fit(len(hits) + len(sites), fits))
+
+
+def _edges_text(result: Row, limit: int, budget: int | None) -> str:
+    from graft.queries import callers
+
+    found = {**result, result["intent"]: result["hits"]}
+    text = callers.render(found, {"symbol": result["symbol"], "limit": limit})
+    return text.replace("; raise --limit", "; raise --budget and --limit") if budget else text
+
+
 def _text(result: Row, source: bool) -> str:
     hits = result["hits"]
     if not hits and not result["omitted"]:
@@ -95,27 +121,25 @@ def _text(result: Row, source: bool) -> str:
 
 def render(result: Row, options: Options) -> str:
     if "intent" in result:
-        from graft.queries import callers
-
-        found = {**result, result["intent"]: result["hits"]}
-        text = callers.render(found, {**options, "symbol": result["symbol"]})
+        text = _edges_text(result, options["limit"], options["budget"])
     else:
         text = _text(result, options["source"])
     return within(text, options["budget"] or (_SOURCE_BUDGET if options["source"] else None))
 
 
+TEXT = Param(
+    "text",
+    str,
+    "A question, a task, an identifier, a stack trace or a report; - reads standard input.",
+    positional=True,
+    required=True,
+    stdin=True,
+)
 COMMAND = Command(
     run,
     render,
     (
-        Param(
-            "text",
-            str,
-            "A question, an identifier, a stack trace or a whole report; - reads standard input.",
-            positional=True,
-            required=True,
-            stdin=True,
-        ),
+        TEXT,
         Param("limit", int, "The most hits to list.", 10, metavar="N", minimum=1),
         Param("source", bool, "Show the source of the best hits, cut to what matches.", False),
         budget_param(None, f"The most tokens to print; {_SOURCE_BUDGET} with --source."),

@@ -1,9 +1,9 @@
 """`graft pack`: the source, neighbours and tests that a task needs, within a budget."""
 
 from graft.index.context import Context
-from graft.model.command import Command, Options, Param
+from graft.model.command import Command, Options
 from graft.model.graph import Node
-from graft.queries.ask import require_text
+from graft.queries.ask import TEXT, require_text
 from graft.queries.neighbours import is_hub, listed, neighbours, neighbours_text
 from graft.rank.search import search
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
@@ -84,17 +84,7 @@ def render(result: Row, options: Options) -> str:
 COMMAND = Command(
     run,
     render,
-    (
-        Param(
-            "text",
-            str,
-            "The task, a bug report or a stack trace; - reads standard input.",
-            positional=True,
-            required=True,
-            stdin=True,
-        ),
-        budget_param(4000),
-    ),
+    (TEXT, budget_param(4000)),
     "Gives the line-numbered source of the symbols that match best. The first few come with the "
     "signatures of their callers, callees and overrides, and the tests that reach them. A long "
     "body is cut to the lines that match, and every cut is marked. No line is printed twice.",

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support.repos import CART, QUESTION, SHOP, TAX, names
+from support.repos import CART, QUESTION, SHOP, TAX, caller, names
 
 from graft.model.errors import GraftError
 
@@ -129,6 +129,13 @@ def test_who_calls_lists_the_callers(shop, say, text):
     result = shop.ask("ask", text=text)
     assert result["intent"] == "callers" and names(result["hits"]) == {CART}
     assert "shop/cart.py:5 cart_total" in say("ask", text=text)
+
+
+def test_callers_are_cut_to_a_budget_and_counted(shop, say):
+    shop.write({f"shop/m{n}.py": caller(f"f{n}") for n in range(8)})
+    result = shop.ask("ask", text="who calls tax_rate", budget=80)
+    assert 0 < len(result["hits"]) == 9 - result["omitted"] < 9
+    assert "more uses; raise --budget" in say("ask", text="who calls tax_rate", budget=80)
 
 
 def test_what_does_it_call_lists_the_callees(shop):
