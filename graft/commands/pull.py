@@ -11,7 +11,7 @@ _PATIENCE_SECONDS = 30.0
 
 
 def run(context: Context, remote: str | None, verify: bool) -> dict[str, Any]:
-    from graft.share.automatic import REJECTED, SEEN
+    from graft.share.automatic import set_rejected
     from graft.share.chain import Chain
     from graft.share.names import FACTS_REF
     from graft.share.receive import Mismatch, receive
@@ -27,9 +27,9 @@ def run(context: Context, remote: str | None, verify: bool) -> dict[str, Any]:
     try:
         received = receive(index, state, verify or context.repo.enabled("verify", False))
     except Mismatch:
-        index.remember(SEEN, chosen.key, REJECTED)
+        set_rejected(context.repo, chosen.key, True)
         raise
-    index.remember(SEEN, chosen.key, b"")
+    set_rejected(context.repo, chosen.key, False)
     folder = FACTS_REF.rpartition("/")[0] + "/"
     formats = [ref for ref in chosen.refs if ref.startswith(folder) and ref != FACTS_REF]
     text = take_text(context.repo, Chain(chosen, TEXT_REF).fetch())

@@ -11,11 +11,12 @@ from graft.model.command import Command, Options
 from graft.render.text import count, omitted
 
 _SKIPPED_SHOWN = 20
+_BARE = "a bare repository has no work tree; give queries --rev"
 
 
 def run(context: Context) -> dict[str, Any]:
     index = context.index
-    drift = Drift(False, 0, [], [], [], "it is bare") if index.repo.bare else index.drift()
+    drift = Drift(False, 0, [], [], [], _BARE) if index.repo.bare else index.drift()
     result = {"root": index.repo.root, **drift_result(index, drift), "cache": index.describe()}
     view = index.stored_view()
     languages = Counter(map(view.language, view.files)) if view else Counter()
@@ -23,6 +24,7 @@ def run(context: Context) -> dict[str, Any]:
         "languages": dict(languages.most_common()),
         "packages": len(view.packages) if view else 0,
         "skipped": skipped_rows(view) if view else [],
+        "syntax_errors": list(filter(view.has_errors, view.files)) if view else [],
         "notes": view.table.notes if view else [],
     }
 
@@ -41,7 +43,7 @@ def describe_skipped(rows: list[dict[str, Any]]) -> list[str]:
 
 def render(result: dict[str, Any], options: Options) -> str:
     cache = result["cache"]
-    lines = describe_drift(result)
+    lines = [_BARE] if result["reason"] == _BARE else describe_drift(result)
     if result["languages"]:
         lines.append(
             "languages: " + ", ".join(f"{k} {n:,}" for k, n in result["languages"].items())
@@ -52,6 +54,9 @@ def render(result: dict[str, Any], options: Options) -> str:
         pulled = f" ({cache['pulled']:,} pulled)" if cache["pulled"] else ""
         size = f"{cache['bytes'] / 1e6:.1f} MB"
         lines.append(f"cache: {count(cache['blobs'], 'blob')}{pulled}, {size}, {cache['path']}")
+    if faulty := result["syntax_errors"]:
+        some = ", ".join(faulty[:3]) + (", …" if len(faulty) > 3 else "")
+        lines.append(f"read past syntax errors in {count(len(faulty), 'file')}: {some}")
     if cache["obstacle"]:
         lines.append(f"the cache cannot be written: {cache['obstacle']}")
     return "\n".join([*lines, *result["notes"], *describe_skipped(result["skipped"])])

@@ -115,7 +115,11 @@ class _Worker:
         self.chunk: list[Job] = []
         self.load, self.since, self.is_retry = 0, 0.0, False
         threading = sys.modules.get("threading")
-        if sys.platform == "linux" and not fresh and not (threading and threading.active_count() > 1):
+        if (
+            sys.platform == "linux"
+            and not fresh
+            and not (threading and threading.active_count() > 1)
+        ):
             self._fork(work)
         else:
             self._spawn(work)

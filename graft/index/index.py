@@ -30,6 +30,7 @@ class Sweep(NamedTuple):
     files: list[int]
     folders: list[int]
     controls: list[int]
+    """Empty if the environment has changed, so that other files may be in control."""
 
 
 class Drift(NamedTuple):
@@ -112,9 +113,10 @@ class Index:
 
     def _scan(self, old: Table | None) -> Table:
         sweep = None
-        if old and old.environment == self.environment():
+        if old:
             root = self.repo.root
-            controls = disk.control_signatures(old.controls)
+            same = old.environment == self.environment()
+            controls = disk.control_signatures(old.controls) if same else []
             sweep = Sweep(disk.sweep(root, old.paths), disk.sweep(root, old.folders), controls)
             if sweep == (old.signatures, old.folder_signatures, old.control_signatures):
                 return old

@@ -19,6 +19,7 @@ from graft.index import disk
 from graft.index.selection import ATTRIBUTES_FILE, SETTINGS_FILE, Selection, marks_of
 from graft.index.table import PENDING, Table
 from graft.languages import SCRIPT, dialect_of, is_manifest
+from graft.model.errors import NotReady
 from graft.model.text import normalise
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ _FEW_EDITS = 20
 
 def scan(index: "Index", old: Table | None, sweep: "Sweep | None") -> Table:
     """The files as they are now. The blobs that `old` lacks are `PENDING`."""
-    if old and sweep and (table := _amended(index.repo, old, sweep)):
+    if old and sweep and sweep.controls and (table := _amended(index.repo, old, sweep)):
         return table
     return _listed(index, old, sweep)
 
@@ -206,6 +207,8 @@ def _listed(index: "Index", old: Table | None, sweep: "Sweep | None") -> Table:
     listed = Table()
     selection.fill(listed, survey.files, survey.marks)
     table.any_name = listed.any_name
+    if old is None:
+        _refuse_hopeless(index, listed)
     before = {path: row for row, path in enumerate(old.paths)} if old else {}
     for path, staged, dialect in zip(listed.paths, listed.oids, listed.dialects, strict=True):
         table.append(path, staged, dialect)
@@ -234,6 +237,16 @@ def _listed(index: "Index", old: Table | None, sweep: "Sweep | None") -> Table:
     if old:
         table.inherit(old)
     return table
+
+
+def _refuse_hopeless(index: "Index", listed: Table) -> None:
+    """A caller in a hurry need not wait for every file to be hashed to learn that it cannot."""
+    if index.parse_limit is not None:
+        rows = zip(listed.paths, listed.oids, listed.dialects, strict=True)
+        blobs = {oid or path for path, oid, dialect in rows if dialect not in ("", SCRIPT)}
+        lacking = len(blobs) - index.store.count()
+        if lacking > index.parse_limit:
+            raise NotReady(f"{lacking:,} files have yet to be parsed; run graft build")
 
 
 def _watch_folders(root: str, table: Table, folders: list[str], started: int) -> set[str]:

@@ -1,12 +1,27 @@
 """Sharing without commands: `git fetch` brings the refs, and a refresh imports them."""
 
+import os
+from contextlib import suppress
+
 from graft.git.repo import Repo
 from graft.index.index import Index
 from graft.model.errors import DamagedCache, GraftError
 
 SEEN = "shared"
-"""The kind of cache entry that holds a remote's tip as last imported, or `REJECTED`."""
-REJECTED = b"rejected"
+"""The kind of cache entry that holds a remote's tip as last imported."""
+
+
+def _rejection(repo: Repo, remote: str) -> str:
+    return os.path.join(repo.graft_dir, f"rejected-{os.fsencode(remote).hex()}")
+
+
+def set_rejected(repo: Repo, remote: str, rejected: bool) -> None:
+    """Kept outside the cache, so that rebuilding it does not bring the bad facts back."""
+    with suppress(OSError):
+        if rejected:
+            open(_rejection(repo, remote), "wb").close()
+        else:
+            os.unlink(_rejection(repo, remote))
 
 
 def settings(repo: Repo) -> list[tuple[str, str]]:
@@ -30,12 +45,13 @@ def import_fetched(index: Index) -> None:
     from graft.share.remote import Remote, remote_names
 
     for name in remote_names(repo):
-        if index.cached(SEEN, name) != REJECTED:
-            _import_text(index, name)
+        if os.path.exists(_rejection(repo, name)):
+            continue
+        _import_text(index, name)
         tip = Chain(Remote(repo, name, named=True), FACTS_REF).fetched()
         # A later fetch of the code can make waiting facts usable without moving the shared ref.
         seen = f"{tip} {repo.find('HEAD')}".encode()
-        if tip is None or index.cached(SEEN, name) in (tip.encode(), seen, REJECTED):
+        if tip is None or index.cached(SEEN, name) in (tip.encode(), seen):
             continue
         from graft.share.receive import Mismatch, receive
 
@@ -45,7 +61,7 @@ def import_fetched(index: Index) -> None:
             raise
         except GraftError as error:
             index.warn(f"warning: {name}: {error}")
-            seen = REJECTED if isinstance(error, Mismatch) else seen
+            set_rejected(repo, name, isinstance(error, Mismatch))
         else:
             seen = seen if received.waiting else tip.encode()
         index.remember(SEEN, name, seen)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -42,12 +43,16 @@ def _refresh(index: Index) -> None:
 
     index.store.patience = _WRITE_PATIENCE_SECONDS
     index.begin()
-    if index.store.disk and keeping.collection_due(index.store.disk):
-        collect.collect(index)
+    due = index.store.disk and keeping.collection_due(index.store.disk)
+    if due:
+        # Noted first: while it is due, every refresh starts another like this one.
+        index.store.write(lambda disk: disk.database.set_meta("collected", int(time.time())))
     automatic.import_fetched(index)
     view = index.work_tree()
     index.prepare_head()
     snapshot.exact(view)
+    if due:
+        collect.collect(index)
 
 
 if __name__ == "__main__":

@@ -42,11 +42,15 @@ T = TypeVar("T")
 
 
 class Unavailable(DamagedCache):
-    """The database is sound, but cannot be used in this way now. It must not be deleted."""
+    """The database is sound, but cannot be used in this way now."""
 
     def __init__(self, reason: str, busy: bool = False) -> None:
         super().__init__(f"the cache is unavailable ({reason})")
         self.reason, self.busy = reason, busy
+
+
+class TooNew(Unavailable):
+    """The database has a later format. It is neither read, written nor deleted."""
 
 
 def _translated(error: Exception) -> Exception:
@@ -82,7 +86,7 @@ class Database:
     def _prepare(self, first_number: int) -> None:
         found = self.value("PRAGMA user_version")
         if found > FORMAT:
-            raise Unavailable("a newer graft wrote it; upgrade this one")
+            raise TooNew("a newer graft wrote it, so upgrade this one or delete that file")
         # Every value has a checksum and can be made again, so none is worth an fsync.
         self.run("PRAGMA synchronous = OFF")
         if found == FORMAT:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from graft.model.errors import DamagedCache, GraftError
 from graft.store.blobs import About, Blobs, Found, Version
 from graft.store.codec import BlobKey, Record, expand, squeeze
-from graft.store.database import MEMORY, Database, Unavailable
+from graft.store.database import MEMORY, Database, TooNew, Unavailable
 from graft.store.lock import Lock
 
 FILE_NAME = "cache.sqlite"
@@ -73,7 +73,7 @@ class Store:
             try:
                 database = Database(self.path, read_only)
             except Unavailable as error:
-                self.obstacle = self.obstacle or error
+                self.obstacle = error if isinstance(error, TooNew) else self.obstacle or error
             else:
                 self.disk = Blobs(database, self.version, range(1, FIRST_IN_MEMORY))
                 break
@@ -111,6 +111,9 @@ class Store:
 
     def discard(self) -> None:
         """Delete the file that was opened, and nothing else in the folder."""
+        if isinstance(self.obstacle, TooNew):
+            self.close()
+            return
         raced = False
         with suppress(DamagedCache):
             raced = bool(self.epoch) and self.current_epoch() not in (self.epoch, None)
@@ -182,6 +185,9 @@ class Store:
             self._memory = Blobs(database, self.version, range(FIRST_IN_MEMORY, NUMBERS))
         memory = self._memory
         return memory.database.write(lambda: memory.add(records, False), 0)
+
+    def count(self) -> int:
+        return sum(layer.database.value("SELECT count(*) FROM blobs") for layer in self._layers())
 
     def about(self, number: int) -> About:
         return self._layer(number).about(number)

@@ -2,9 +2,11 @@
 
 import json
 import os
+import sys
 from array import array
 from collections import defaultdict
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 import zstandard
@@ -22,6 +24,7 @@ from graft.model.errors import DamagedCache
 from graft.resolve.graph import Graph
 from graft.share import wire
 from graft.share.checks import Unsound
+from graft.share.names import FACTS_REF, parse_name
 from graft.store import codec
 from graft.store.database import MEMORY, Database
 from graft.store.postings import Postings
@@ -164,3 +167,39 @@ def test_listings_keep_any_name(entries):
     assert difference == (files if files.keys() == named.keys() else None)
     marks = parse_marks(b"".join(path + b"\0linguist-vendored\0set\0" for path in entries))
     assert marks == {path: {"vendored": "true"} for path in named}
+
+
+EVERY_SAMPLE = """
+import hashlib, json, sys
+from graft.extract.facts import extract
+from graft.languages import dialect_of
+
+for case in json.load(open(sys.argv[1])):
+    for path, text in case["files"].items():
+        if dialect_of(path):
+            facts = extract(dialect_of(path), text.encode())
+            print(path, hashlib.sha1(repr(facts).encode()).hexdigest())
+"""
+
+
+def test_facts_are_the_same_in_every_process(folder):
+    """`pull --verify` would otherwise accuse an honest teammate."""
+    samples = Path(__file__).parents[1] / "languages/cases.json"
+    outputs = set()
+    for seed in "12":
+        folder.env["PYTHONHASHSEED"] = seed
+        outputs.add(folder.ok(sys.executable, "-c", EVERY_SAMPLE, samples))
+    (output,) = outputs
+    assert ".py " in output
+
+
+def test_version_1_of_the_shared_format(monkeypatch):
+    monkeypatch.setattr(wire, "facts_version", lambda dialect: "1.1")
+    entry = Path(__file__).with_name("shared-v1.json").read_bytes()
+    facts = wire.decode(
+        KEY, zstandard.compress(entry), b"def total(items):\n    return rate(items)\n"
+    )
+    assert [(symbol.name, symbol.line) for symbol in facts.symbols] == [("total", 1)]
+    assert b"u:rate" in parsing.to_record(facts).terms.split(b"\0")
+    assert parse_name(f"python-1.1/ab/{'ab' * 19}") == ("ab" * 20, "python", "1.1")
+    assert FACTS_REF == "refs/graft/facts/v1"

@@ -27,9 +27,12 @@ def test_a_large_revision_is_read_without_a_checkout(shop):
     assert bare.ask("build")["files"] == bare.ask("status")["cache"]["blobs"] == len(SHOP) + 310
 
 
-def test_reftable(folder):
+def test_reftable(folder, monkeypatch):
+    if newer := os.environ.get("TEST_NEWER_GIT"):
+        folder.env["PATH"] = newer + os.pathsep + folder.env["PATH"]
+        monkeypatch.setenv("PATH", folder.env["PATH"])
     if folder.run("git", "init", "-q", "--ref-format=reftable").returncode:
-        pytest.skip("reftable needs git 2.45")
+        pytest.skip("reftable needs git 2.45 on PATH, or its folder in TEST_NEWER_GIT")
     folder.commit({**SHOP, **many(310)}).git("worktree", "add", "-q", "../linked")
     linked = folder.at("../linked").commit({"shop/quote.py": caller("quote")})
     linked.git("rm", "-qr", "shop")
@@ -158,6 +161,7 @@ def test_files_as_editors_save_them(shop):
     expected = {"cart_total", "bom", "wide", "latin", "mac", "prix", "odd", "half", "undecodable"}
     assert {name.rpartition(":")[2] for name in callers(shop)} == expected
     assert state(shop.clone("../bare.git", "--bare"), rev="HEAD") == state(shop)
+    assert shop.ask("status")["syntax_errors"] == ["shop/half.py"]
     assert "undecodable" in shop.ok("graft", "callers", "tax_rate")
 
 

@@ -233,7 +233,9 @@ def test_verify_rejects_the_lot_and_what_was_pulled_before(origin, first):
     assert callers(second) == set()
     with pytest.raises(GraftError, match="differ from a fresh parse"):
         second.ask("pull", verify=True)
+    assert parsed(second) == len(SHOP)
     share(second).git("fetch", "-q")
+    (second.root / ".git/graft/cache.sqlite").unlink()
     assert parsed(second) == len(SHOP) and callers(second) == {CART}
 
 

@@ -95,6 +95,12 @@ def test_an_ignored_folder_or_a_rewritten_index_needs_no_listing(shop, work):
     assert work() == (["rev-parse"], 0, 0)
 
 
+def test_another_environment_lists_again_but_reads_nothing(shop, work, monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_COUNT", "0")
+    commands, reads, _ = work()
+    assert "ls-files" in commands and reads == len([".graft.toml"])
+
+
 def test_a_switch_reads_only_the_files_that_it_changed(shop, work):
     shop.git("switch", "-qc", "topic")
     settled(shop.commit({"shop/tax.py": TAX + "\n"})).git("switch", "-q", "main")
