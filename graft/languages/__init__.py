@@ -39,6 +39,8 @@ DIALECTS = {
     "go": Dialect("go", "go", "go", 1, ".go"),
     "java": Dialect("java", "java", "java", 1, ".java"),
     "r": Dialect("r", "r", "r", 1, ".R .r", "Rscript"),
+    "kotlin": Dialect("kotlin", "kotlin", "kotlin", 1, ".kt .kts", "kotlin"),
+    "csharp": Dialect("csharp", "csharp", "csharp", 1, ".cs .csx"),
     # Systems and scripting languages.
     "c": Dialect("c", "c", "c", 1, ".c"),
     "cpp": Dialect("cpp", "cpp", "cpp", 1, ".cc .cpp .cxx .c++ .cppm .ixx .cu .ino"),

@@ -40,6 +40,9 @@ def annotated_routes(outer: Mapping[str, str], own: Mapping[str, str]) -> list[t
             verbs, paths = [name], [""]
         else:
             continue
+        if name.startswith("Http") and paths == prefixes == beside == [""]:
+            # A convention elsewhere gives it its path.
+            continue
         found += [
             (name, verb, "/" + join_route(prefix, path).lstrip("/"))
             for verb in verbs

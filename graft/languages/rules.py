@@ -72,11 +72,14 @@ class Rules:
     """EXTENSION symbols and PARTIAL types occur."""
     open_extensions: ClassVar[bool] = False
     """An extension of an outside type serves its subtypes too, and one of ANYTHING every type."""
+    falls_through: ClassVar[bool] = False
+    """A bare call that fits nothing in one scope goes on to the scopes around it."""
     structural: ClassVar[bool] = False
     """A type implements every interface whose methods it has."""
     generic_functions: ClassVar[bool] = False
     """A function with a BASE binding is a method of the ABSTRACT function which that names."""
     inherits_constructors: ClassVar[bool] = True
+    inherits_statics: ClassVar[bool] = True
     checks_arguments: bool = True
     """Too many or too few arguments are an error."""
     foreign_results: ClassVar[bool] = False
@@ -128,6 +131,10 @@ class Rules:
     def surely_lacks(dotted: str, name: str) -> bool:
         """Whether a type from outside the repository is known not to have a member."""
         return False
+
+    def shared_stars(self, path: str) -> Sequence[tuple[str, int]]:
+        """The star imports that other files make for this one: each file and expression."""
+        return ()
 
     def reaches(self, path: str, other: str) -> bool:
         """False if the paths alone rule out a shared namespace, or one extending the other."""

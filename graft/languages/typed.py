@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from graft.languages.builder import Draft
 from graft.languages.routes import annotated_routes
+from graft.languages.shared_imports import SHARED, SHARED_IMPORT
 from graft.languages.walker import Walker, line_of
 from graft.model import facts as f
 from graft.model.facts import FILE, Parameter
@@ -26,6 +27,8 @@ class TypedWalker(Walker):
         self._holders = {FILE: FILE}
         self._annotations: dict[int, Annotations] = {}
         self._returned: list[tuple[int, list[int]]] = []
+        self.receivers: list[int] = []
+        """The objects whose members need no qualifier in the lambdas around this point."""
         self.supers: dict[int, int] = {}
         """The expression that names each class's superclass."""
         self.program(root)
@@ -46,7 +49,29 @@ class TypedWalker(Walker):
 
     def outer(self, name: str) -> int:
         # A type's methods see the same names, so they share one expression and one lookup.
-        return self.expr(f.NAME, name, self.holder(self.owner))
+        named = self.expr(f.NAME, name, self.holder(self.owner))
+        if self.receivers:
+            members = [self.member(receiver, name) for receiver in reversed(self.receivers[-4:])]
+            return self.expr(f.FIRST, *members, named)
+        return named
+
+    def callee(self, name: str) -> int:
+        """A bare name before arguments, where a variable hides a function only if it is one."""
+        local = self.local(name)
+        if local is None:
+            return self.outer(name)
+        if self.exprs[local][0] in (f.DEF, f.FUNCTION, f.ALIAS):
+            return local
+        return self.expr(f.FIRST, self.outer(name), self.expr(f.TYPEVAR, "", local))
+
+    def narrow(self, name: str, value: int) -> None:
+        """In the innermost scope, a variable also has the members of a type it was tested for."""
+        if self.scopes and name.isidentifier() and value:
+            self.let(name, self.expr(f.TYPEVAR, "", self.union((value, self.name(name)))))
+
+    def share_import(self, value: int) -> None:
+        """Record a star import that serves other files too, for `shared_imports`."""
+        self.bind(SHARED_IMPORT, self.member(value, SHARED), FILE)
 
     @contextmanager
     def heading(self, symbol: Draft) -> Iterator[None]:
@@ -94,12 +119,22 @@ class TypedWalker(Walker):
 
     def generic(self, symbol: Draft, variables: Sequence[tuple[str, Sequence[Node]]]) -> None:
         """Declare a symbol's type parameters, each with its bounds."""
+        if variables and symbol.parent != FILE and self.symbols[symbol.parent].kind == f.EXTENSION:
+            # Those in the receiver's type are the extension's.
+            taken = self.symbols[symbol.parent].type_params
+            variables = [each for each in variables if each[0] not in taken]
         symbol.type_params = [name for name, _ in variables]
+        self.declare_variables(variables)
+
+    def declare_variables(self, variables: Sequence[tuple[str, Sequence[Node]]]) -> None:
         for name, _ in variables:
             self.let(name, self.expr(f.TYPEVAR, name, 0))
         for name, bounds in variables:
             if bounds:
-                self.let(name, self.expr(f.TYPEVAR, name, self.union(map(self.visit, bounds))))
+                self.let(name, self.expr(f.TYPEVAR, name, self.union(map(self.bound, bounds))))
+
+    def bound(self, node: Node) -> int:
+        return self.visit(node)
 
     def supertype(self, value: int, node: Node, kind: int = f.EXTENDS) -> None:
         """Give the current type a base. An anonymous type has no edge to show for it."""
@@ -126,9 +161,25 @@ class TypedWalker(Walker):
             return 0
         if symbol.kind != f.EXTENSION:
             return self.expr(f.TYPEVAR, f.SELF, self.own_instance(symbol))
-        return (
-            symbol.value if self.exprs[symbol.value][0] != f.NAME else self.instance(symbol.value)
-        )
+        expr = self.exprs[symbol.value]
+        return expr[2] if expr[:2] == (f.FOREIGN, f.ANYTHING) else symbol.value
+
+    def extend(self, node: Node, name: str, value: int, line: int) -> Draft:
+        """An extension of the type of a value. A type parameter's is one of its bound."""
+        expr = self.exprs[value]
+        # The extension's members say for themselves which types they use.
+        for inner in (value, *f.operands(expr)):
+            self.forget(f.type_named(self.exprs, inner), line)
+        variables = [self.exprs[argument] for argument in expr[2:] if expr[0] != f.TYPEVAR]
+        if expr[0] == f.TYPEVAR and expr[2] and self.exprs[expr[2]][0] == f.INSTANCE:
+            variables, value = [expr], expr[2]
+            self.let(expr[1], self.expr(f.TYPEVAR, f.SELF, value))
+        elif expr[0] == f.TYPEVAR or name in ("Any", "Object", "object"):
+            variables, value = [expr], self.foreign(f.ANYTHING, value)
+        symbol = self.extension(node, name, value)
+        symbol.name = name
+        symbol.type_params = [each[1] if each[0] == f.TYPEVAR else "" for each in variables]
+        return symbol
 
     def inherited(self, label: str = "") -> int:
         symbol = self.enclosing(label)
@@ -159,6 +210,10 @@ class TypedWalker(Walker):
         """A method or constructor that the compiler writes."""
         symbol = self.define(node, name, kind, f.HIDDEN)
         symbol.value, symbol.params = value, params
+
+    def signed(self, symbol: Draft, params: list[Parameter], heading: Node | None) -> None:
+        """Give a function its parameters, unless the parser had to guess at them."""
+        symbol.params = None if heading is not None and heading.has_error else params
 
     def annotate(self, symbol: Draft, annotations: Annotations) -> None:
         """Inside a symbol, record what its annotations use, and the test or routes they declare."""
@@ -205,6 +260,13 @@ class TypedWalker(Walker):
             results.append(body())
         self._returned.pop()
         return self.expr(f.FUNCTION, self.union(results), *[declared for _, declared in params])
+
+    def body_result(self, body: Node | None, is_expression: bool) -> None:
+        """Visit a function's body, which may be the expression that it returns."""
+        if is_expression:
+            self.give(body)
+        else:
+            self.visit(body)
 
     def give(self, node: Node | None) -> int:
         """Visit what a `return` gives."""

@@ -64,6 +64,8 @@ OPAQUE, NOTHING = 1, 2
 EACH, ITEM, AWAIT, ENTER, TYPE = "<each>", "<item>", "<await>", "<enter>", "<type>"
 """Selectors: by iteration, by subscript, once awaited, as a managed resource, and its class."""
 
+THIS = "<this>"
+"""The selector for the receiver that a function type gives its lambda, if it gives one."""
 ANYTHING = "<any>"
 """The built-in type that an extension of every type extends."""
 TRAILING = "<trailing>"

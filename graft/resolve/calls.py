@@ -49,7 +49,7 @@ class Calls:
         params = symbol.params
         if params and symbol.flags & f.TAKES_SELF and not params[0][1] & f.VARIADIC:
             if isinstance(function, Entity):
-                params = None
+                params = params if entity.unit.rules.overloading else None
             elif symbol.flags & f.STATIC or not _is_class(function.receiver):
                 params = params[1:]
         if symbol.type_params and env:
@@ -185,6 +185,19 @@ class Calls:
             best = [each for each in best if _entity(each).symbol.name.rpartition(".")[0] == owner]
             chosen += [each for each in best if not _entity(each).flags & f.HIDDEN] or best[:1]
         return chosen
+
+    def may_fit(self, unit: Unit, slots: Values, args: int) -> bool:
+        """False if every slot is a function or a constructor that the arguments do not fit."""
+        for slot in slots:
+            entity, options = entity_of(slot), [slot]
+            if entity and entity.kind in f.TYPE_KINDS:
+                options = [*self.constructors(entity)]
+            elif not entity or entity.kind not in f.CALLABLE_KINDS or entity.flags & f.PROPERTY:
+                return True
+            shape = unit.exprs[args]
+            if not options or not all(misfit(self.signature(o).params, shape) for o in options):
+                return True
+        return not slots
 
     def _fittest(self, unit: Unit, found: list[Any], args: int) -> list[Any]:
         shape = unit.exprs[args]

@@ -6,7 +6,7 @@ from graft.model import facts as f
 from graft.resolve import library
 from graft.resolve.generics import env_of
 from graft.resolve.unit import Unit
-from graft.resolve.values import UNKNOWN, Bound, Entity, Foreign, Instance, Values
+from graft.resolve.values import AS_TYPE, UNKNOWN, Bound, Entity, Foreign, Instance, Values
 
 if TYPE_CHECKING:
     from graft.resolve.resolver import Resolver
@@ -46,6 +46,17 @@ def added_to(resolver: "Resolver", unit: Unit, value: Foreign | Instance, name: 
     # An outside type may have supertypes that the rules do not list.
     is_unsure = any(not library.knows(rules, each.name) for each in outside)
     return UNKNOWN if rules.open_extensions and is_unsure else ()
+
+
+def inside(resolver: "Resolver", extension: Entity, name: str, want: int) -> Values:
+    """What a bare name means as a member of the outside type that an extension extends."""
+    unit = extension.unit
+    if unit.rules.open_extensions and want != AS_TYPE:
+        for value in resolver.values(unit, extension.symbol.value):
+            found = resolver.members.of(unit, value, name, want) if type(value) is Foreign else ()
+            if found and (type(found[0]) is Bound or library.member(unit.rules, value, name)):
+                return found
+    return tuple(unit.defined(extension.index, name))
 
 
 def _named(resolver: "Resolver", asking: Unit, name: str) -> tuple[tuple[Entity, Entity, str], ...]:

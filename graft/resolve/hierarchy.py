@@ -118,13 +118,18 @@ class Hierarchy:
             return False
         rules = method.unit.rules
         ours, theirs = method.symbol.params, other.symbol.params
+        if method.flags & f.STATIC and not rules.inherits_statics:
+            return False
         if not rules.overloading or ours is None or theirs is None:
             return True
         if len(ours) != len(theirs) or method.flags & f.STATIC:
             return False
         for mine, base in zip(ours, theirs, strict=True):
             names = [_type_names(each.unit, p[2]) for each, p in ((method, mine), (other, base))]
-            if all(names) and names[0] != names[1]:
+            is_relabelled = (mine[1] ^ base[1]) & f.KEYWORD_ONLY or (
+                mine[1] & f.KEYWORD_ONLY and mine[0] != base[0]
+            )
+            if is_relabelled or (all(names) and names[0] != names[1]):
                 return False
         return True
 

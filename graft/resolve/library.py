@@ -58,7 +58,7 @@ def member(rules: Rules, receiver: Foreign, name: str) -> tuple[Signature, bool]
 
 @cache
 def _parsed(spec: str) -> Values:
-    return _type(re.findall(r"->|[\w.:$]+|\S", spec)[::-1])
+    return _type(re.findall(r"->|<\w+>|[\w.:$]+|\S", spec)[::-1])
 
 
 def _type(tokens: list[str]) -> Values:

@@ -76,6 +76,8 @@ class Lineages:
     def extended(self, extension: Entity) -> Values:
         """An instance of the type that an extension adds to."""
         resolver, unit = self._resolver, extension.unit
+        if unit.rules.open_extensions and unit.exprs[extension.symbol.value][0] == f.FOREIGN:
+            return resolver.values(unit, extension.symbol.value)
         named = resolver.slots(unit, f.type_named(unit.exprs, extension.symbol.value), AS_TYPE)
         return merged([resolver.instance(each) for each in resolver.contents(unit, named)])
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from graft.languages.rules import Module
 from graft.model import facts as f
 from graft.resolve import library
-from graft.resolve.extensions import added_to
+from graft.resolve.extensions import added_to, inside
 from graft.resolve.generics import env_of, substitute
 from graft.resolve.lineage import Lineages
 from graft.resolve.unit import Unit
@@ -192,7 +192,8 @@ class Members(Lineages):
         if outside:
             known = (each for each in outside if library.member(unit.rules, each, name))
             return self._foreign(unit, next(known, outside[0]), name, want)
-        if name in rules.builtins:
+        is_imported = rules.open_extensions and (f.FILE, name) in unit.bindings
+        if name in rules.builtins or is_imported:
             return (Method(Foreign(""), name),)
         parts = [part for each in ancestry for part in self.parts(each.entity)]
         if any(part.flags & f.WRAPPED or not part.unit.complete for part in parts):
@@ -206,7 +207,7 @@ class Members(Lineages):
         """A bare name as a member of the type around it, or else what it may still be there."""
         unit = entity.unit
         if entity.kind == f.EXTENSION and not self.own(unit, entity.index):
-            return tuple(unit.defined(entity.index, name)), (External(name),)
+            return inside(self._resolver, entity, name, want), (External(name),)
         for instance in self.own(unit, entity.index):
             if found := self.on(instance, name, want, TypeVar(f.SELF, (instance,))):
                 return found, ()

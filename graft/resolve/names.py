@@ -1,5 +1,6 @@
 """Finding what a name means: in the symbols around it, its file, namespaces and modules."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from graft.languages.rules import Module
@@ -88,6 +89,16 @@ class Names:
             return UNKNOWN
         return (External(name, missing=not fallback),)
 
+    def beyond(self, unit: Unit, name: str, scope: int, want: int) -> Iterator[Values]:
+        """What a name means in each scope, innermost first, were the nearer ones not there."""
+        declared = unit.symbols[max(scope, 0)].namespace if unit.symbols else ""
+        while scope != FILE:
+            scope = unit.symbols[scope].parent
+            yield self.lookup(unit, name, scope, want)
+        for namespace in unit.rules.visible(unit.path, declared):
+            yield self.in_namespace(unit, namespace, name, want)
+        yield self._starred(unit, FILE, name, want)[0]
+
     def _needs_more(self, unit: Unit, found: Values) -> bool:
         """Whether prototypes await their definition, or overloads may go on in other files."""
         return unit.rules.namespaces and all(
@@ -132,8 +143,11 @@ class Names:
     def _starred(self, unit: Unit, owner: int, name: str, want: int) -> tuple[Values, Values]:
         resolver = self._resolver
         fallback: Values = ()
-        for expr in reversed(unit.bindings.get((owner, f.STAR), ())):
-            for source in resolver.values(unit, expr):
+        stars = [(unit, expr) for expr in reversed(unit.bindings.get((owner, f.STAR), ()))]
+        if owner == FILE:
+            stars += [(resolver.unit(path), e) for path, e in unit.rules.shared_stars(unit.path)]
+        for importer, expr in stars:
+            for source in resolver.values(importer, expr):
                 if type(source) is Module and not self._passes_star(source, name):
                     continue
                 found = resolver.members.of(unit, source, name, want)

@@ -19,6 +19,7 @@ from graft.resolve.values import (
     AS_VALUE,
     OPAQUE_VALUE,
     UNKNOWN,
+    UNSURE,
     Bound,
     Entity,
     External,
@@ -128,7 +129,7 @@ class Resolver:
         if op in NAMING:
             return self.contents(unit, self.slots(unit, number))
         if op == f.CALL:
-            return self.calls.result(unit, self.callees(unit, expr[1]), expr[2])
+            return self.calls.result(unit, self.callees(unit, expr[1], expr[2]), expr[2])
         if op == f.INSTANCE:
             args = tuple([self.values(unit, arg) for arg in expr[2:]])
             return self._instances(unit, expr[1], args)
@@ -138,11 +139,14 @@ class Resolver:
             return (TypeVar(expr[1], self.values(unit, expr[2]) if expr[2] else ()),)
         if op == f.PART:
             wholes = self.values(unit, expr[1])
+            if expr[2] == f.THIS:
+                given = [w.args[0] for w in wholes if type(w) is Foreign and w.name == f.THIS]
+                return merged(given) or (UNKNOWN if UNSURE in wholes else ())
             return merged([self.selectors.part(unit, whole, expr[2]) for whole in wholes])
         if op == f.FUNCTION:
             return (Signature(unit, tuple(("", 0, param) for param in expr[2:]), expr[1], {}),)
         if op == f.ARGUMENT:
-            return self.calls.expected(unit, self.callees(unit, expr[1]), expr[2], expr[3])
+            return self.calls.expected(unit, self.callees(unit, expr[1], expr[2]), expr[2], expr[3])
         if op == f.PARAMETER:
             return self.calls.received(unit, self.values(unit, expr[1]), expr[2])
         if op == f.WITHOUT:
@@ -172,7 +176,23 @@ class Resolver:
             return tuple(each._replace(bases_only=True) for each in self.members.own(unit, expr[1]))
         return UNKNOWN
 
-    def callees(self, unit: Unit, expr: int) -> Values:
+    def called(self, unit: Unit, number: int, args: int) -> Values:
+        """What a call names, which may depend on its arguments."""
+        slots, expr = self.slots(unit, number, AS_CALLEE), unit.exprs[number]
+        if not unit.rules.falls_through or self.calls.may_fit(unit, slots, args):
+            return slots
+        bare = unit.exprs[expr[-1]] if expr[0] == f.FIRST else expr
+        if bare[0] == f.NAME:
+            nearest = self.names.lookup(unit, bare[1], bare[2], AS_CALLEE)
+            for found in (nearest, *self.names.beyond(unit, bare[1], bare[2], AS_CALLEE)):
+                is_missing = len(found) == 1 and type(found[0]) is External and found[0].missing
+                if found and not is_missing and self.calls.may_fit(unit, found, args):
+                    return found
+        return slots
+
+    def callees(self, unit: Unit, expr: int, args: int = 0) -> Values:
+        if unit.rules.falls_through and unit.exprs[expr][0] in (f.NAME, f.FIRST):
+            return self.contents(unit, self.called(unit, expr, args))
         if unit.rules.separate_calls and unit.exprs[expr][0] in (f.NAME, f.MEMBER, f.FIRST):
             return self.contents(unit, self.slots(unit, expr, AS_CALLEE))
         return self.values(unit, expr)
@@ -206,6 +226,8 @@ class Resolver:
     def _instances(self, unit: Unit, named: int, args: tuple[Values, ...]) -> Values:
         slots = self.slots(unit, named, AS_TYPE)
         types = [each for each in map(entity_of, slots) if each and each.kind in f.TYPE_KINDS]
+        # `Result` and `Result<T>` may be two types.
+        types = [each for each in types if len(each.symbol.type_params) == len(args)] or types
         return merged([self.instance(each, args) for each in types or self.contents(unit, slots)])
 
     def instance(self, named: Value, args: tuple[Values, ...] = ()) -> Values:
@@ -218,8 +240,6 @@ class Resolver:
             return (Instance(named, args),)
         if kind is External:
             return (Foreign(named.name.replace("/", ".").rpartition(".")[2], args),)
-        if kind is Foreign and named.name == f.ANYTHING:
-            return (named,)
         if kind is Foreign and named.name == "type" and named.args:
             held: Values = named.args[0]
             return held

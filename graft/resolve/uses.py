@@ -50,7 +50,7 @@ _ELSEWHERE, _UNRESOLVED, _MISSING = Use((), False), Use((), True), Use((), True,
 def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use:
     is_type = kind >= f.EXTENDS or (args == f.AS_A_TYPE and kind == REFERENCES)
     want = AS_CALLEE if kind == CALLS else AS_TYPE if is_type else AS_VALUE
-    slots = resolver.slots(unit, expr, want)
+    slots = resolver.called(unit, expr, args) if kind == CALLS else resolver.slots(unit, expr, want)
     if args == f.IF_FUNCTION and kind == CALLS:
         functions = _split(_followed(resolver, resolver.names.as_value(slots), []))[0]
         found_targets = (_target(each, CALLS, len(functions) == 1) for each in functions)
@@ -112,7 +112,12 @@ def _called(resolver: Resolver, unit: Unit, slots: Values, args: int) -> list[Ta
     for each in others:
         if (entity := entity_of(each)) and entity.kind in f.TYPE_KINDS:
             chosen = resolver.calls.choose(unit, resolver.calls.constructors(entity), args)
-            targets += [_target(one.entity, CALLS, sure and len(chosen) == 1) for one in chosen]
+            targets += [
+                _target(one.entity, CALLS, sure and len(chosen) == 1)
+                for one in chosen
+                if not (unit.rules.overloading and one.entity.flags & f.WRAPPED)
+                or not misfit(resolver.calls.signature(one).params, unit.exprs[args])
+            ]
     if not targets:
         # A component that is a whole file.
         files = [path for each in found if type(each) is Module for path in each.paths]
@@ -189,7 +194,7 @@ def misfit_of(resolver: Resolver, unit: Unit, expr: int, args: int) -> str:
     if not args or not unit.rules.checks_arguments:
         return ""
     reasons = []
-    slots = runtime_slots(resolver.names.as_value(resolver.slots(unit, expr, AS_CALLEE)))
+    slots = runtime_slots(resolver.names.as_value(resolver.called(unit, expr, args)))
     for slot in slots:
         entity = entity_of(slot)
         if entity is None or entity.flags & f.PROPERTY:
@@ -233,6 +238,8 @@ def _may_be_overloaded_outside(resolver: Resolver, slot: Value) -> bool:
     held = slot.receiver
     if type(held) is TypeVar and held.bound:
         held = held.bound[0]
+    if type(held) is Foreign and held.name != "type":
+        return True
     lineage = resolver.members.lineage(held.entity) if type(held) is Instance else ()
     is_builtin = slot.entity.symbol.short in slot.entity.unit.rules.builtins
     lacks, name = slot.entity.unit.rules.surely_lacks, slot.entity.symbol.short

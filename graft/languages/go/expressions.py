@@ -119,8 +119,14 @@ class Expressions(Routes):
 
     def _arguments(self, nodes: list[Node]) -> int:
         # A lone call may give several values.
-        spreads = len(nodes) == 1 and nodes[0].type in _CALLS
+        spreads = len(nodes) == 1 and self._may_be_several(nodes[0])
         return self.args([self.visit(each) for each in nodes], spreads)
+
+    def _may_be_several(self, node: Node) -> bool:
+        if node.type == "type_conversion_expression":
+            return (node.child_by_field_name("type") or node).type == "generic_type"
+        is_call = node.type == "call_expression"
+        return is_call and self.spell_field(node, "function") not in _PLAIN_BUILTINS
 
     def call_method(self, function: Node, values: list[int]) -> int:
         callee = self.member(self._operand(function), self.spell_field(function, "field"))
@@ -173,6 +179,3 @@ class Expressions(Routes):
                 self._literal(inner, value)
             else:
                 self.visit(inner)
-
-
-_CALLS = ("call_expression", "type_conversion_expression")

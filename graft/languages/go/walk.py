@@ -7,7 +7,7 @@ from tree_sitter import Node
 from graft.languages.builder import Draft
 from graft.languages.go.expressions import Expressions
 from graft.languages.go.rules import BY_DECLARED_NAME
-from graft.languages.walker import line_of
+from graft.languages.walker import child_of, line_of
 from graft.model import facts as f
 from graft.model.facts import FILE
 
@@ -41,7 +41,7 @@ class Go(Expressions):
                 self.bind(f.STAR, self.expr(f.MODULE, BY_DECLARED_NAME + specifier), FILE)
 
     def on_package_clause(self, node: Node) -> int:
-        self.namespace = self.spell(node.named_child(0))
+        self.namespace = self.spell(child_of(node, "package_identifier"))
         return 0
 
     def on_import_spec(self, node: Node) -> int:
