@@ -3,12 +3,14 @@
 A line holds what is needed to work out its baseline later; `graft.savings.totals` does that.
 """
 
-import fcntl
+import contextlib
 import json
 import os
+import sys
 import time
 from typing import Any
 
+from graft.git.process import ELSEWHERE
 from graft.git.repo import Repo
 from graft.model.text import CHARACTERS_PER_TOKEN, tokens
 
@@ -56,6 +58,15 @@ def record(repo: Repo, face: str, command: str, returned: int, kind: str, **basi
         pass
 
 
+def lock(file: int, exclusive: bool) -> None:
+    """Until the file is closed. Where there are no locks, a rare line may be lost."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.flock(file, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
+
+
 def _append(place: str, line: bytes) -> int:
     """The journal's new size, or 0 if it is full."""
     path = os.path.join(place, JOURNAL)
@@ -63,7 +74,7 @@ def _append(place: str, line: bytes) -> int:
     while True:
         file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
         try:
-            fcntl.flock(file, fcntl.LOCK_SH)
+            lock(file, exclusive=False)
             stat = os.fstat(file)
             try:
                 if not os.path.samestat(stat, os.stat(path)):
@@ -78,14 +89,16 @@ def _append(place: str, line: bytes) -> int:
 
 def _settle_later(repo: Repo) -> None:
     import subprocess
-    import sys
 
     # -P: a folder named graft in the user's repository must not stand in for this package.
-    subprocess.Popen(
-        ["nice", sys.executable, "-P", "-m", "graft", "savings"],
+    child = subprocess.Popen(
+        [sys.executable, "-P", "-m", "graft", "savings"],
         cwd=repo.root,
+        env={name: value for name, value in os.environ.items() if name not in ELSEWHERE},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
+    if sys.platform != "win32":
+        os.setpriority(os.PRIO_PROCESS, child.pid, 10)

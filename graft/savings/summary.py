@@ -14,7 +14,9 @@ METHOD = {
         f"ask and pack are set against a grep for the question's {grep.MOST_KEYWORDS} most telling "
         f"words, plus reading the top {grep.FILES_FOR_A_QUESTION} files."
     ),
-    "Symbols and outlines": "symbol and skeleton are set against reading the file, or 10 of a folder's.",
+    "Symbols and outlines": (
+        "symbol and skeleton are set against reading the file, or at most 10 of a folder's."
+    ),
     "Callers": (
         "callers is set against a grep for the name, plus reading at most "
         f"{grep.FILES_FOR_CALLERS} of the files that hold it."

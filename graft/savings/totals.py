@@ -5,9 +5,9 @@ killed at any point neither loses an answer nor counts one twice.
 """
 
 import contextlib
-import fcntl
 import json
 import os
+import sys
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -64,11 +64,12 @@ def reset(context: Context) -> None:
 
 @contextlib.contextmanager
 def _locked(path: str) -> Iterator[None]:
+    if sys.platform == "win32":  # It can neither open a folder nor rename an open file.
+        yield
+        return
     file = os.open(path, os.O_RDONLY)
     try:
-        # Some network file systems lock only what is open for writing.
-        with contextlib.suppress(OSError):
-            fcntl.flock(file, fcntl.LOCK_EX)
+        ledger.lock(file, exclusive=True)
         yield
     finally:
         os.close(file)

@@ -43,7 +43,7 @@ class Server(ThreadingHTTPServer):
             socketserver.TCPServer.server_bind(self)
         except (OSError, OverflowError) as error:
             if self._wanted_port is not None or getattr(error, "errno", 0) != errno.EADDRINUSE:
-                problem = f"cannot listen on port {self.server_address[1]}: {error}"
+                problem = f"cannot listen on port {self.server_address[1]} ({error})"
                 raise GraftError(f"{problem}; try another --port, or --export DIR") from None
             self.server_address = ("127.0.0.1", 0)
             socketserver.TCPServer.server_bind(self)
