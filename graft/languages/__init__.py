@@ -48,6 +48,9 @@ DIALECTS = {
     "c-header": Dialect("c", "c", "c", 1, ".h"),
     "cpp-header": Dialect("cpp", "cpp", "cpp", 1, ".hh .hpp .hxx .h++ .inl .ipp .tpp .tcc .cuh"),
     "rust": Dialect("rust", "rust", "rust", 1, ".rs", "rust-script"),
+    "ruby": Dialect("ruby", "ruby", "ruby", 1, ".rb .rake .gemspec .ru", "ruby jruby"),
+    "php": Dialect("php", "php", "php", 1, ".php .phtml", "php"),
+    "elixir": Dialect("elixir", "elixir", "elixir", 1, ".ex .exs", "elixir"),
 }
 EXTENSIONS = {end: name for name, dialect in DIALECTS.items() for end in dialect.extensions.split()}
 

@@ -1,9 +1,9 @@
 """How C and C++ find an included file, and which of several definitions a name means."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
-from graft.languages.rules import Files, Module, Rules, ancestors, closeness, folder_of, join
+from graft.languages.paths import SearchedRules
+from graft.languages.rules import Files, Module, ancestors, closeness, folder_of, join
 from graft.model import facts as f
 
 _MOST_INCLUDES = 48
@@ -19,7 +19,7 @@ _LIBC = """
 """
 
 
-class CRules(Rules):
+class CRules(SearchedRules):
     family = "c"
     namespaces = True
     separate_calls = True
@@ -45,18 +45,8 @@ class CRules(Rules):
             for root in ("include",) if is_bare else ("", "include", "src"):
                 if (found := join(folder, f"{root}/{name}")) in files and found != path:
                     return Module((found,))
-        ending = f"/include/{name}" if is_bare else f"/{name}"
-        fitting = [p for p in self._by_name.get(name.rpartition("/")[2], ()) if p.endswith(ending)]
-        best = max((closeness(path, each) for each in fitting), default=0)
-        nearest = tuple(each for each in fitting if closeness(path, each) == best)
-        return Module(nearest) if len(nearest) == 1 and nearest != (path,) else None
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        table: dict[str, list[str]] = {}
-        for path in self.view.files:
-            table.setdefault(path[path.rfind("/") + 1 :], []).append(path)
-        return table
+        found = self.nearest(path, self.ending_in(f"include/{name}" if is_bare else name))
+        return Module((found,)) if found else None
 
     def import_keys(self, path: str) -> Iterable[str]:
         key = f.module_key(path)

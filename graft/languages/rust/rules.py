@@ -17,10 +17,10 @@ _DEEPEST = 32
 _PRELUDE = """
     std core alloc proc_macro test AsMut AsRef Box Clone Copy Default Drop Eq Err Extend Fn FnMut
     FnOnce From FromIterator Into IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd
-    Result Send Sized Some String Sync ToOwned ToString TryFrom TryInto Vec drop bool char str f32 f64
-    i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize
-    as_mut as_ref borrow borrow_mut clamp clone clone_from cmp default deref deref_mut eq fmt from
-    ge gt hash into into_iter le lt max min ne partial_cmp to_owned to_string try_from try_into
+    Result Send Sized Some String Sync ToOwned ToString TryFrom TryInto Vec drop bool char str f32
+    f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize as_mut as_ref borrow borrow_mut clamp
+    clone clone_from cmp default deref deref_mut eq fmt from ge gt hash into into_iter le lt max min
+    ne partial_cmp to_owned to_string try_from try_into
 """
 
 

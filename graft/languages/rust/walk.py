@@ -18,8 +18,8 @@ _HARMLESS = """
     macro_export must_use no_mangle non_exhaustive repr serde should_panic track_caller warn
 """
 _CLOSED = """
-    AsMut AsRef Borrow Clone Copy Debug Default Deref DerefMut Display Drop Eq From FromStr Hash
-    Ord PartialEq PartialOrd Send Sync TryFrom
+    AsMut AsRef Borrow Clone Copy Debug Default Deref DerefMut Display Drop Eq From FromStr Hash Ord
+    PartialEq PartialOrd Send Sync TryFrom
 """
 _HARMLESS_ATTRIBUTES = frozenset(_HARMLESS.split())
 _CLOSED_TRAITS = frozenset(_CLOSED.split())

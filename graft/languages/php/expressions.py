@@ -1,0 +1,220 @@
+"""PHP's variables, members and calls. A property is bound under its name with the `$`."""
+
+from typing import ClassVar
+
+from tree_sitter import Node
+
+from graft.languages.php.names import Names
+from graft.languages.walker import child_of, line_of
+from graft.model import facts as f
+
+_NAMES = frozenset({"name", "qualified_name", "relative_name", "relative_scope"})
+_INERT = "string nowdoc integer float boolean text named_label_statement goto_statement"
+
+
+class Expressions(Names):
+    literals: ClassVar[dict[str, str]] = {**dict.fromkeys(_INERT.split(), ""), "null": "null"}
+    transparent = frozenset({"parenthesized_expression", "clone_expression"})
+
+    def walk(self, root: Node) -> None:
+        super().walk(root)
+        self.fields: dict[tuple[int, str], list[int]] = {}
+
+    def on_variable_name(self, node: Node) -> int:
+        name = self.spell(node)
+        if name == "$this" and self.classes:
+            return self.this(self.definition(self.classes[-1][0]))
+        return self.local(name) or 0
+
+    def on_name(self, node: Node) -> int:
+        named = self.named(self.spell(node), "const")
+        self.use(f.REFERENCES, named, line_of(node))
+        return named
+
+    on_qualified_name = on_relative_name = on_name
+
+    def on_comment(self, node: Node) -> int:
+        if self.text.startswith(b"/** @var", node.start_byte):
+            for name, value in self.documented(self.spell(node)).items():
+                self.let(name, value, declared=bool(value))
+        return 0
+
+    # --- Members ---
+
+    def _member(self, receiver: int, name: Node | None, mark: str = "") -> int:
+        if name is not None and name.type == "name":
+            return self.member(receiver, mark + self.spell(name))
+        self.visit(name)
+        return 0
+
+    def _scope(self, node: Node | None) -> int:
+        """What stands before `::`."""
+        if node is None or node.type not in _NAMES:
+            return self.visit(node)
+        spelling = self.spell(node)
+        if spelling == "parent" and self.classes:
+            return self.expr(f.SUPER, self.classes[-1][0].index)
+        named = self.named(spelling)
+        if spelling == "static":
+            return self.this(named)
+        if spelling != "self":
+            self.read_type(named, line_of(node))
+        return named
+
+    def on_member_access_expression(self, node: Node) -> int:
+        return self._member(self.field(node, "object"), node.child_by_field_name("name"), "$")
+
+    on_nullsafe_member_access_expression = on_member_access_expression
+
+    def on_scoped_property_access_expression(self, node: Node) -> int:
+        scope = self._scope(node.child_by_field_name("scope"))
+        return self.member(scope, self.spell_field(node, "name"))
+
+    def on_class_constant_access_expression(self, node: Node) -> int:
+        parts = self.parts(node)
+        scope, name = self._scope(parts[0]), self.spell(parts[-1])
+        return scope if name == "class" else self.read_member(scope, name, line_of(node))
+
+    def on_subscript_expression(self, node: Node) -> int:
+        whole, *_ = map(self.visit, self.parts(node))
+        return self.part(whole, f.ITEM)
+
+    def on_array_creation_expression(self, node: Node) -> int:
+        """`[$this, 'run']` and `[Job::class, 'run']` name a method."""
+        parts = self.parts(node)
+        values = list(map(self.last, parts))
+        if len(parts) == 2 and self.spell(parts[0]).endswith(("$this", "::class")):
+            quoted = self.spell(parts[1])
+            if quoted[0] in "'\"" and quoted[1:-1].isidentifier():
+                self.read_member(values[0], quoted[1:-1], line_of(parts[1]))
+        return f.OPAQUE
+
+    # --- Calls ---
+
+    def invoke(self, callee: int, listed: Node | None, line: int) -> int:
+        count, splat, keywords = 0, False, []
+        for each in self.parts(listed):
+            if each.type == "variadic_placeholder":
+                self.use(f.REFERENCES, callee, line)
+                return callee
+            value = each.named_child(each.named_child_count - 1) if each.named_child_count else None
+            self.visit(value)
+            if keyword := self.spell_field(each, "name"):
+                keywords.append(keyword)
+            elif value is not None and value.type == "variadic_unpacking":
+                splat = True
+            else:
+                count += 1
+        return self.call(callee, self.expr(f.ARGS, count, splat, tuple(keywords)), line)
+
+    def on_function_call_expression(self, node: Node) -> int:
+        function, listed = (
+            node.child_by_field_name("function"),
+            node.child_by_field_name("arguments"),
+        )
+        if function is not None and function.type in _NAMES:
+            return self.invoke(self.named(self.spell(function), "function"), listed, line_of(node))
+        self.visit(function)
+        return self.invoke(0, listed, line_of(node))
+
+    def on_member_call_expression(self, node: Node) -> int:
+        scope, name = node.child_by_field_name("scope"), node.child_by_field_name("name")
+        receiver = self._scope(scope) if scope else self.field(node, "object")
+        listed = node.child_by_field_name("arguments")
+        return self.invoke(self._member(receiver, name), listed, line_of(name or node))
+
+    on_nullsafe_member_call_expression = on_scoped_call_expression = on_member_call_expression
+
+    def on_object_creation_expression(self, node: Node) -> int:
+        made, listed = next(iter(self.parts(node)), None), child_of(node, "arguments")
+        if made is not None and made.type in _NAMES:
+            named = self.named(self.spell(made))
+            args = self.invoke(named, listed, line_of(made))
+            return self.this(named) if self.spell(made) == "static" else args
+        value = self.visit(made)
+        self.invoke(0, listed, line_of(node))
+        return value if made is not None and made.type == "anonymous_class" else 0
+
+    def on_attribute(self, node: Node) -> int:
+        named = self.named(self.spell(node.named_child(0)))
+        self.invoke(0, node.child_by_field_name("parameters"), line_of(node))
+        return self.read_type(named, line_of(node))
+
+    def on_argument(self, node: Node) -> int:
+        return self.visit(self.parts(node)[-1])
+
+    def on_require_expression(self, node: Node) -> int:
+        """The path is the last string, as in `__DIR__ . '/lib/a.php'`."""
+        text = self.spell(node).rstrip(") ")
+        path = text[:-1].rpartition(text[-1])[2]
+        if text[-1] in "'\"" and path.endswith(".php") and "$" not in path:
+            self.imports(line_of(node), self.expr(f.MODULE, "./" + path.lstrip("/")))
+        return 0
+
+    on_require_once_expression = on_require_expression
+    on_include_expression = on_include_once_expression = on_require_expression
+
+    # --- Assignments and control flow ---
+
+    def on_assignment_expression(self, node: Node) -> int:
+        value = self.field(node, "right")
+        self.store(node.child_by_field_name("left"), value)
+        return value
+
+    on_reference_assignment_expression = on_assignment_expression
+
+    def on_augmented_assignment_expression(self, node: Node) -> int:
+        if self.spell_field(node, "operator") == "??=":
+            return self.on_assignment_expression(node)
+        return self.children(node)
+
+    def store(self, target: Node | None, value: int) -> None:
+        if target is None:
+            return
+        if target.type == "variable_name":
+            if not self.assign(self.spell(target), value):
+                self.let(self.spell(target), value)
+        elif target.type in ("list_literal", "by_ref", "pair"):
+            parts = self.parts(target)
+            for part in parts:
+                self.store(
+                    part, value if target.type != "list_literal" and part == parts[-1] else 0
+                )
+        else:
+            expr = self.exprs[self.visit(target)]
+            if expr[0] == f.MEMBER and self.classes:
+                own = self.definition(self.classes[-1][0])
+                if expr[1] in (own, self.this(own)):
+                    self.fields.setdefault((self.classes[-1][0].index, expr[2]), []).append(value)
+
+    def on_binary_expression(self, node: Node) -> int:
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        value, operator = self.visit(left), self.spell_field(node, "operator")
+        if operator == "instanceof" and right is not None and right.type in _NAMES:
+            narrowed = self.of_class(self.spell(right), line_of(right))
+            if left is not None and left.type == "variable_name":
+                self.assign(self.spell(left), narrowed)
+            return f.OPAQUE
+        other = self.visit(right)
+        return self.union([value, other]) if operator == "??" else f.OPAQUE
+
+    def on_conditional_expression(self, node: Node) -> int:
+        condition, body = self.field(node, "condition"), node.child_by_field_name("body")
+        return self.union(
+            [self.visit(body) if body else condition, self.field(node, "alternative")]
+        )
+
+    def on_foreach_statement(self, node: Node) -> int:
+        whole, target, *body = self.parts(node)
+        each = self.part(self.visit(whole), f.EACH)
+        if target.type == "variable_name":
+            self.let(self.spell(target), each)
+        else:
+            self.store(target, each)
+        for statement in body:
+            self.visit(statement)
+        return 0
+
+    def on_catch_clause(self, node: Node) -> int:
+        self.let(self.spell_field(node, "name"), self.field(node, "type"))
+        return self.field(node, "body")

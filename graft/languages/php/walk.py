@@ -1,0 +1,174 @@
+"""PHP's definitions: classes and their kin, functions, properties and constants."""
+
+from tree_sitter import Node
+
+from graft.languages.builder import Draft
+from graft.languages.php.expressions import Expressions
+from graft.languages.walker import child_of, line_of
+from graft.model import facts as f
+from graft.model.facts import FILE, Parameter
+
+_KINDS = {
+    "interface_declaration": "interface",
+    "trait_declaration": "trait",
+    "enum_declaration": "enum",
+}
+
+
+class Php(Expressions):
+    def walk(self, root: Node) -> None:
+        super().walk(root)
+        self._declared: dict[tuple[int, str], int] = {}
+        self._closures = 0
+        with self.scope():
+            self.children(root)
+        for key in dict.fromkeys([*self._declared, *self.fields]):
+            self.bind(
+                key[1], self._declared.get(key) or self.union(self.fields.get(key, [0])), key[0]
+            )
+
+    def _open(self, node: Node, kind: str, flags: int = 0) -> Draft:
+        body, attributes = node.child_by_field_name("body"), node.child_by_field_name("attributes")
+        symbol = self.define(node, node.child_by_field_name("name"), kind, flags, body)
+        if attributes:
+            symbol.signature = (attributes.end_byte, symbol.signature[1])
+            with symbol:
+                self.visit(attributes)
+        return symbol
+
+    def _doc(self, span: tuple[int, int]) -> str:
+        return self.text[span[0] : span[1]].decode(errors="replace")
+
+    # --- Classes ---
+
+    def on_class_declaration(self, node: Node) -> int:
+        kind = _KINDS.get(node.type, "class")
+        self.visit(child_of(node, "arguments"))
+        symbol = self._open(node, kind, f.GLOBAL)
+        if node.type == "anonymous_class":
+            symbol.flags = f.HIDDEN | f.LOCAL
+        # What uses a trait may supply the methods that it calls.
+        if kind in ("trait", "enum") or any(
+            t in self._doc(symbol.doc) for t in ("@method", "@mixin")
+        ):
+            symbol.flags |= f.WRAPPED
+        parents = self.parts(child_of(node, "base_clause"))
+        body = node.child_by_field_name("body")
+        uses = [each for each in self.parts(body) if each.type == "use_declaration"]
+        traits = [name for use in uses for name in self.parts(use) if name.type != "use_list"]
+        self.classes.append((symbol, self.named(self.spell(parents[0])) if parents else 0))
+        with symbol:
+            for base in (*traits, *parents, *self.parts(child_of(node, "class_interface_clause"))):
+                self.base(self.instance(self.named(self.spell(base))), line_of(base))
+            self.visit(body)
+        self.classes.pop()
+        return self.instance(self.definition(symbol))
+
+    on_interface_declaration = on_trait_declaration = on_class_declaration
+    on_enum_declaration = on_anonymous_class = on_class_declaration
+
+    def on_use_declaration(self, node: Node) -> int:
+        if child_of(node, "use_list") and self.classes:
+            self.classes[-1][0].flags |= f.WRAPPED
+        return 0
+
+    def on_property_declaration(self, node: Node) -> int:
+        documented = self.documented(self._doc(self.comments_before(node)))
+        declared = self.declared(
+            node.child_by_field_name("type"), next(iter(documented.values()), 0)
+        )
+        for each in self.parts(node):
+            if each.type == "property_element":
+                self._declared[self.owner, self.spell_field(each, "name")] = declared
+                self.field(each, "default_value")
+            elif each.type in ("attribute_list", "property_hook_list"):
+                self.visit(each)
+        return 0
+
+    def on_const_declaration(self, node: Node) -> int:
+        for each in self.parts(node):
+            if each.type == "const_element":
+                name, *value = self.parts(each)
+                with self.define(node, name, "constant") as symbol:
+                    symbol.value = self.visit(value[0] if value else None)
+        return 0
+
+    def on_enum_case(self, node: Node) -> int:
+        owner = self.instance(self.expr(f.DEF, self.owner)) if self.owner != FILE else 0
+        self._open(node, "constant").value = owner
+        return 0
+
+    # --- Functions ---
+
+    def on_function_definition(self, node: Node) -> int:
+        body, is_method = node.child_by_field_name("body"), node.type == "method_declaration"
+        symbol = self._open(
+            node, "method" if is_method else "function", 0 if is_method else f.GLOBAL
+        )
+        symbol.flags |= f.STATIC * bool(child_of(node, "static_modifier")) | f.ABSTRACT * (not body)
+        doc = self._doc(symbol.doc)
+        if is_method and symbol.short == "__construct":
+            symbol.kind = "constructor"
+        elif is_method:
+            attributes = self.spell_field(node, "attributes")
+            is_test = symbol.short.startswith("test") or "@test" in doc or "Test]" in attributes
+            symbol.flags |= f.TEST * is_test
+        documented, saved = self.documented(doc), (self.scopes[:], self._closures)
+        self.scopes.clear()
+        self._closures = 0
+        with symbol:
+            symbol.params = self._parameters(node, documented)
+            returned = node.child_by_field_name("return_type")
+            symbol.value = self.declared(returned, documented.get("return", 0))
+            self.visit(body)
+        self.scopes[:], self._closures = saved
+        return 0
+
+    on_method_declaration = on_function_definition
+
+    def _parameters(self, node: Node, documented: dict[str, int]) -> list[Parameter]:
+        params: list[Parameter] = []
+        for param in self.parts(node.child_by_field_name("parameters")):
+            name = self.spell_field(param, "name").lstrip("& ")
+            declared = self.declared(param.child_by_field_name("type"), documented.get(name, 0))
+            default = param.child_by_field_name("default_value")
+            self.visit(default)
+            self.field(param, "attributes")
+            if param.type == "variadic_parameter":
+                self.let(name, self.foreign("array", declared))
+                return [*params, (name[1:], f.VARIADIC, declared), ("", f.KEYWORDS, 0)]
+            if param.type == "property_promotion_parameter" and self.classes:
+                self._declared[self.classes[-1][0].index, name] = declared
+            self.let(name, declared)
+            params.append((name[1:], f.OPTIONAL * (default is not None), declared))
+        # Extra arguments are no error.
+        return [*params, ("", f.VARIADIC, 0)]
+
+    def on_anonymous_function(self, node: Node) -> int:
+        visible = self.scopes[:]
+        if node.type == "anonymous_function":
+            used = self.parts(child_of(node, "anonymous_function_use_clause"))
+            names = [self.spell(each).lstrip("& ") for each in used]
+        else:
+            names = [name for scope in visible for name in scope]
+        captured = {name: self.local(name) or 0 for name in names}
+        self.scopes.clear()
+        self._closures += 1
+        with self.scope() as scope:
+            scope.update(captured)
+            self._parameters(node, {})
+            self.field(node, "return_type")
+            self.field(node, "body")
+        self.scopes[:], self._closures = visible, self._closures - 1
+        return f.OPAQUE
+
+    on_arrow_function = on_anonymous_function
+
+    def on_return_statement(self, node: Node) -> int:
+        value = self.last(node)
+        if not self._closures and node.named_child_count:
+            self.returns(value)
+        return 0
+
+
+WALKER = Php

@@ -1,0 +1,43 @@
+"""How Ruby finds a required file. Constants need no import, since every file shares them."""
+
+from collections.abc import Sequence
+
+from graft.languages.paths import SearchedRules
+from graft.languages.rules import GONE, Module, folder_of, join
+
+_OBJECT = """
+    Array Float Hash Integer String __dir__ __method__ abort allocate ancestors at_exit binding
+    block_given? caller catch class class_eval clone const_defined? const_get const_set
+    define_method define_singleton_method dup enum_for eql? equal? eval exit extend fail format
+    freeze frozen? gets hash include inspect instance_eval instance_exec instance_method
+    instance_of? instance_variable_get instance_variable_set is_a? itself kind_of? lambda loop
+    method methods name new nil? object_id p pp print printf proc public_send puts raise rand
+    require respond_to? send singleton_class sleep sprintf superclass system tap then throw to_enum
+    to_s warn
+"""
+
+
+class RubyRules(SearchedRules):
+    namespaces = True
+    separate_statics = True
+    extensions = True
+    builtins = frozenset(_OBJECT.split())
+    catch_all = ("method_missing",)
+
+    def find_module(self, path: str, specifier: str) -> Module | None:
+        """`./name` is relative, `/name` is on the load path, and anything else is a constant."""
+        if "/" not in specifier:
+            return None
+        name = specifier.removesuffix(".rb") + ".rb"
+        if specifier.startswith("./"):
+            found = join(folder_of(path), name)
+            return Module((found,)) if found in self.view.files else GONE
+        roots = ("lib", "test", "spec")
+        found = self.nearest(path, [p for root in roots for p in self.ending_in(root + name)])
+        return Module((found,)) if found else None
+
+    def visible(self, path: str, declared: str) -> Sequence[str]:
+        return ("",)
+
+
+RULES = RubyRules

@@ -1,0 +1,80 @@
+from support.graphs import check, graph_of, problems
+
+from graft.model import facts as f
+
+
+def test_namespaces_and_imports():
+    check(r"""
+        #- src/Mail.php
+        <?php
+        namespace App\Post;
+        function stamp() {}
+        class Mailer { public static function make(): static {} public function send() {} }
+        class Exception {}
+        #- src/Old.php
+        <?php
+        function stamp() {}
+        function seal() {}
+        class Mailer { public function send() {} }
+        #- src/Use.php
+        <?php
+        namespace App;
+        use App\Post\{Mailer as Postman, function stamp};
+        use Vendor\Mailer;
+        require_once __DIR__ . '/Old.php';         #> imports src/Old.php
+        function run(Mailer $outside, $any) {
+            Postman::make()->send();               #> Mailer.make, src/Mail.php:Mailer.send
+            (new \Mailer)->send();                 #> src/Old.php:Mailer, src/Old.php:Mailer.send
+            stamp();                               #> src/Mail.php:stamp
+            seal();                                #> seal
+            $outside->send();                      #> nothing
+            $any->send();                          #> ?send
+            new \Exception;                        #> nothing
+        }
+    """)
+
+
+def test_receivers():
+    check("""
+        #- a.php
+        <?php
+        interface Store { function put(); }
+        trait Logs { function log() {} }
+        class Base { function __construct() {} function run() {} }
+        class Job extends Base {                   #> extends Base
+            use Logs;
+            /** @var Store[] */
+            private $spares;
+            function __construct(private Store $store) {
+                parent::__construct();             #> Base.__construct
+                $this->base = new Base;
+            }
+            function run() {                       #> overrides Base.run
+                $this->store?->put();              #> Store.put
+                $this->base->run();                #> Base.run
+                foreach ($this->spares as $each) { $each->put(); }  #> Store.put
+                $later = fn() => static::log();    #> Logs.log
+                array_map([$this, 'log'], []);     #> references Logs.log
+                echo "{$this->log()} run()";       #> Logs.log
+            }
+        }
+    """)
+
+
+def test_tests_and_docs():
+    graph = graph_of("#- a.php\n<?php class A {\n/** Works. */\n#[Test]\nfunction it(): void {} }")
+    node = graph.nodes("a.php")[1]
+    assert graph.symbol(node).flags & f.TEST
+    assert (graph.doc(node), graph.signature(node)) == ("Works.", "function it(): void")
+
+
+def test_only_sure_problems_are_reported():
+    assert set(problems("""
+        #- a.php
+        <?php
+        class A { function f($a, $b = 1) {} }
+        class B { function __call($name, $args) {} }
+        (new A)->f(1, 2, 3); (new A)->f(a: 1); (new B)->any();
+        (new A)->f();
+        (new A)->gone();
+    """)) == {("a.php", 5), ("a.php", 6)}  # fmt: skip
