@@ -42,6 +42,7 @@ class Digest(NamedTuple):
     """Each method that it calls on a type, then that type, by file number and position."""
     overriding: list[Override]
     implied: bytes
+    consulted: dict[str, int]
 
 
 class Digester:
@@ -84,6 +85,7 @@ class Digester:
                 for node in overriding
             ],
             marshal.dumps(tuple(implied(view, graph, path))),
+            view.consulted,
         )
         if view.role(path) != PRODUCTION:
             graph.shed(path)

@@ -87,7 +87,12 @@ class Index:
             if self.store.current_epoch() == epoch:
                 break
         view = self._view
-        if view and epoch == self._view_epoch and _same_blobs(view.table, table):
+        if (
+            view
+            and epoch == self._view_epoch
+            and _same_blobs(view.table, table)
+            and view.agrees(view.consulted)
+        ):
             view.table = table
             return view
         self._view, self._view_epoch = View(self, table), epoch

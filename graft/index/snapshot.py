@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 RANKS, EDGES = "ranks", "edges"
-VERSION = "4"
+VERSION = "9"
 """Raise it whenever the resolver would give other edges for the same facts."""
 MOST_FILES = 20_000
 """A larger view gets no snapshot: the pass would cost more time and memory than it saves."""
@@ -55,7 +55,11 @@ class Snapshot:
     @cached_property
     def _stored(self) -> Any:
         data = self._view.index.cached(EDGES, _key(self._view))
-        return marshal.loads(data) if data else None
+        consulted, edges = marshal.loads(data) if data else ({}, None)
+        if not self._view.agrees(consulted):
+            return None
+        self._view.consulted.update(consulted)
+        return edges
 
     @property
     def exact(self) -> bool:
@@ -151,7 +155,7 @@ def make(view: "View") -> Snapshot:
         from graft.index.survey import survey
 
         ranks, *edges = survey(view)
-        view.index.remember(EDGES, _key(view), marshal.dumps(edges), _VIEWS_KEPT)
+        view.index.remember(EDGES, _key(view), marshal.dumps((view.consulted, edges)), _VIEWS_KEPT)
         view.index.remember(RANKS, VERSION, marshal.dumps(ranks), 1)
     view.snapshot = Snapshot(view)
     return view.snapshot

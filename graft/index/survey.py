@@ -36,6 +36,7 @@ def survey(view: "View") -> tuple[Packed, ...]:
             receivers[row[:2]].add(row[2:])
         overriding[path], unspoken[path] = digest.overriding, digest.implied
         defined.update(digest.defined)
+        view.consulted.update(digest.consulted)
         is_production = view.role(path) == PRODUCTION
         if is_production:
             tally.add(path, digest.used)

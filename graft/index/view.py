@@ -39,6 +39,12 @@ class _Recent(dict[Any, Any]):
         return value
 
 
+def _checksum(data: bytes | None) -> int:
+    from zlib import crc32
+
+    return -1 if data is None else crc32(data)
+
+
 class View:
     """What it returns is shared between callers, who must not change it."""
 
@@ -56,6 +62,7 @@ class View:
         self._outlines, self._terms = _Recent(_FILES_KEPT), _Recent(_FILES_KEPT)
         self._links = _Recent(_TEXTS_KEPT)
         self._sources, self._lines = _Recent(_TEXTS_KEPT), _Recent(_TEXTS_KEPT)
+        self.consulted: dict[str, int] = {}
         self._about: dict[str, About] = {}
         self._packages: dict[str, tuple[str, str]] = {}
 
@@ -152,6 +159,17 @@ class View:
         else:
             data = self.index.contents.read(self.table, path)
         return None if data is None else normalise(data)
+
+    def consult(self, path: str) -> bytes | None:
+        """Read a file for resolution. One that is no manifest by its name is noted."""
+        data = self.read(path)
+        if self.table.row(path) is None:
+            self.consulted[path] = _checksum(data)
+        return data
+
+    def agrees(self, consulted: Mapping[str, int]) -> bool:
+        """Whether files that no table watches, such as what a tsconfig extends, are as noted."""
+        return all(_checksum(self.read(path)) == checksum for path, checksum in consulted.items())
 
     def source(self, path: str) -> bytes:
         """The text that a source file's facts point into."""

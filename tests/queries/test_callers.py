@@ -1,6 +1,8 @@
 import pytest
 from support.repos import CART, caller, names
 
+from graft.index import digest
+from graft.index.context import Context
 from graft.model.errors import GraftError, NotFound
 
 SHAPES = {
@@ -140,3 +142,29 @@ def test_an_export_lists_both_ends_of_every_edge(shop):
         ("imports", CART),
         ("calls", CART),
     }
+
+
+def test_a_file_that_a_tsconfig_extends_is_checked_for_freshness_whatever_its_name(folder):
+    def aliased(folder):
+        return f'{{"compilerOptions": {{"paths": {{"lib": ["../{folder}/lib.ts"]}}}}}}'
+
+    sources = {f"{name}/lib.ts": "export function run() {}\n" for name in "ab"}
+    sources["main.ts"] = 'import { run } from "lib";\nrun();\n'
+    sources["tsconfig.json"] = '{"extends": "./shared/base"}'
+    repo = folder.create({**sources, "shared/base.json": aliased("a")})
+    repo.ask("build")
+    assert repo.ask("callers", symbol="a/lib.ts:run")["callers"]
+    repo.write({"shared/base.json": aliased("b")})
+    assert not repo.ask("callers", symbol="a/lib.ts:run")["callers"]
+    assert repo.ask("callers", symbol="b/lib.ts:run")["callers"]
+
+
+def test_worker_processes_make_the_same_snapshot_as_one_process(shop, monkeypatch):
+    shop.write({**SHAPES, **{f"shop/m{n}.py": caller(f"f{n}") for n in range(20)}})
+    monkeypatch.setattr(digest, "_FILES_PER_JOB", 4)
+    with Context(str(shop.root)) as context:
+        alone = list(digest.digests(context.view))
+        monkeypatch.setattr(digest, "_FILES_PER_WORKER", 1)
+        monkeypatch.setattr(digest.pool, "worker_count", lambda: 2)
+        monkeypatch.setattr(digest.Digester, "digest", None)
+        assert list(digest.digests(context.view)) == alone
