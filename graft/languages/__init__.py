@@ -51,6 +51,15 @@ DIALECTS = {
     "ruby": Dialect("ruby", "ruby", "ruby", 1, ".rb .rake .gemspec .ru", "ruby jruby"),
     "php": Dialect("php", "php", "php", 1, ".php .phtml", "php"),
     "elixir": Dialect("elixir", "elixir", "elixir", 1, ".ex .exs", "elixir"),
+    "lua": Dialect("lua", "lua", "lua", 1, ".lua", "lua luajit resty"),
+    "bash": Dialect(
+        "bash", "bash", "bash", 1, ".sh .bash .bats .ksh .zsh", "sh bash ash bats dash ksh zsh"
+    ),
+    "solidity": Dialect("solidity", "solidity", "solidity", 1, ".sol"),
+    "zig": Dialect("zig", "zig", "zig", 1, ".zig"),
+    "ocaml": Dialect("ocaml", "ocaml", "ocaml", 1, ".ml", "ocaml"),
+    "ocaml-interface": Dialect("ocaml", "ocaml", "ocaml_interface", 1, ".mli"),
+    "clojure": Dialect("clojure", "clojure", "clojure", 1, ".clj .cljs .cljc .bb", "bb clojure"),
 }
 EXTENSIONS = {end: name for name, dialect in DIALECTS.items() for end in dialect.extensions.split()}
 
@@ -63,6 +72,7 @@ _MANIFESTS = frozenset(
         "build.gradle",
         "build.gradle.kts",
         "composer.json",
+        "dune",
         "go.mod",
         "go.work",
         "mix.exs",

@@ -243,7 +243,11 @@ class Resolver:
         if kind is Foreign and named.name == "type" and named.args:
             held: Values = named.args[0]
             return held
-        return (named,) if kind is TypeVar or kind is Module else UNKNOWN
+        if kind is Module and named.paths:
+            # A module is a type when it exports one value that is, or when a file is a struct.
+            whole = self.contents(self.unit(named.paths[0]), self.names.as_value((named,)))
+            return tuple(Instance(each) if type(each) is Entity else named for each in whole)
+        return (named,) if kind is TypeVar else UNKNOWN
 
 
 def runtime_slots(slots: Values) -> Values:
