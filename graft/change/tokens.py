@@ -24,10 +24,7 @@ _OPTIONAL_PARENTHESES = frozenset(
         "with_clause",
     }
 )
-_GROUPS = frozenset(
-    {"expression_list", "expression_statement", "pattern_list", "tuple", "tuple_pattern"}
-)
-"""These differ from their only child: `(a,)` is not `a`, and in Rust `a;` is not `a`."""
+_TUPLES = frozenset({"expression_list", "pattern_list", "tuple", "tuple_pattern"})
 _SEPARATORS_COUNT = frozenset({"for_clause", "for_statement", "token_tree"})
 _TRAILING_COMMA_COUNTS = frozenset({"subscript", "tuple_expression", "tuple_type"})
 _LEADING_BAR = frozenset({"union_type", "intersection_type"})
@@ -60,6 +57,8 @@ class Reducer:
         except RecursionError:
             words = self._text[node.start_byte : node.end_byte].split()
             return Tokens(tuple(words), words, [node.end_byte] * len(words))
+        while isinstance(shape, tuple) and len(shape) == 1:
+            shape = shape[0]
         return Tokens(None if shape is _ELIDED else shape, self._words, self._starts)
 
     def _word(self, word: bytes, start: int) -> bytes:
@@ -108,7 +107,7 @@ class Reducer:
             # The keywords and brackets around other symbols come and go with them.
             del self._words[first_word:], self._starts[first_word:]
             return _ELIDED if has_elided else None
-        if kind in _GROUPS or len(parts) > 1:
+        if len(parts) > 1 or _is_group(node, kind):
             return tuple(parts)
         return parts[0] if parts else None
 
@@ -118,6 +117,13 @@ class Reducer:
         if not quoted:
             text = text.replace(b"\\\n", b"").strip()
         return [self._word(text, start)] if text else []
+
+
+def _is_group(node: "Node", kind: str) -> bool:
+    """Whether a node differs from its only child: `(a,)` is not `a`, nor in Rust is `a;`."""
+    if kind in _TUPLES:
+        return not node.named_child_count or any(child.type == "," for child in node.children)
+    return kind == "expression_statement"
 
 
 def _is_layout(token: "Node", parent: str, previous: str) -> bool:

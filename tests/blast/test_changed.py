@@ -74,6 +74,7 @@ def changed(views):
         ("item.price * (1 + rate)", "(\n item.price\n * (1 + rate)\n)", set()),
         ("prefix + ", "prefix \\\n        + ", set()),
         ('"EUR"', "'EUR'", set()),
+        ("currency =", "(currency) =", set()),
         ("    ", "\t", set()),
         ("\n", "\r\n", set()),
     ],

@@ -90,6 +90,29 @@ JAVASCRIPT = {
 VUE = {
     "Cart.vue": "<template><p>{{ n }}</p></template>\n<script setup>\nconst n = 1\n</script>\n",
 }
+RUST = {
+    "src/lib.rs": """
+        mod cart;
+
+        /// The rate.
+        pub fn rate(country: &str) -> i32 { check(); 1 }
+
+        fn check() { rate("FR"); }
+
+        pub struct Tax;
+
+        impl Tax {
+            pub fn new() -> Tax { Tax }
+        }
+    """,
+    "src/cart.rs": 'use crate::{rate, Tax};\nfn total() -> i32 { Tax::new(); rate("FR") }\n',
+    "Cargo.toml": '[package]\nname = "shop"\n',
+}
+C = {
+    "tax.c": '#include "tax.h"\n/* The rate. */\nint rate(int country) { return 1; }\n',
+    "tax.h": "int rate(int country);\n",
+    "cart.c": '#include "tax.h"\nint total(void) { return rate(33); }\n',
+}
 SAVE = "    public void save(String item) {}\n"
 
 
@@ -126,6 +149,14 @@ SAVE = "    public void save(String item) {}\n"
         (JAVA, SAVE, "", ["removed Tax.save"], [6]),
         (JAVA, "String item", "String item, int n", ["signature Tax.save"], [6]),
         (JAVA, "String item", "int item", ["signature Tax.save"], [6]),
+        (RUST, "The rate.", "Rates.", [], []),
+        (RUST, "&str)", "&str,)", [], []),
+        (RUST, 'rate("FR");', 'rate("FR")', ["body check"], []),
+        (RUST, "&str)", "&str, year: i32)", ["signature rate"], [2, 6]),
+        (RUST, "fn new", "fn make", ["renamed Tax.make"], [2]),
+        (RUST, "impl Tax {", "impl Tax {\n    fn old() {}", ["added Tax.old"], []),
+        (C, "The rate.", "Rates.", [], []),
+        (C, "return 1", "return 2", ["body rate"], []),
         (VUE, "<p>", "<!-- A. -->\n<p>", [], []),
         (VUE, "n = 1", "n = 2", ["body n"], []),
     ],
@@ -135,6 +166,11 @@ def test_an_edit(blast, files, old, new, changed, broken):
     report = blast(files, {path: (old, new)})
     assert [f"{row['change']} {row['name']}" for row in report["changed"]] == changed
     assert [row["line"] for row in report["broken"]] == broken
+
+
+def test_a_semicolon_after_an_assigned_function_is_layout(blast):
+    files = {"a.js": "function f(socket) {\n  socket.onopen = () => { f(1) };\n}\n"}
+    assert blast(files, {"a.js": (";", "")})["changed"] == []
 
 
 def test_a_components_markup_is_code(blast):
