@@ -16,11 +16,12 @@ if TYPE_CHECKING:
 
 _JUDGED = 3
 _LONG_NAME = 7
+_ALL = 0.95
 _FEW_FILES, _SMALL_REPOSITORY_CREDIT = 1000, 0.15
 """Little code lacks many ordinary words, and its names seldom match by chance."""
 _SUFFICIENT = {
     1: ((1, 1, 0.45), (2, 2, 0.35), (2, 0, 0.8)),
-    0: ((2, 2, 0.45), (2, 1, 0.95), (3, 1, 0.55), (5, 2, 0.3), (4, 0, 0.8)),
+    0: ((2, 2, 0.45), (3, 1, 0.55), (5, 2, 0.3), (4, 0, 0.8)),
     -1: ((2, 2, 0.75), (3, 3, 0.6), (6, 3, 0.4)),
 }
 """For each leaning, the least (topics, topics in a hit's name and path, coverage) that do."""
@@ -32,8 +33,9 @@ def is_relevant(view: "View", subject: Subject, ranking: "Ranking") -> bool:
     nodes = [hit.node for hit in ranking.hits[:_JUDGED]]
     in_names = max((_shared(view, subject, node) for node in nodes), default=0)
     coverage = ranking.coverage
-    if in_names >= 2 and len(view.files) < _FEW_FILES:
-        coverage += _SMALL_REPOSITORY_CREDIT
+    if len(view.files) < _FEW_FILES:
+        in_names += in_names == 1 and coverage > _ALL
+        coverage += _SMALL_REPOSITORY_CREDIT * (in_names >= 2)
     return any(
         len(subject.topics) >= topics and in_names >= named and coverage >= least
         for topics, named, least in _SUFFICIENT[subject.leaning]
