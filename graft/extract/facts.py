@@ -5,6 +5,7 @@ import sys
 from graft.extract.parse import PARSE_SECONDS, TooSlow, grammar, parse_with
 from graft.extract.terms import search_terms
 from graft.languages import DIALECTS, SCRIPT, dialect_of_script, walker_of
+from graft.languages.walker import MALFORMED
 from graft.model.facts import Facts, Links
 from graft.model.text import is_binary, normalise
 
@@ -36,7 +37,7 @@ def extract(dialect: str, data: bytes) -> Facts:
         return _empty(language, f"took more than {PARSE_SECONDS} s to parse")
     except RecursionError:
         return _empty(language, "is nested more than 2,000 levels deep")
-    except (AttributeError, LookupError, TypeError, ValueError, AssertionError) as error:
+    except MALFORMED as error:
         return _empty(language, f"has syntax that graft failed on ({error!r}); please report it")
     finally:
         sys.setrecursionlimit(frames)

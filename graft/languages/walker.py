@@ -14,6 +14,8 @@ from graft.model import facts as f
 
 Handler = Callable[[Any, Node], int]
 
+MALFORMED = (AttributeError, LookupError, TypeError, ValueError, AssertionError, StopIteration)
+"""What a handler raises on a tree that it did not expect."""
 _LONGEST_NAME = 200
 _tables: dict[tuple[type, str], dict[int, Handler]] = {}
 
@@ -80,7 +82,16 @@ class Walker(Builder):
         if node is None:
             return 0
         handler = self._handlers.get(node.kind_id)
-        return handler(self, node) if handler else self.children(node)
+        try:
+            return handler(self, node) if handler else self.children(node)
+        except MALFORMED:
+            return self._recover(node)
+
+    def _recover(self, node: Node) -> int:
+        """A handler may expect parts that half-typed code lacks. That costs only its own node."""
+        if not node.has_error:
+            raise
+        return self.children(node)
 
     def field(self, node: Node, name: str) -> int:
         return self.visit(node.child_by_field_name(name))
@@ -89,10 +100,13 @@ class Walker(Builder):
         handlers = self._handlers
         for child in node.named_children:
             handler = handlers.get(child.kind_id)
-            if handler:
-                handler(self, child)
-            else:
-                self.children(child)
+            try:
+                if handler:
+                    handler(self, child)
+                else:
+                    self.children(child)
+            except MALFORMED:
+                self._recover(child)
         return 0
 
     def last(self, node: Node) -> int:

@@ -177,19 +177,25 @@ def test_routes():
     assert routes == ["GET /a", "GET /items", "POST /a"]
 
 
-@pytest.mark.parametrize("suffix", ["vue", "svelte"])
-def test_components(suffix):
-    handler = '@click="save()"' if suffix == "vue" else "on:click={() => save()}"
-    check(f"""
-        #- Chip.{suffix}
-        <b>chip</b>
-        #- Page.{suffix}
-        <!-- <script>function ghost() {{}}</script> -->
-        <script lang="ts" generic="T extends Array<string>">
-        import Chip from "./Chip.{suffix}";
-        function save() {{}}
+def test_components():
+    check("""
+        #- TinyChip.vue
+        <template><b>chip</b></template>
+        #- Page.vue
+        <!-- <script>function ghost() {}</script> -->
+        <script setup lang="ts" generic="T extends Array<string>">
+        import TinyChip from "./TinyChip.vue";
+        function save() {}
         </script>
-        <Chip {handler} />                      #> Chip.{suffix}, save
+        <template><tiny-chip @click="save()" /></template>  #> TinyChip.vue, save
+        #- Chip.svelte
+        <b>chip</b>
+        #- Page.svelte
+        <script>
+        import Chip from "./Chip.svelte";
+        function save() {}
+        </script>
+        <Chip on:click={() => save()} />        #> Chip.svelte, save
     """)
 
 

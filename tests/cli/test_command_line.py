@@ -1,0 +1,82 @@
+import os
+import pty
+import shlex
+import subprocess
+
+import pytest
+from support.repos import caller
+
+from graft.cli.app import parse_fully
+from graft.cli.arguments import parse_plainly
+from graft.commands import REGISTRY, load
+
+
+def example_lines(name):
+    for example in load(name).examples:
+        words = shlex.split(example)
+        if "graft" in words:
+            words = words[words.index("graft") + 1 :]
+            ends = [n for n, word in enumerate(words) if word in ("|", "||", "&&", "<", ">")]
+            yield words[: min(ends, default=len(words))]
+
+
+@pytest.mark.parametrize("name", REGISTRY)
+def test_both_parsers_read_every_example_alike(name):
+    lines = list(example_lines(name))
+    assert lines, f"{name} has no example"
+    for words in lines:
+        plain, full = parse_plainly(words), parse_fully(words)
+        defaults = {param.name: param.default for param in load(words[0]).all_params}
+        assert plain and {**defaults, **plain.options} == {**defaults, **full.options}, words
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["calers", "x"], "callers"),
+        (["callers"], "SYMBOL"),
+        (["callers", "x", "--limt", "1"], "--limit"),
+        (["callers", "x", "--limit", "many"], "many"),
+        (["callers", "x", "--limit", "0"], "at least 1"),
+        (["callers", "x", "--direction", "up"], "in, out"),
+        (["callers", "x", "--in", "nowhere"], "nowhere"),
+        (["callers", "x", "--rev=--output=x"], "unknown revision"),
+        (["-C", "nowhere", "map"], "nowhere"),
+    ],
+)
+def test_usage_errors_name_their_cause(shop, words, cause):
+    assert cause in shop.refuses(*words)
+
+
+def test_help_has_examples_and_git_can_show_it(shop):
+    assert "graft callers get_text_list" in shop.git("graft", "callers", "-h")
+
+
+def test_completion_offers_commands_and_options(shop):
+    def offered(line):
+        words = {"COMP_WORDS": line, "COMP_CWORD": str(len(line.split()) - 1)}
+        shop.env = {**shop.env, "_GRAFT_COMPLETE": "complete_bash", **words}
+        return shop.ok("graft").split()
+
+    assert offered("graft call") == ["callers"]
+    assert offered("graft callers --dir") == ["--direction"]
+
+
+def test_a_closed_pipe_ends_quietly(shop):
+    shop.write({f"shop/m{n}.py": caller(f"f{n}") for n in range(400)})
+    done = shop.run("bash", "-c", "graft export | head -c 1; echo ' '${PIPESTATUS[0]}")
+    assert (done.stdout, done.stderr) == ("{ 141\n", "")
+
+
+@pytest.mark.parametrize(("settings", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_is_for_a_terminal_that_wants_it(shop, settings, coloured):
+    assert "\x1b" not in shop.ok("graft", "callers", "tax_rate")
+    ours, theirs = pty.openpty()
+    env = {**shop.env, "TERM": "xterm", **settings}
+    subprocess.run(
+        ["graft", "callers", "tax_rate"], cwd=shop.root, env=env, stdout=theirs, check=True
+    )
+    shown = os.read(ours, 1 << 16)
+    os.close(ours)
+    os.close(theirs)
+    assert b"cart_total" in shown and (b"\x1b[" in shown) == coloured
