@@ -63,7 +63,7 @@ def search(view: "View", text: str, scope: str = "", limit: int = 10) -> Ranking
         phrases, symbols[path] = scorer.score(path)
         files[path] += phrases
     for (path, index), share in evidence.described.items():
-        symbols[path][index] = symbols[path].get(index, 0) + w.SUMMARY * share
+        symbols[path][index] = symbols[path].get(index, 0) + w.SUMMARY * share**2
     _add_graph(view, files, symbols)
     return Ranking(evidence, spread(evidence.homes, _ranked(files, symbols)), limit)
 

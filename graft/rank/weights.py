@@ -59,7 +59,7 @@ SIZE = 0.45
 """For each e-fold of length: more code holds more of the answers."""
 NOT_A_FUNCTION = {"file": 2.7, "type": 2.4, "value": 1.6}
 SUMMARY = 6.0
-"""Its model-written summary holds the whole question. The benchmark has no summaries."""
+"""Times the square of the share of the question that its model-written summary holds. Not tuned."""
 USED_BY_BEST = 0.6
 SYMBOL_RANK = 0.3
 

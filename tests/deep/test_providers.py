@@ -208,18 +208,19 @@ def test_lasting_faults_give_their_cause(wire, model, ask, reply, cause):
 
 
 def test_a_cut_off_reply_gets_more_room_and_an_empty_one_is_asked_for_as_text(wire, model, ask):
-    model.script = [Say("{", cut_off=True), Say(""), Say(JSON)]
+    model.script = [Say("", cut_off=True), Say(""), Say(JSON)]
     assert ask() == "It adds tax."
     first, second, third = (seen.body for seen in model.seen)
     assert second["max_tokens"] > first["max_tokens"]
     assert "tools" in second and "tools" not in third
 
 
-def test_a_server_that_ignores_tools_is_given_the_schema_from_then_on(model, ask):
+@pytest.mark.parametrize("prose", [Say("It adds tax."), Say("It adds and adds", cut_off=True)])
+def test_a_server_that_ignores_tools_is_given_the_schema_from_then_on(model, ask, prose):
     from openai.types.shared_params import ResponseFormatJSONSchema
     from pydantic import TypeAdapter
 
-    model.respond = lambda seen: Say(JSON if "response_format" in seen.body else "It adds tax.")
+    model.respond = lambda seen: Say(JSON) if "response_format" in seen.body else prose
     assert ask(times=3) == "It adds tax."
     assert len(model.seen) == 4
     sent = model.seen[-1].body["response_format"]

@@ -110,6 +110,9 @@ class Client:
                 problem = "the reply was cut off"
                 self._needs_room = True
                 request = request._replace(output_limit=_widened(request.output_limit))
+                # Rambling in place of a tool call would only fill the larger room too.
+                if request.form is Form.CALL and len(reply.answers) == 1 and reply.answers[0]:
+                    request, ignored_the_tool = request._replace(form=Form.SHAPED), True
                 continue
             try:
                 answer = accept(reply.answers, check)
