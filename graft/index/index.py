@@ -112,6 +112,7 @@ class Index:
 
         supply.supply(self, table)
         table.finish()
+        _warn_of_submodules(self.warn, table, old)
         if written := keeping.save(self, self._key, table, stored, read):
             self._stored = (written, table)
         return table
@@ -310,6 +311,17 @@ class Index:
         """Delete a damaged store. What else lies in its folder is left alone."""
         self.store.discard()
         self.close()
+
+
+def _warn_of_submodules(warn: Callable[[str], None], table: Table, old: Table | None) -> None:
+    """Once, as an answer without their code would otherwise look complete."""
+    from graft.index.worktree import NOT_FOLLOWED
+
+    known = old.left_out if old else {}
+    new = [p for p, why in table.left_out.items() if why == NOT_FOLLOWED and p not in known]
+    if new:
+        named = ", ".join(new[:3]) + (f" and {len(new) - 3} more" if len(new) > 3 else "")
+        warn(f"note: submodules are left out ({named}); graft build --follow-submodules reads them")
 
 
 def _same_blobs(first: Table, second: Table) -> bool:

@@ -33,8 +33,10 @@ def parent(shop):
 
 
 def test_a_submodule_is_reported_until_it_is_followed(parent):
+    notes = []
+    assert files(parent, warn=notes.append) == files(parent, warn=notes.append) == ["main.py"]
+    assert len(notes) == 1 and "deps/shop" in notes[0]
     assert "--follow-submodules" in skipped(parent)["deps/shop"]
-    assert files(parent) == ["main.py"]
     assert parsed(parent, follow_submodules=True) == len(SHOP)
     assert callers(parent) == {f"deps/shop/{CART}"} and skipped(parent) == {}
     parent.write({"deps/shop/shop/quote.py": caller("quote")})
