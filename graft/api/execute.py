@@ -52,6 +52,8 @@ def execute(
     options = _complete(command, given)
 
     def attempt(context: Context) -> Answer:
+        # A wrong --in is refused even if the query would find nothing to apply it to.
+        context.in_scope("")
         try:
             result = command.run(context, **{p.name: options[p.name] for p in command.params})
         except NotFound as error:

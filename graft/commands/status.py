@@ -7,6 +7,7 @@ from graft.commands.check import describe_drift, drift_result
 from graft.index.context import Context
 from graft.index.index import Drift
 from graft.index.view import View
+from graft.languages.manifests import is_unreadable
 from graft.model.command import Command, Options
 from graft.render.text import count, omitted
 
@@ -30,7 +31,12 @@ def run(context: Context) -> dict[str, Any]:
 
 
 def skipped_rows(view: View) -> list[dict[str, Any]]:
-    skipped = view.skipped().items()
+    unreadable = {
+        path: "is not valid JSON, so the imports that it would resolve are not"
+        for path in view.manifests
+        if is_unreadable(path, view.source(path).decode(errors="replace"))
+    }
+    skipped = sorted({**unreadable, **view.skipped()}.items())
     return [{"path": path, "name": path, "line": 1, "reason": why} for path, why in skipped]
 
 

@@ -19,6 +19,14 @@ _NAME_PATTERNS = {
 
 def read_json(text: str) -> dict[str, Any]:
     """A JSON object that may have comments and trailing commas."""
+    return _parsed_json(text) or {}
+
+
+def is_unreadable(path: str, text: str) -> bool:
+    return path.endswith(".json") and bool(text.strip()) and _parsed_json(text) is None
+
+
+def _parsed_json(text: str) -> dict[str, Any] | None:
     for lenient in (False, True):
         if lenient:
             for pattern in (_STRING_OR_NOISE, _STRING_OR_LAST_COMMA):
@@ -28,7 +36,7 @@ def read_json(text: str) -> dict[str, Any]:
         except (ValueError, RecursionError):
             continue
         return data if isinstance(data, dict) else {}
-    return {}
+    return None
 
 
 def read_toml(text: str) -> dict[str, Any]:

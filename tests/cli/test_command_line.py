@@ -36,7 +36,7 @@ def test_both_parsers_read_every_example_alike(name):
         (["calers", "x"], "callers"),
         (["callers"], "SYMBOL"),
         (["callers", "x", "--limt", "1"], "--limit"),
-        (["callers", "x", "--limit", "many"], "many"),
+        (["callers", "x", "--limit", "many"], "integer"),
         (["callers", "x", "--limit", "0"], "at least 1"),
         (["callers", "x", "--direction", "up"], "in, out"),
         (["callers", "x", "--in", "nowhere"], "nowhere"),

@@ -49,3 +49,11 @@ def test_a_script_is_known_by_its_shebang():
         extract("script", b"#!/usr/bin/env -S python3.12 -u\ndef f(): ...\n").symbols[0].name == "f"
     )
     assert extract("script", b"def f(): ...\n").language == ""
+
+
+def test_a_manifest_that_cannot_be_read_is_named(folder):
+    repo = folder.create(
+        {"a.ts": "", "tsconfig.json": "```json\n{}\n```", "package.json": "{} // x"}
+    )
+    (row,) = repo.ask("build")["skipped"]
+    assert row["path"] == "tsconfig.json" and "JSON" in row["reason"]
