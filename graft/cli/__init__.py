@@ -41,6 +41,14 @@ def _run(argv: list[str]) -> int:
     except OSError as error:
         complain(f"fatal: {error}")
         return GraftError.status
+    except Exception as error:
+        # Python's own status, 1, would read as a finding.
+        if os.environ.get("GRAFT_DEBUG"):
+            import traceback
+
+            traceback.print_exc()
+        complain(f"fatal: a bug in graft: {error!r}; GRAFT_DEBUG=1 shows where, for a report")
+        return GraftError.status
 
 
 def _answer(invocation: Invocation) -> int:

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from support.repos import caller
 
+from graft.cli import run
 from graft.cli.app import parse_fully
 from graft.cli.arguments import parse_plainly
 from graft.commands import REGISTRY, load
@@ -80,3 +81,9 @@ def test_colour_is_for_a_terminal_that_wants_it(shop, settings, coloured):
     os.close(ours)
     os.close(theirs)
     assert b"cart_total" in shown and (b"\x1b[" in shown) == coloured
+
+
+def test_a_bug_is_not_mistaken_for_a_finding(shop, monkeypatch, capsys):
+    monkeypatch.setattr("graft.queries.callers.find_symbols", None)
+    assert run(["-C", str(shop.root), "callers", "tax_rate"]) == 2
+    assert "GRAFT_DEBUG" in capsys.readouterr().err

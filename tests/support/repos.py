@@ -163,6 +163,7 @@ class Repo:
         done = self.run("graft", *args)
         assert done.returncode == 2, (done.returncode, done.stdout[-400:], done.stderr[-400:])
         assert done.stderr.strip() and "Traceback" not in done.stderr
+        assert "a bug in graft" not in done.stderr
         return done.stderr
 
 
