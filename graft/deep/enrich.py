@@ -137,7 +137,7 @@ def _spend(
     threads = options["concurrency"] or number(context.repo, "deep.concurrency", _CONCURRENCY, 1)
     done, interrupted = 0, False
 
-    def advance(step: int = 1) -> None:
+    def advance(step: int) -> None:
         nonlocal done
         done += step
         context.progress(f"Asking {settings.author}", done, total)
@@ -148,7 +148,6 @@ def _spend(
         order = order._replace(paid=paid)
         summaries = Summaries(view, order)
         try:
-            advance(0)
             runner.run(chain.from_iterable(map(summaries.jobs, scope)), advance)
             runner.run(Concepts(view, order, groups).jobs(), advance)
         except KeyboardInterrupt:

@@ -11,6 +11,8 @@ from graft.llm.providers.base import Failure, Remedy
 from graft.llm.providers.client import Client, Halted, Question
 from graft.llm.records import Record
 
+_TICK_SECONDS = 0.25
+"""A progress bar appears even while the first reply is awaited."""
 _PATIENCE = {Remedy.WAIT: 3, Remedy.SKIP: 25}
 """The failures in a row, each after all its retries, that end a run."""
 
@@ -46,7 +48,7 @@ class Runner:
         self._in_a_row: Counter[Remedy] = Counter()
         self._proven = False
 
-    def run(self, jobs: Iterable[Job], advance: Callable[[], None]) -> None:
+    def run(self, jobs: Iterable[Job], advance: Callable[[int], None]) -> None:
         waiting, running = iter(jobs), 0
         again: deque[Job] = deque()
         while True:
@@ -59,10 +61,13 @@ class Runner:
                 running += 1
             if not running:
                 return
-            job, outcome = self._outcomes.get()
+            try:
+                job, outcome = self._outcomes.get(timeout=_TICK_SECONDS)
+            except queue.Empty:
+                advance(0)
+                continue
             running -= 1
-            if job.planned:
-                advance()
+            advance(job.planned)
             if isinstance(outcome, Harvest):
                 self._proven = True
                 self._in_a_row.clear()

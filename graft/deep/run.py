@@ -17,7 +17,7 @@ PARAMS = (
     Param("concurrency", int, "With --deep: requests at once (4).", metavar="N", minimum=1),
     Param("regroup", bool, "With --deep: divide the files into concepts anew.", False),
     Param("rewrite", bool, "With --deep: replace what other models wrote.", False),
-    Param("provider", str, "Or GRAFT_PROVIDER.", choices=("openai", "anthropic", "command")),
+    Param("provider", str, "Or set GRAFT_PROVIDER.", choices=("openai", "anthropic", "command")),
     Param("model", str, "The model's name, or GRAFT_MODEL.", metavar="NAME"),
     Param("base_url", str, "The provider's address, or GRAFT_BASE_URL.", metavar="URL"),
     Param("api_key", str, "The key. GRAFT_API_KEY keeps it out of ps and history.", metavar="KEY"),

@@ -1,9 +1,13 @@
 """What a deep build asks for, what it never asks for twice, and how it fails."""
 
 import json
+import os
+import pty
+import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 
 import pytest
@@ -258,6 +262,22 @@ def test_an_interrupted_run_keeps_what_arrived(shop, model, how):
         assert process.returncode == 130 and "200 input and 40 output tokens" in output
     model.respond = good
     assert deepen(shop)["written"]["files"] == 4
+
+
+def test_a_command_builds_with_a_progress_bar(folder):
+    program = 'import time; time.sleep(0.7); print(\'{"summary": "Holds a rate."}\')'
+    repo = folder.create({"rates.py": "RATE = 2\n"})
+    terminal, screen = pty.openpty()
+    argv = ["graft", "build", "--deep", "--command", shlex.join([sys.executable, "-c", program])]
+    env = repo.env | {"TERM": "xterm"}
+    done = subprocess.run(argv, cwd=repo.root, env=env, stdout=subprocess.PIPE, stderr=screen)
+    os.write(screen, b".")
+    shown = os.read(terminal, 1 << 16)
+    os.close(terminal)
+    os.close(screen)
+    assert done.returncode == 0 and b"1 request, about" in done.stdout
+    assert b"Asking python" in shown and b"0/1" in shown
+    assert "[model] Holds a rate." in said(repo, "skeleton", file="rates.py")
 
 
 def test_only_rewrite_pays_for_another_models_text(shop, model):
