@@ -19,6 +19,7 @@ _FOLDERS = {
 _TEST_FILE = (
     r"^(tests?|conftest)\.|^test[_-]|[._-](tests?|spec)\.\w+$|[a-z0-9](Tests?|Spec|IT)\.\w+$"
 )
+_RELEASE_FILE = r"-\d+\.\d+\.\d+\."
 _GENERATED_FILE = r"\.min\.js$|\.pb\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$|[._](generated|gen|g)\.\w+$"
 
 
@@ -44,4 +45,6 @@ def role_of(path: str) -> str:
         return role
     if re.search(_TEST_FILE, name):
         return TEST
+    if name.endswith(".js") and re.search(_RELEASE_FILE, name):
+        return VENDORED
     return GENERATED if re.search(_GENERATED_FILE, name) else role

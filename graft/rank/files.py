@@ -9,7 +9,7 @@ from graft.extract.words import spelling, terms_in
 from graft.index.homes import homes_of
 from graft.model.facts import DEFINES
 from graft.model.graph import Node
-from graft.model.roles import PRODUCTION
+from graft.model.roles import PRODUCTION, TEST
 from graft.rank import weights as w
 from graft.rank.packages import best_of_each
 from graft.rank.places import Paths, Place
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _CONSIDERED = 100
 """So many production files have their paths read."""
 _MOST_EXAMINED = 1000
+_TESTS = 5
 _RARE_IN_PATHS = 12
 _RARE_DEFINITION = 4
 _MOST_DEFINITIONS = 200
@@ -73,6 +74,8 @@ class Evidence:
         """The share of the question that a model-written summary accounts for."""
         self._read_places()
         self._in_paths: dict[str, float] = {}
+        self._tests: list[frozenset[str]] = []
+        """The path terms of the tests that match best."""
         self.unit = 1.0
         """The text score of the best file."""
 
@@ -101,6 +104,10 @@ class Evidence:
         if self.homes.several:
             considered += best_of_each(self.homes, content, filterfalse(self._demotion, by_content))
         self.unit = max(map(text.__getitem__, considered), default=0) or 1.0
+        tests = [
+            p for p in (*self.mentions, *by_content[:_CONSIDERED]) if self.view.role(p) == TEST
+        ]
+        self._tests = [frozenset.union(*path_terms(path)) for path in tests[:_TESTS]]
         pointed = [path for path in self._pointed_at() if path in self._inside]
         scores = {
             path: content.get(path, 0) / self.unit + self.standing(path)
@@ -168,7 +175,7 @@ class Evidence:
         ]
 
     def standing(self, path: str) -> float:
-        """The part of a file's score that comes from its path."""
+        """The part of a file's score that comes from its path and its place in the graph."""
         name, folders = path_terms(path)
         asked = self.asked
         score = w.FILE_NAME * sum(self._path_weight(t) for t in sorted(name) if t in asked)
@@ -176,8 +183,11 @@ class Evidence:
             term for term in folders if term in asked and term in self.question.folder_terms
         )
         score += w.FOLDER * sum(map(self._path_weight, matched))
+        tested = next((n for n, test in enumerate(self._tests, 1) if name and name <= test), 0)
         return (
-            (score / self.unit if self.terms else 0)
+            (w.TESTED / tested if tested else 0)
+            + w.FILE_RANK * self.view.snapshot.file_rank(path)
+            + (min(score / self.unit, w.MOST_FROM_PATH) if self.terms else 0)
             - w.OTHER_FOLDER * (len(folders) - len(matched))
             + w.MENTIONED * self.mentions.get(path, 0)
             - self._demotion(path)
@@ -194,6 +204,6 @@ class Evidence:
         role, question = self.view.role(path), self.question
         if question.sought:
             return 0 if role in question.sought else w.SIDELINE
-        if role == PRODUCTION or (path in self.mentions and len(question.places) == 1):
+        if role == PRODUCTION or (path in self.mentions and question.places[0].row == 0):
             return 0
         return w.SIDELINE / 2 if role in question.roles else w.SIDELINE

@@ -8,11 +8,10 @@ from graft.extract.words import terms_in
 from graft.model.roles import EXAMPLE, GENERATED, TEST, VENDORED
 from graft.rank import weights as w
 from graft.rank.abbreviations import other_spellings
+from graft.rank.boilerplate import telling_lines
 from graft.rank.filler import FILLER_TERMS
 from graft.rank.places import places_in
 
-_LONGEST_TEXT = 60_000
-_LONGEST_LINE = 4000
 _MOST_TERMS_LOOKED_UP = 250
 _MOST_IDENTIFIERS = 100
 _SHORT_QUESTION = 14
@@ -31,7 +30,7 @@ _KIND_WORDS = {"class", "function", "method", "type", "struct", "interface", "de
 
 class Question:
     def __init__(self, text: str) -> None:
-        lines = _lines_of(text)
+        lines = telling_lines(text)
         self.places = places_in(lines)
         framed = {place.row for place in self.places if place.line}
         prose_lines = sum(map(_is_prose, lines))
@@ -46,9 +45,13 @@ class Question:
         """The words that are written like code, in order."""
         self.members: set[tuple[str, str]] = set()
         """Each `owner.name`, with the owner in lower case."""
+        # Python quotes a frame's source on the line after it.
+        framed |= {
+            row + 1 for row in framed if 'File "' in lines[row] and _is_quoted(lines, row + 1)
+        }
         self._read_terms(lines, framed)
         for row, line in enumerate(lines):
-            if row not in framed and not (row - 1 in framed and 'File "' in lines[row - 1]):
+            if row not in framed:
                 self._read_identifiers(line)
         words = [word.strip("`'\"?!,.:;()") for word in lines[0].split()]
         is_short = len(lines) == 1 and len(words) <= _SHORT_QUESTION
@@ -105,22 +108,8 @@ class Question:
             previous, previous_end = word, end
 
 
-def _lines_of(text: str) -> list[str]:
-    if len(text) > _LONGEST_TEXT:  # A log says most at its two ends.
-        text = text[: _LONGEST_TEXT // 2] + "\n" + text[-_LONGEST_TEXT // 2 :]
-    if "\x1b" in text:
-        text = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text)
-    if "://" in text:
-        text = re.sub(r"https?://\S+", _without_site, text)
-    return [line[:_LONGEST_LINE] for line in text.splitlines() if line.strip()] or [""]
-
-
-def _without_site(link: re.Match[str]) -> str:
-    """A link says nothing of the code, unless it points into it."""
-    if "/blob/" in link[0]:
-        return link[0].partition("/blob/")[2].partition("/")[2]
-    frame = re.search(r"^\w+://[^/]*/([^?]*)(?:\?[^:]*)?(:\d+):\d", link[0])
-    return frame[1] + frame[2] if frame else ""
+def _is_quoted(lines: list[str], row: int) -> bool:
+    return row < len(lines) and lines[row][0].isspace()
 
 
 def _is_prose(line: str) -> bool:

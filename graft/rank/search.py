@@ -17,7 +17,7 @@ from graft.rank.symbols import SymbolScorer
 if TYPE_CHECKING:
     from graft.index.view import View
 
-_FILES_OPENED = 24
+_FILES_OPENED = 28
 _SEEDS = 3
 _JUDGED = 3
 """So many hits are looked at to decide whether any is a real match."""
@@ -87,7 +87,6 @@ def _add_graph(view: "View", files: dict[str, float], symbols: dict[str, dict[in
             called[name] = called.get(name, 0) + 1 / place
     for path, scores in symbols.items():
         outline = view.outline(path)
-        files[path] += w.FILE_RANK * view.snapshot.file_rank(path)
         for index in scores:
             if index != FILE:
                 scores[index] += w.USED_BY_BEST * called.get(outline[index].short, 0)

@@ -85,11 +85,13 @@ class SymbolScorer:
         return scores, phrases
 
     def _naming(self, symbol: Symbol) -> float:
-        """What a symbol's name, owner and kind add."""
+        """What a symbol's name, owner, kind and make-up add."""
         name, whole = self._name_match(symbol.short)
         owner, _ = self._name_match(_owner(symbol))
         score = w.NAME * sum(name.values()) + w.WHOLE_NAME * whole
         score += w.OWNER * sum(weight for term, weight in owner.items() if term not in name)
+        if (doc := symbol.doc[1] - symbol.doc[0]) > 0:
+            score -= w.ONLY_DOC * doc / max(symbol.end - min(symbol.start, symbol.doc[0]), doc)
         if symbol.kind in CALLABLE_KINDS or symbol.kind == "route":
             return score
         return (

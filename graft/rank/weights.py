@@ -26,42 +26,47 @@ LENGTH_EFFECT = 0.6
 
 # --- Evidence about a file ---
 
-FILE_TEXT = 2.2
+FILE_TEXT = 1.7
 FILE_COVERAGE = 0.9
 """It holds the terms at all, however long it is."""
-FILE_NAMES = 0.5
-FILE_PHRASES = 1.9
-FILE_NAME = 0.9
-FOLDER = 2.4
+FILE_NAMES = 0.8
+FILE_PHRASES = 1.6
+FILE_NAME = 2.0
+FOLDER = 2.0
+MOST_FROM_PATH = 3.0
 OTHER_FOLDER = 0.15
 """Taken off for each word of its folder that the question lacks: general code before a variant."""
-MENTIONED = 2.0
-FILE_RANK = 0.5
+MENTIONED = 3.1
+TESTED = 0.2
+"""A test that matches is named after it."""
+FILE_RANK = 0.35
 SIDELINE = 4.5
 """Taken off tests, examples, vendored and generated code that the question is not about."""
 
 # --- Evidence about a symbol ---
 
-BODY = 4.3
-PHRASES = 1.0
-NAME = 2.1
+BODY = 4.2
+PHRASES = 1.25
+NAME = 1.4
 WHOLE_NAME = 4.0
 """The question is little more than its name."""
-OWNER = 2.5
-IDENTIFIER = 1.2
-OWNER_IDENTIFIER = 1.8
-MEMBER = 2.4
+OWNER = 1.7
+IDENTIFIER = 1.4
+OWNER_IDENTIFIER = 3.5
+MEMBER = 2.6
 """The question spells `Owner.name`."""
-FRAME = 0.6
+FRAME = 1.6
 DECISIVE = 12.0
 """The question is just this name, or just a traceback through this symbol."""
-SIZE = 0.45
+SIZE = 0.35
 """For each e-fold of length: more code holds more of the answers."""
+ONLY_DOC = 1.5
+"""Taken off for the share of it that is doc comment: a facade says much and does little."""
 NOT_A_FUNCTION = {"file": 2.7, "type": 2.4, "value": 1.6}
 SUMMARY = 6.0
 """Times the square of the share of the question that its model-written summary holds. Not tuned."""
-USED_BY_BEST = 0.6
-SYMBOL_RANK = 0.3
+USED_BY_BEST = 0.7
+SYMBOL_RANK = 0.2
 
 # --- Putting them together ---
 

@@ -203,3 +203,17 @@ def test_a_large_package_does_not_drown_a_small_one(folder, say):
 def test_an_abbreviation_matches_the_word(folder):
     folder.create({"a.py": "def make_file(): ...\ndef make_dir(): ...\ndef make_link(): ...\n"})
     assert ranked(folder, "make a directory")[0] == "a.py:make_dir"
+
+
+def test_an_issue_forms_boilerplate_is_ignored(shop):
+    report = (
+        "Sales tax is wrong\n<!-- Send a receipt by mail. -->\n### Checkout\nIt is too high.\n"
+        "**Environment info**\n- Extensions: checkout, mail\nreceipt 1.2.3\ncheckout==0.4\n"
+    )
+    assert ranked(shop, report) == ranked(shop, "Sales tax is wrong\nIt is too high.")
+
+
+def test_a_released_library_copied_in_is_vendored(folder):
+    source = "function debounce() {}\n"
+    folder.create({"static/lib-3.5.1.js": source, "static/own.js": source + "start(1, 2, 3)\n"})
+    assert ranked(folder, "debounce lib")[0] == "static/own.js:debounce"
