@@ -1,4 +1,7 @@
+import pytest
 from support.graphs import check, graph_of, outline, problems
+
+from graft.extract.facts import extract
 
 
 def test_classes_in_a_h_file_and_out_of_line_methods():
@@ -37,6 +40,8 @@ def test_classes_in_a_h_file_and_out_of_line_methods():
           owned->lift(1);                                  #> Elevator.lift
           std::vector<std::shared_ptr<Crane>> all;
           for (auto& each : all) each->reach();            #> Crane.reach
+          std::vector<Crane*>::iterator at;
+          (*at)->reach();                                  #> Crane.reach
           unknown().lift(1);                               #> ?lift
         }
     """)
@@ -66,6 +71,19 @@ def test_namespaces_overloads_and_templates():
           put(1);                                          #> nothing
         }
     """)
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("struct A { int n; int size(); };", "cpp"),
+        ("std::string name();", "cpp"),
+        ("/* see A::b, a class of {x} */ struct A { int (*size)(void); int class; };", "c"),
+        ('#ifdef __cplusplus\nextern "C" {\n#endif\nint new(void);', "c"),
+    ],
+)
+def test_a_h_file_is_sniffed(text, language):
+    assert extract("c-header", text.encode()).language == language
 
 
 def test_tests_see_their_fixture():
@@ -99,5 +117,6 @@ def test_a_prototype_gives_default_arguments():
         void g(A a) {
           a.f(1);
           a.f();
+          A plain, copy(a);
         }
     """)) == {("a.cpp", 4)}  # fmt: skip

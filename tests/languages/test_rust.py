@@ -80,6 +80,7 @@ def test_receivers():
             if let Some(nest) = &owl.nest { nest.sing() }  #> Nest.sing
             owls.iter().for_each(|each| each.sing());  #> Owl.sing
             shared.lock().unwrap().sing();             #> Owl.sing
+            owl.hum();                                 #> SingExt.hum
             perch.sing();                              #> Owl.sing
             Owl::from(true);                           #> Owl.from@13
             match outside() {
@@ -88,6 +89,8 @@ def test_receivers():
                 other => other.sing(),                 #> ?sing
             }
         }
+        trait SingExt: Sing { fn hum(&self) { self.sing() } }  #> Sing.sing
+        impl<T: Sing + ?Sized> SingExt for T {}
     """)
 
 

@@ -35,7 +35,8 @@ _ANNOTATION = re.compile(
     rb"|__cacheline_aligned\w*|cacheline_aligned\w*)(?:data|const|conf)?\b"
     rb"|(?:printf|scanf|aligned|section|acquires|releases|must_hold|counted_by|free|alloc_size"
     rb"|nonnull) ?%b)"
-    rb"|(?P<after>(?<=GUARDED_)BY|(?<=LOCKS_)(?:REQUIRED|EXCLUDED)|(?<=LOCK_)FUNCTION|NOEXCEPT"
+    rb"|(?P<after>(?<=GUARDED_)BY|(?<=LOCKS_)(?:REQUIRED|EXCLUDED)|(?<=EXCLUSIVE_)LOCK|(?<=LOCK_)FUNCTION"
+    rb"|NOEXCEPT"
     rb"|NOTHROW|SAFETY_ANALYSIS|LIFETIME_BOUND)\b(?:%b)?"
     rb"|(?P<before>API|EXPORT|EXTERN|INLINE|CONSTEXPR\d*|NODISCARD|NORETURN|CDECL|UNUSED|CALL)"
     rb"(?=\s++[A-Za-z_~]))" % (_ARGUMENTS, _ARGUMENTS)
@@ -62,8 +63,11 @@ _CPP = re.compile(
     rb"\n[ \t]*+(?:namespace(?: [\w:]++)?\s*+\{|template ?<|(?:public|private|protected):\s"
     rb"|class [\w ()]++\s*+(?:\{|: ?(?:public|private|protected|virtual)\b|(?<=\w);)"
     rb"|using [\w :]++[=;]|enum class |virtual \w++ \w++\("
-    rb"|#include <[a-z_]++>|struct \w++ ?: ?\w)"
+    rb"|#include <[a-z_]++>|(?:struct|enum) \w++ ?: ?\w|explicit \w++\(|~\w++\(\)"
+    # A struct with a method.
+    rb"|struct \w++\s*+(?=\{)(?:[{;][^{};]*+)*?[{;]\s*+(?:static )?\w++[ *&]++[A-Za-z]\w*+\((?!\*))"
 )
+_QUALIFIED = re.compile(rb"::(?<=\w::)[A-Za-z]|\) const ?[;{]")
 _WORD = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 
 
@@ -91,7 +95,14 @@ class Prepared(NamedTuple):
 
 def is_cpp(text: bytes) -> bool:
     """Whether a header holds C++. One that only offers some to C++ readers still parses as that."""
-    return _CPP.search(b"\n" + _without_tables(text)) is not None
+    code = b"\n" + _without_tables(text)
+    for match in _QUALIFIED.finditer(code):
+        start = match.start()
+        line = code[code.rfind(b"\n", 0, start) : start]
+        is_prose = b"//" in line or b'"' in line or b"[[" in line or b"#" in line
+        if not is_prose and not _in_comment(code, max(start - _LONGEST_COMMENT, 0), start):
+            return True
+    return _CPP.search(code) is not None
 
 
 def blank(code: bytearray, start: int, end: int) -> None:

@@ -14,6 +14,7 @@ _CASTS = frozenset({"static_cast", "dynamic_cast", "reinterpret_cast", "const_ca
 _MAKERS = {"make_unique": "unique_ptr", "make_shared": "shared_ptr"}
 _POINTER_CASTS = frozenset({"static_pointer_cast", "dynamic_pointer_cast"})
 _PRIMITIVES = {"bool": "bool", "char": "char", "float": "double", "double": "double", "void": ""}
+_ITERATORS = frozenset({"iterator", "const_iterator", "reverse_iterator"})
 _STRINGS = ("string_literal", "raw_string_literal", "concatenated_string")
 
 
@@ -50,13 +51,10 @@ class Expressions(Namespaced, C):
         if node is not None and node.type in _TEMPLATES:
             node = node.child_by_field_name("name")
         name = self.spell(node)
-        if name.startswith("operator") and node is not None and node.type == "operator_cast":
-            return " ".join(name.partition("(")[0].split())
-        return (
-            name.replace(" ", "")
-            if name.startswith("operator ") and not name[-1].isalnum()
-            else name
-        )
+        if node is None or node.type not in ("operator_cast", "operator_name"):
+            return name
+        words = (name.partition("(")[0] if node.type == "operator_cast" else name).split()
+        return ("" if words[1:] and not words[1][0].isalpha() else " ").join(words)
 
     def path(self, steps: list[Node | None]) -> tuple[int, list[int]]:
         """What a qualified name names, and the template arguments of its last part."""
@@ -76,6 +74,10 @@ class Expressions(Namespaced, C):
 
     def on_qualified_identifier(self, node: Node) -> int:
         steps = self.steps(node)
+        if len(steps) > 1 and self.spell(steps[-1]) in _ITERATORS:
+            named, arguments = self.path(steps[:-1])
+            begin = self.member(self.read_type(named, line_of(node), *arguments), "begin")
+            return self.expr(f.CALL, begin, self.args([]))
         named, arguments = self.path(steps)
         if steps[-1] is not None and steps[-1].type in ("type_identifier", "template_type"):
             return self.read_type(named, line_of(steps[-1]), *arguments)

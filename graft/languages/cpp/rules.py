@@ -6,6 +6,11 @@ from typing import ClassVar
 from graft.languages.c.rules import CRules
 from graft.languages.rules import Library, enclosing
 
+_STANDARD = """
+    decltype noexcept static_assert std typeid string vector map set unordered_map pair unique_ptr
+    shared_ptr
+"""
+
 
 class CppRules(CRules):
     separate_types = False
@@ -13,7 +18,7 @@ class CppRules(CRules):
     overloading = True
     extensions = True
     inherits_constructors = False
-    builtins = CRules.builtins | {"std", "static_assert", "decltype", "typeid", "noexcept"}
+    builtins = CRules.builtins | frozenset(_STANDARD.split())
     protocols: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "<enter>": ("operator->",),
         "<item>": ("operator[]",),

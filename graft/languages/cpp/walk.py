@@ -110,8 +110,12 @@ class Cpp(Expressions):
                     if base.type != "access_specifier":
                         self.base(self.visit(base), line_of(base))
                 self.members(body)
-                # The copy constructor need not be written.
-                self.define(body, symbol.short, "constructor", PROTOTYPE).params = [("", 0, 0)]
+                if any(
+                    each.kind == "constructor" and each.parent == symbol.index
+                    for each in self.symbols[symbol.index :]
+                ):
+                    # The copy constructor need not be written.
+                    self.define(body, symbol.short, "constructor", PROTOTYPE).params = [("", 0, 0)]
         self.owner = outer
         return self.instance(self.definition(symbol))
 

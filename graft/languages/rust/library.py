@@ -11,6 +11,7 @@ _TESTS = "any all position for_each retain sort_by_key is_some_and is_ok_and bin
 LIBRARY: Library = {
     "Box Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard Lazy LazyLock "
     "ManuallyDrop": ("T", {"<deref> as_ref as_mut": "T"}),
+    "Pin": ("T", {"get_mut get_ref get_unchecked_mut": "T"}),
     "Weak": ("T", {"upgrade": "Option[T]"}),
     "Cell RefCell": ("T", {"borrow borrow_mut get get_mut into_inner take": "T"}),
     "Mutex RwLock": ("T", {"lock read write try_lock": "Guard[T]"}),

@@ -69,6 +69,8 @@ class Macros(Types):
                     origin = origin if before == "::" else self.spell(token)
                     value = self._word(token, before, after, value, origin)
                 elif kind in ("token_tree", "token_repetition"):
+                    if self.text.endswith((b"#", b"#!"), 0, token.start_byte):
+                        continue  # An attribute.
                     self.on_token_tree(token)
                     if before == "identifier" and self.text[token.start_byte] == ord("("):
                         value = self.call(value, 0, line_of(token))
@@ -87,6 +89,8 @@ class Macros(Types):
             return 0
         if before == ".":
             return self.member(value, name)
+        if name == "Self" and after != "::":
+            return 0
         if before in _BINDERS and after != "::":
             self.let(name, 0)
             return 0
@@ -100,6 +104,8 @@ class Macros(Types):
             if not is_called and (after != "::" or name[:1].isupper()):
                 self.use(f.REFERENCES, named, line)
             return named
-        if after in (":", "=") or name in ("_", "self", "None"):
+        if after == "=" and self.local(name) is None:
+            self.let(name, 0)
+        if after == ":" or name in ("_", "self", "None"):
             return self.local(name) or 0
         return self.name(name) if is_called else self.read(name, line)

@@ -149,7 +149,10 @@ class Types(Walker):
         for part in self.parts(node):
             if part.type == "bounded_type":
                 found += self.bounds(part)
-            elif part.type != "lifetime" and self.spell(part) not in _MARKERS:
+            elif (
+                part.type not in ("lifetime", "removed_trait_bound")
+                and self.spell(part) not in _MARKERS
+            ):
                 found.append(self.visit(part))
         return [each for each in found if each]
 

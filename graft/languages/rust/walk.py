@@ -251,11 +251,19 @@ class Rust(Expressions):
             outer, self.own_type = self.own_type, self.visit(kind)
             expr = self.exprs[self.own_type]
             named, arguments = (expr[1], expr[2:]) if expr[0] == f.INSTANCE else (0, ())
+            is_blanket = (
+                expr[0] == f.TYPEVAR and kind is not None and kind.type == "type_identifier"
+            )
+            if is_blanket and self.exprs[expr[2]][0] == f.INSTANCE:
+                # Whatever has the bound gets the methods, as with `impl<T: Read> ReadExt for T`.
+                named = self.exprs[expr[2]][1]
             words = re.findall(r"(?<!')\b\w+", self.spell(kind).partition("<")[0])
             with self.extension(node, words[-1] if words else "", named) as symbol:
                 held = [self.exprs[each] for each in arguments]
                 symbol.type_params = [each[1] if each[0] == f.TYPEVAR else "" for each in held]
-                if trait is not None:
+                if is_blanket:
+                    self.bind(f.BASE, self.visit(trait))
+                elif trait is not None:
                     self._derive(self.visit(trait), line_of(trait), f.IMPLEMENTS)
                 self._items(node.child_by_field_name("body"), may_define=True)
             self.own_type = outer
@@ -288,7 +296,7 @@ class Rust(Expressions):
             if param.type == "self_parameter" or self.spell(pattern) == "self":
                 symbol.flags |= f.TAKES_SELF
                 params.append(("self", 0, 0))
-                self.let("self", self.own_type)
+                self.let("self", self.field(param, "type") or self.own_type)
             elif param.type == "parameter":
                 declared = self.field(param, "type")
                 name = self.spell(pattern)
