@@ -18,6 +18,8 @@ from graft.model.roles import TEST
 IMPLIED = -1
 """The kind of a use that no line spells out."""
 LONGEST_CHAIN = 12
+MOST_GUESSED_FROM = 1500
+"""A change that reaches more symbols than this has most tests already."""
 
 Step = tuple[int, Place | Change, Use]
 """How a symbol was reached: its depth, the next symbol on the way or the change, and the use."""
@@ -39,7 +41,7 @@ class Reach:
             if _runs(change)
         }
         self.tests = [node for node in self._steps if node[1] in uses.implied(node[0]).tests]
-        """Nearest first."""
+        """Nearest first, and the guesses last."""
         level: list[Place] = []
         for change in difference.changes:
             found = self._first_uses(change, rebound)
@@ -55,6 +57,27 @@ class Reach:
             for node in previous:
                 self._add(self._next_uses(node, seen), reached, node, level)
         self._is_exhausted = not level and uses.complete
+        self._sure = set(self._steps) if depth is None else None
+        self._guesses: dict[Place, list[Use]] = {}
+        if self._sure and len(self._sure) - len(self.tests) <= MOST_GUESSED_FROM:
+            self._follow_guesses()
+
+    def _follow_guesses(self) -> None:
+        """Tests get their objects from fixtures, whose types nothing states."""
+        level: list[Place] = []
+        for node, (depth, _, _) in list(self._steps.items()):
+            self._guesses[node] = self._uses.guesses(Node(*node))
+            self._add(self._guesses[node], depth + 1, node, level)
+        while previous := self._set_tests_aside(level):
+            level = []
+            for node in previous:
+                role = self._view.role
+                found = [use for use in self._next_uses(node) if role(use[0][0]) == TEST]
+                self._add(found, self._steps[node][0] + 1, node, level)
+        self.tests.sort(key=lambda node: (self._is_guess(node), self._steps[node][0]))
+
+    def _is_guess(self, node: Place) -> bool:
+        return self._sure is not None and node not in self._sure
 
     def _add(self, uses: list[Use], depth: int, toward: Place | Change, level: list[Place]) -> None:
         steps = self._steps
@@ -152,6 +175,7 @@ class Reach:
             if current in tested:
                 return set()
             uses = self._first[current] if current in self._first else self._next_uses(current)
+            uses = [*uses, *self._guesses.get(current, ())]
             fresh = {use[0] for use in uses} - seen - untested
             seen |= fresh
             pending += fresh
@@ -160,14 +184,17 @@ class Reach:
     def dependent_rows(self, nodes: Iterable[Place]) -> Iterator[Row]:
         for node in nodes:
             _, kind, line = self._steps[node][2]
-            row = self.row(node)
+            row = self._row(node)
             row["line"] = (self._line_now(node, -line) if line < 0 else line) or row["line"]
             row["kind"] = "implied" if kind == IMPLIED else f.EDGE_KINDS[kind]
             folder = (node[0].rpartition("/")[0] or ".") + "/"
             row["area"] = area_name(self._view, node[0]) or folder
             yield row
 
-    def row(self, node: Place) -> Row:
+    def test_row(self, node: Place) -> Row:
+        return {**self._row(node), "guess": self._is_guess(node)}
+
+    def _row(self, node: Place) -> Row:
         return {**self._place(node), "depth": self._steps[node][0], "chain": self._chain(node)}
 
     def _chain(self, node: Place) -> list[Row]:

@@ -88,7 +88,7 @@ class Review:
             "changed": [self.difference.row(change) for change in changed[:most]],
             "broken": broken[:most],
             "impacted": list(reach.dependent_rows(impacted[:most])),
-            "tests": [reach.row(node) for node in tests[:most]],
+            "tests": [reach.test_row(node) for node in tests[:most]],
             "untested": [place(self.difference.after, node) for node in untested[:most]],
             "siblings": relatives[:most],
             "unresolved": len(self._uses.unresolved),

@@ -1,5 +1,6 @@
 """Who uses a symbol on either side of a change, by the cheapest way that is exact."""
 
+import re
 import time
 from collections.abc import Iterable
 from functools import cached_property
@@ -12,6 +13,7 @@ from graft.index.implied import Implied, Place, implied
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Edge, Node, Site
+from graft.model.roles import TEST
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -21,6 +23,9 @@ FILES_PER_SECOND = 1500
 LAZY_FILES = 2000
 """When searches have read this many files, and as many as there are, a full pass is cheaper."""
 _FEW_SYMBOLS = 10
+_FEW_NAMESAKES = 3
+_COMPOUND = r"[^\W_]_[^\W_]|[a-z][A-Z]"
+"""A name of one word, such as `save`, is as likely to be a library's."""
 
 
 class Uses:
@@ -96,6 +101,25 @@ class Uses:
                 (heirs[source], kind, -line) for source, kind, line in found if source in heirs
             ]
         return kept + self._from_edited[node] if node in self._from_edited else kept
+
+    def guesses(self, node: Node) -> list[Use]:
+        """Calls in tests, on values of unknown type, of a name that little else could answer to."""
+        view, stored = self._after, self._stored
+        symbol = view.graph.symbol(node) if node.index != FILE else None
+        if symbol is None or symbol.kind != "method" or not re.search(_COMPOUND, symbol.short):
+            return []
+        known = self._same_name_before(node) if stored is self._before else node
+        if stored is None or known is None:
+            sites = self._search(view, node)[1]
+            stored = view
+        else:
+            sites = stored.snapshot.unresolved(known)
+        found: list[Use] = []
+        for source, line, kind, _ in sites:
+            heir = source if stored is view else self._difference.later(source)
+            if heir and kind == f.CALLS and view.role(heir.path) == TEST:
+                found.append((heir, kind, line))
+        return found if found and len(view.graph.named(symbol.short)) <= _FEW_NAMESAKES else []
 
     def unused_tests(self, path: str) -> set[int]:
         """Those that surely have no dependents, which spares thousands of searches."""

@@ -34,14 +34,14 @@ GO = {
         package tax
 
         const (
-        	Limit = 10
+            Limit = 10
         )
 
         // Rate is the rate.
         func Rate(country string) int { return 1 }
 
         type Store interface {
-        	Save(item string)
+            Save(item string)
         }
 
         type Codes []string

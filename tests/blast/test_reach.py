@@ -186,3 +186,30 @@ def test_a_snapshot_gives_the_same_answer(views, monkeypatch, source):
     assert len(lazy["tests"]) == 2
     for key in ("impacted", "tests"):
         assert sorted(depths(quick[key])) == sorted(depths(lazy[key]))
+
+
+@pytest.mark.parametrize("has_snapshot", [False, True])
+def test_a_distinctive_name_on_an_unknown_value_is_a_guess_for_tests_alone(views, has_snapshot):
+    files = {
+        "app.py": """
+            class App:
+                def add_route(self): return 1
+                def save(self): return 1
+            def serve(app): app.add_route()
+        """,
+        "tests/test_app.py": """
+            from app import App
+            def prepare(app): app.add_route()
+            def test_guessed(app): prepare(app)
+            def test_common(app): app.save()
+            def test_sure(): App().add_route()
+        """,
+    }
+    before, after = views(files, {"app.py": ("1", "2")})
+    if has_snapshot:
+        snapshot.make(before)
+    report = review(before, after)
+    tests = [(row["name"], row["guess"]) for row in report["tests"]]
+    assert tests == [("test_sure", False), ("test_guessed", True)]
+    assert [hop["name"] for hop in report["tests"][1]["chain"]] == ["prepare", "App.add_route"]
+    assert (report["impacted"], names(report["untested"])) == ([], {"app.py:App.save"})

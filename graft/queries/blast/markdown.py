@@ -68,7 +68,7 @@ def _comment(report: w.Report, most: int) -> str:
         fold(
             f"Tests that reach the change ({totals['tests']:,})",
             _commands(report["test_commands"], most),
-            listing("tests", [_chain(row) for row in report["tests"][:most]]),
+            listing("tests", [_chain(row) + w.test_note(row) for row in report["tests"][:most]]),
             w.STATIC_NOTE,
         )
     if totals["untested"]:

@@ -84,10 +84,7 @@ def _impacted(rows: list[Row]) -> list[str]:
 
 
 def _tests(rows: Sequence[Row]) -> list[str]:
-    return [
-        f"{w.where(row)} {' → '.join(w.chain(row))}{'' if row['depth'] else ' (changed)'}"
-        for row in rows
-    ]
+    return [f"{w.where(row)} {' → '.join(w.chain(row))}{w.test_note(row)}" for row in rows]
 
 
 def _files(rows: Sequence[Row]) -> list[str]:

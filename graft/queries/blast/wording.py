@@ -35,6 +35,10 @@ def chain(row: Row) -> list[str]:
     return names if len(names) <= _LONGEST_CHAIN else [*names[:2], "…", names[-1]]
 
 
+def test_note(row: Row) -> str:
+    return " (a guess, by name)" if row["guess"] else "" if row["depth"] else " (changed)"
+
+
 def origin(row: Row) -> str:
     """What a renamed or moved symbol was."""
     was = row.get("was")
