@@ -41,6 +41,9 @@ DIALECTS = {
     "r": Dialect("r", "r", "r", 1, ".R .r", "Rscript"),
     "kotlin": Dialect("kotlin", "kotlin", "kotlin", 1, ".kt .kts", "kotlin"),
     "csharp": Dialect("csharp", "csharp", "csharp", 1, ".cs .csx"),
+    "scala": Dialect("scala", "scala", "scala", 1, ".scala .sc", "scala scala-cli amm"),
+    "dart": Dialect("dart", "dart", "dart", 1, ".dart", "dart"),
+    "swift": Dialect("swift", "swift", "swift", 1, ".swift", "swift"),
     # Systems and scripting languages.
     "c": Dialect("c", "c", "c", 1, ".c"),
     "cpp": Dialect("cpp", "cpp", "cpp", 1, ".cc .cpp .cxx .c++ .cppm .ixx .cu .ino"),

@@ -106,10 +106,10 @@ class TypedWalker(Walker):
     def type_name(self, name: str, line: int) -> int:
         """A bare name in a type, where variables hide nothing."""
         local = self.local(name)
-        if local and self.exprs[local][:2] == (f.TYPEVAR, name):
+        if local and self.exprs[local][:2] in ((f.TYPEVAR, name), (f.TYPEVAR, f.SELF)):
             return local
         named = self.expr(f.NAME, name, self.holder(self.owner), True)
-        if local and self.exprs[local][0] == f.DEF:
+        if local and (self.exprs[local][0] == f.DEF or local in self._imported):
             named = local
         self.use(f.REFERENCES, named, line)
         return named
@@ -270,8 +270,15 @@ class TypedWalker(Walker):
 
     def give(self, node: Node | None) -> int:
         """Visit what a `return` gives."""
-        if self._returned and self._returned[-1][0] == self.owner:
-            self._returned[-1][1].append(self.visit(node))
-        elif node is not None and self.owner != FILE:
-            self.returns(self.expecting(self.symbols[self.owner].value, node))
+        is_own = self.owner != FILE and not self._in_lambda()
+        return self.gave(self.expecting(self.symbols[self.owner].value if is_own else 0, node))
+
+    def gave(self, value: int) -> int:
+        if self._in_lambda():
+            self._returned[-1][1].append(value)
+        else:
+            self.returns(value)
         return f.NOTHING
+
+    def _in_lambda(self) -> bool:
+        return bool(self._returned) and self._returned[-1][0] == self.owner

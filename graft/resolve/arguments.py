@@ -58,9 +58,8 @@ def parameter_for(params: Params, slot: int | str) -> Any:
         return params[-1][2] if params else None
     if isinstance(slot, str):
         return next((p[2] for p in params if p[0] == slot), None)
-    for position, (_, flags, declared) in enumerate(params):
-        if flags & (KEYWORDS | KEYWORD_ONLY):
-            break
+    by_position = (p for p in params if p[1] & VARIADIC or not p[1] & (KEYWORDS | KEYWORD_ONLY))
+    for position, (_, flags, declared) in enumerate(by_position):
         if position == slot or flags & VARIADIC:
             return declared
     return None
