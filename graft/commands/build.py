@@ -28,6 +28,7 @@ def run(
     no_reuse: bool,
     lsp: bool,
     extensions: list[str] | None,
+    endings: list[str] | None,
     follow_submodules: bool,
     no_follow_submodules: bool,
     shard: str | None,
@@ -41,6 +42,9 @@ def run(
         raise GraftError("--deep needs the whole graph; leave out --shard, or divide it with --in")
     if isinstance(index.repo, Folder) and (part or rev or lsp or deep_options["deep"]):
         index.repo.refuse()
+    if endings and not extensions:
+        raise GraftError(f"build takes no path; to run it elsewhere: graft -C {endings[0]} build")
+    extensions = [*(extensions or ()), *(endings or ())]
     choices = _choices(context, extensions, follow_submodules, no_follow_submodules)
     if lsp and (part or rev or index.repo.bare):
         raise GraftError(
@@ -74,9 +78,9 @@ def run(
             servers["lsp"] = consult(view)
         snapshot.exact(view)
     for each in index.parts():
+        each.store.require_disk()
         if not (part or rev):
             each.prepare_head()
-        each.store.require_disk()
     parsed = sum(each.parsed for each in index.parts())
     failed = {view.files[path] for path in view.skipped() if path in view.files}
     return {
@@ -159,7 +163,10 @@ COMMAND = Command(
             "extensions",
             list,
             "Read only files with these endings, from now on. 'all' undoes it.",
-            metavar=".EXT,...",
+            metavar=".EXT",
+        ),
+        Param(
+            "endings", list, "More endings, after --extensions.", positional=True, metavar=".EXT"
         ),
         Param("follow_submodules", bool, "Read submodules too, from now on.", False),
         Param("no_follow_submodules", bool, "Leave submodules out, from now on.", False),
@@ -175,7 +182,7 @@ COMMAND = Command(
     examples=(
         "graft build",
         "graft build --lsp",
-        "graft build --extensions .py,.ts",
+        "graft build --extensions .py .ts",
         "graft build --shard 2/4 && graft push",
         *deep.EXAMPLES,
     ),

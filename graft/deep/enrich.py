@@ -31,7 +31,7 @@ _SUBJECTS_SHOWN = 20
 
 
 def enrich(context: Context, view: View, options: Options) -> dict[str, Any]:
-    with Lock(context.repo.graft_dir, "deep.lock") as lock:
+    with Lock(context.repo.graft_dir, "deep") as lock:
         if not options["dry_run"] and not lock.take():
             raise GraftError("another graft build --deep is running here; wait for it to end")
         return _enrich(context, view, options)

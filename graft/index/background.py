@@ -12,7 +12,7 @@ _MODULE = "graft.share.upkeep"
 
 def queue_lock(repo: Repo) -> Lock:
     """Held by the one refresh that waits for this work tree's running one to end."""
-    return Lock(repo.graft_dir, f"queue-{os.path.basename(repo.git_dir)}.lock")
+    return Lock(repo.graft_dir, f"queue-{os.path.basename(repo.git_dir)}")
 
 
 def refresh_later(repo: Repo) -> None:

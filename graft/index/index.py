@@ -315,7 +315,7 @@ class Index:
 
 def _warn_of_submodules(warn: Callable[[str], None], table: Table, old: Table | None) -> None:
     """Once, as an answer without their code would otherwise look complete."""
-    from graft.index.worktree import NOT_FOLLOWED
+    from graft.index.selection import NOT_FOLLOWED
 
     known = old.left_out if old else {}
     new = [p for p, why in table.left_out.items() if why == NOT_FOLLOWED and p not in known]

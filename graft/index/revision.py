@@ -5,9 +5,16 @@ from typing import TYPE_CHECKING
 from graft.git.listing import list_index, list_tree, tree_difference
 from graft.git.repo import Repo
 from graft.index.partial import gone_without
-from graft.index.selection import ATTRIBUTES_FILE, SETTINGS_FILE, Marks, Selection, marks_of
+from graft.index.selection import (
+    ATTRIBUTES_FILE,
+    NOT_CHECKED_OUT,
+    NOT_FOLLOWED,
+    SETTINGS_FILE,
+    Marks,
+    Selection,
+    marks_of,
+)
 from graft.index.table import STAGED, Table
-from graft.index.worktree import NOT_CHECKED_OUT, NOT_FOLLOWED
 from graft.languages import SCRIPT, dialect_of
 from graft.model.errors import GraftError
 

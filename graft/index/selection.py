@@ -11,6 +11,9 @@ from graft.languages import DIALECTS, SCRIPT, dialect_of, is_manifest
 from graft.model.roles import EXAMPLE, GENERATED, PRODUCTION, VENDORED, role_of
 
 SETTINGS_FILE, ATTRIBUTES_FILE = ".graft.toml", ".gitattributes"
+STEERING = (".gitignore", ATTRIBUTES_FILE, SETTINGS_FILE)
+NOT_FOLLOWED = "is a submodule; graft build --follow-submodules reads it"
+NOT_CHECKED_OUT = "is a submodule that is not checked out; run git submodule update --init"
 _ROLES = {"vendored": VENDORED, "generated": GENERATED, "documentation": EXAMPLE}
 _LINGUIST_NAMES = {"c++": "cpp", "c#": "csharp", "shell": "bash", "sh": "bash", "js": "javascript"}
 

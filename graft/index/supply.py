@@ -86,7 +86,7 @@ def supply(index: "Index", table: Table) -> None:
     if index.parse_limit is not None and count > index.parse_limit:
         raise NotReady(f"{count:,} files have yet to be parsed; run graft build")
     patience = store.patience
-    with Lock(store.folder, "build.lock") as lock:
+    with Lock(store.folder, "build") as lock:
         try:
             if count >= _LARGE and index.parse_limit is None and not store.obstacle:
                 store.patience = max(patience, _LARGE_PATIENCE_SECONDS)

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from graft import __version__, languages
 from graft.extract import terms
+from graft.index.disk import MISSING, UNSURE
 from graft.store.codec import seal, unseal
 
 PENDING = -1
@@ -94,6 +95,8 @@ class Table:
         self.dialects.append(dialect)
         self.numbers.append(PENDING if oid and dialect else 0)
         self.lengths.append(0)
+        if not self.origin:
+            self.signatures.append(MISSING)
 
     def _columns(self) -> list[list[Any]]:
         columns: list[list[Any]] = [
@@ -109,7 +112,7 @@ class Table:
         """Add or replace a row, whose blob is then `PENDING`."""
         row = bisect_left(self.paths, path)
         rows = slice(row, row + (self.row(path) is not None))
-        values = (path, oid, dialect, PENDING if dialect else 0, 0, 0)
+        values = (path, oid, dialect, PENDING if dialect else 0, 0, UNSURE)
         for column, value in zip(self._columns(), values, strict=False):
             column[rows] = [value]
         self.left_out.pop(path, None)
@@ -122,6 +125,7 @@ class Table:
                 del column[row]
         self.left_out.pop(path, None)
         self.roles.pop(path, None)
+        self.dirty.pop(path, None)
         if path in self.manifests:
             self.manifests.remove(path)
 

@@ -93,7 +93,7 @@ class Chain:
         tip = self.remote.refs.get(self.ref)
         if tip is None:
             return State(None, {})
-        with Lock(self._repo.graft_dir, "share.lock") as lock:
+        with Lock(self._repo.graft_dir, "share") as lock:
             lock.wait(_LOCK_PATIENCE_SECONDS)
             known = self._known()
             if tip not in known:
@@ -139,7 +139,7 @@ class Chain:
             done = self.remote.push(commit, self.ref, state.tip if edit.reroot else None)
             self.remote.look_again()
             if done.status == 0:
-                with Lock(self._repo.graft_dir, "share.lock") as lock:
+                with Lock(self._repo.graft_dir, "share") as lock:
                     lock.wait(_LOCK_PATIENCE_SECONDS)
                     self._keep(commit)
                 return outcome

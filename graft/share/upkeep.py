@@ -20,7 +20,7 @@ def refresh_now(repo: Repo, started: Callable[[], None] = lambda: None) -> None:
     """One runs at a time, and one more for each work tree waits; any other returns at once."""
     with suppress(OSError):
         os.mkdir(repo.graft_dir)
-    with Lock(repo.graft_dir, "refresh.lock") as running:
+    with Lock(repo.graft_dir, "refresh") as running:
         with queue_lock(repo) as waiting:
             ours = waiting.take() and running.wait(_WAIT_SECONDS)
         started()

@@ -13,7 +13,8 @@ class Lock:
     """It only spares duplicate work, so where its file cannot be made it counts as taken."""
 
     def __init__(self, folder: str, name: str) -> None:
-        self._path = os.path.join(folder, name)
+        # The file stays, and a name that ends in .lock would pass for one that git left behind.
+        self._path = os.path.join(folder, name + ".mutex")
         self._file: int | None = None
 
     def __enter__(self) -> Self:

@@ -120,7 +120,7 @@ class Store:
         self.close()
         if raced:  # The entry was not lost: another process dropped it while we read.
             return
-        with Lock(self.folder, "discard.lock") as lock:
+        with Lock(self.folder, "discard") as lock:
             lock.wait(patience=5)
             if self._inode not in (None, self._current_inode()):
                 return
@@ -216,7 +216,7 @@ class Store:
         return data
 
     def newest_view(self, prefix: str) -> bytes | None:
-        sql = "SELECT max(rowid) FROM views WHERE key >= ?1 AND key < ?2"
+        sql = "SELECT max(rowid) FROM views WHERE key >= ? AND key < ?"
         start = os.fsencode(prefix)
         if self.disk is None:
             return None

@@ -123,7 +123,7 @@ def test_odd_names_and_encodings(folder, model):
 
 def test_a_second_deep_build_does_not_pay_alongside_the_first(shop, model):
     shop.ask("build")
-    with Lock(str(shop.root / ".git/graft"), "deep.lock") as lock:
+    with Lock(str(shop.root / ".git/graft"), "deep") as lock:
         assert lock.take()
         with pytest.raises(GraftError, match="is running"):
             deepen(shop)

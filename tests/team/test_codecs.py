@@ -68,6 +68,7 @@ PLACES = list(places(json.loads(PAYLOAD)))[1:]
 VALUES = st.integers(-3, 40) | st.sampled_from([None, True, "", "Cart", [], [0], 1.5, 1 << 40, {}])
 
 
+@pytest.mark.filterwarnings("ignore:The recursion limit")  # The resolver raises it.
 @settings(quickly, max_examples=500)
 @given(st.sampled_from(PLACES), VALUES)
 def test_altered_facts_are_turned_down_or_can_be_resolved(place, value):

@@ -172,7 +172,7 @@ def test_a_stopped_build_resumes_and_leaves_nothing_behind(shop, stop, status):
         timeout=120,
     )
     assert (done.returncode, done.stderr) == (status, b"")
-    assert not list(shop.root.glob(".git/*.lock"))
+    assert not list(shop.root.glob(".git/**/*.lock"))
     assert 0 < parsed(shop) < len(SHOP) + 200
     assert len(callers(shop, limit=500)) == 201
 

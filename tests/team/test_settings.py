@@ -40,6 +40,8 @@ def test_extensions_are_remembered_until_undone(shop):
     shop.write({"stub.pyi": "x: int\n"})
     assert shop.ask("build", extensions=["pyi"])["files"] == 1
     assert files(shop) == ["stub.pyi"]
+    assert shop.json("build", "--extensions", ".py", ".pyi")["files"] == len(SHOP) + 1
+    assert "graft -C shop build" in shop.refuses("build", "shop")
     assert shop.ask("build", extensions=["all"])["files"] == len(SHOP) + 1
     with pytest.raises(GraftError, match=r"no \.cobol files"):
         shop.ask("build", extensions=[".py,.cobol"])
