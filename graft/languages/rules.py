@@ -78,6 +78,8 @@ class Rules:
     """A type implements every interface whose methods it has."""
     generic_functions: ClassVar[bool] = False
     """A function with a BASE binding is a method of the ABSTRACT function which that names."""
+    pointers: ClassVar[bool] = False
+    """A value may be a pointer to its type, so that a subscript gives that type again."""
     inherits_constructors: ClassVar[bool] = True
     inherits_statics: ClassVar[bool] = True
     checks_arguments: bool = True

@@ -183,14 +183,14 @@ class Names:
     def in_namespace(self, unit: Unit, namespace: str, name: str, want: int) -> Values:
         resolver = self._resolver
         found: list[Entity] = []
-        for path in resolver.view.having(f.TOP_LEVEL + name):
+        for path in dict.fromkeys([*resolver.view.having(f.TOP_LEVEL + name), unit.path]):
             if unit.rules.reaches(unit.path, path):
                 other = resolver.unit(path)
                 if other.family == unit.family:
                     found += [
                         each
                         for each in other.defined(FILE, name)
-                        if not each.flags & f.PRIVATE
+                        if (other is unit or not each.flags & f.PRIVATE)
                         and other.rules.namespace(path, each.symbol.namespace) == namespace
                     ]
         return self._nearest(unit, wanted(found, want, unit.rules))

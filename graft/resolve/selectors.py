@@ -57,7 +57,8 @@ class Selectors:
         for base in self._resolver.members.ancestry(instance):
             if type(base) is Foreign and (base.args or library.knows(unit.rules, base.name)):
                 return self._foreign_part(unit, base, selector, depth)
-        return (whole,) if selector in (f.AWAIT, f.ENTER) else UNKNOWN
+        is_pointer = selector == f.ITEM and unit.rules.pointers
+        return (whole,) if is_pointer or selector in (f.AWAIT, f.ENTER) else UNKNOWN
 
     def _foreign_part(self, unit: Unit, whole: Foreign, selector: str | int, depth: int) -> Values:
         if whole.name == "tuple" and selector not in (f.AWAIT, f.ENTER):

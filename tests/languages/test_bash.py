@@ -29,6 +29,18 @@ def test_functions_are_visible_through_sourcing():
     """)
 
 
+def test_one_unreadable_function_loses_no_other():
+    assert "function last" in outline("""
+        #- a.sh
+        first() {
+          echo "${a[[ $(
+        }
+        last() {
+          :
+        }
+    """)
+
+
 def test_bats():
     sample = """
         #- test/helper.bash

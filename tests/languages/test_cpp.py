@@ -42,6 +42,8 @@ def test_classes_in_a_h_file_and_out_of_line_methods():
           for (auto& each : all) each->reach();            #> Crane.reach
           std::vector<Crane*>::iterator at;
           (*at)->reach();                                  #> Crane.reach
+          Crane** fleet;
+          fleet[0]->reach();                               #> Crane.reach
           unknown().lift(1);                               #> ?lift
         }
     """)
@@ -69,6 +71,26 @@ def test_namespaces_overloads_and_templates():
           hidden();                                        #> ?hidden
           auto put = [](Toy toy) { toy.wind(); };          #> Toy.wind
           put(1);                                          #> nothing
+        }
+    """)
+
+
+def test_macros_of_frameworks_and_types_of_one_file():
+    check("""
+        #- a.cu
+        UCLASS(Blueprintable)
+        class GAME_API Hero {
+            GENERATED_BODY()
+            UFUNCTION(BlueprintCallable)
+            void Jump() {}
+        };
+        namespace ui { class widget { void draw(); }; void widget::draw() {} }
+        __global__ void kernel(int n) {}
+        void run(Hero* hero, ui::widget w) {
+            LOCK_SCOPE
+            run();                                         #> run
+            hero->Jump(); w.draw();                        #> Hero.Jump, widget.draw
+            kernel<<<1, 2>>>(3);                           #> kernel
         }
     """)
 

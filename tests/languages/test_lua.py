@@ -4,7 +4,8 @@ from support.graphs import check, outline
 def test_modules_locals_and_globals():
     check("""
         #- lua/kit/init.lua
-        local M = {}
+        local M = { deep = {} }
+        function M.deep.dive() end
         local later
         local function trim() later() end          #> later
         function later() end
@@ -25,6 +26,8 @@ def test_modules_locals_and_globals():
           small.pack(); small.open()               #> pack, open
           json.clean()                             #> nothing
           trim()                                   #> ?trim
+          local ok, again = pcall(require, "kit")
+          again.deep.dive()                        #> M.deep.dive
           shared()                                 #> shared
           thing:clean()                            #> ?clean
         end

@@ -26,6 +26,7 @@ def test_modules_opens_and_shadowing():
           Stdlib.List.map Text.even;               #> references even
           Text.(even 1);                           #> even
           let open Text in
+          let even, _ = s in even 1;               #> nothing
           odd 1                                    #> nothing
     """)
 

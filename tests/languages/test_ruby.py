@@ -30,7 +30,7 @@ def test_mixins_super_and_locals():
     check("""
         #- a.rb
         def helper; end
-        module Loud; def shout; end; end
+        module Loud; def shout; end; module ClassMethods; def build; end; end; end
         module Util
           module_function
           def tidy; end
@@ -48,6 +48,10 @@ def test_mixins_super_and_locals():
             helper                                 #> helper
             Util.tidy                              #> Util.tidy
             send(:check)                           #> Job.check
+            puts <<~TEXT
+              #{shout} check                       #> Loud.shout
+            TEXT
+            Job.build                              #> Loud.ClassMethods.build
             check = 1
             "#{check}"                             #> nothing
           end

@@ -1,8 +1,9 @@
 """Shell scripts: functions, the commands that call them, `source`, and upper-case variables."""
 
 import re
+from collections.abc import Iterator
 
-from tree_sitter import Node
+from tree_sitter import Language, Node, Parser, Range
 
 from graft.languages.bash.rules import SOURCERS
 from graft.languages.walker import Walker, line_of
@@ -10,6 +11,10 @@ from graft.model import facts as f
 from graft.model.facts import FILE
 
 _BATS_TEST = re.compile(rb"(?m)^@test .*(?=\{[ \t]*$)")
+_FUNCTION = re.compile(
+    rb"(?m)^(?:function [\w:.-]++|[\w:.-]++ ?\(\))[ ()]*+\n?\{.*\n"
+    rb"(?:(?!\}|[\w:.-]++ ?\(\)|function ).*+\n)*+\}.*\n"
+)
 _WORD = re.compile(r"[A-Za-z_][\w:.+-]*")
 _LITERAL_END = re.compile(r"(?:.*(?:[})`]|\$\w+))?([\w./@+-]*)", re.S)
 _RUNNERS = frozenset({"run", "time", "eval", "coproc", "!"})
@@ -19,6 +24,10 @@ _NAMERS = frozenset({"trap", "complete", "compdef"})
 class Bash(Walker):
     contextual = False
 
+    def __init__(self, text: bytes, dialect: str, grammar: str, language: Language) -> None:
+        super().__init__(text, dialect, grammar, language)
+        self._parser = Parser(language)
+
     @classmethod
     def prepare(cls, text: bytes, grammar: str) -> tuple[bytes, str]:
         """A test of Bats is a function under another heading."""
@@ -27,7 +36,19 @@ class Bash(Walker):
     def walk(self, root: Node) -> None:
         self._variables: set[str] = set()
         self.bind(f.STAR, self.expr(f.MODULE, SOURCERS))
-        self.children(root)
+        for piece in self._pieces() if root.has_error else [root]:
+            self.children(piece)
+
+    def _pieces(self) -> Iterator[Node]:
+        """Parse each function apart, since the grammar can lose the rest of a file to one error."""
+        code, at, row = self.prepare(self.text, "")[0], 0, 0
+        cuts = [end for match in _FUNCTION.finditer(code) for end in match.span()]
+        for cut in (*cuts, len(code)):
+            if cut > at:
+                rows = code.count(b"\n", at, cut)
+                self._parser.included_ranges = [Range((row, 0), (row + rows + 1, 0), at, cut)]
+                yield self._parser.parse(code).root_node
+                at, row = cut, row + rows
 
     def on_function_definition(self, node: Node) -> int:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
@@ -48,7 +69,7 @@ class Bash(Walker):
         name, given = node.child_by_field_name("name"), node.children_by_field_name("argument")
         word, line = self.spell(name), line_of(name or node)
         is_load = word == "load" and b"@test" in self.text
-        if (word in ("source", ".") or is_load) and given:
+        if (word in ("source", ".", "\\.") or is_load) and given:
             self._source(given[0])
         elif _WORD.fullmatch(word):
             self.call(self.outer(word), 0, line)

@@ -44,9 +44,10 @@ _ANNOTATION = re.compile(
 _LINE_START = re.compile(
     rb"\n[ \t]*+(?:(?:static|extern|inline|virtual) )*+(?:"
     # A macro before a whole declaration, or a marker on a line of its own.
-    rb"(?P<noise>noinline\w*+|asmlinkage|notrace|noinstr|Q_OBJECT\b|Q_PROPERTY%b"
+    rb"(?P<noise>noinline\w*+|asmlinkage|notrace|noinstr|Q_OBJECT\b"
+    rb"|(?:Q_PROPERTY|Q_ENUM|U(?:PROPERTY|FUNCTION|CLASS|STRUCT|ENUM)|GENERATED_\w*BODY)%b"
     rb"|[A-Z][A-Z\d_]{2,}+(?= [A-Za-z_][\w:]*+[ *&]++[A-Za-z_])"
-    rb"|(?=[A-Z_]*(?:BEGIN|END)_(?:NAMESPACE|DECLS|EXPORT))[A-Z_]++(?=\n))"
+    rb"|(?=\w*(?:BEGIN|END)_[A-Z])\w++(?=\n\s*+[^,})|=]))"
     # A macro that heads a body, as a test's does.
     rb"|(?P<head>(?<=\n)[A-Z][A-Z\d_]{3,}+|[A-Z_]*TEST[A-Z_]*+) ?(?P<arguments>%b)(?=\s*+\{)"
     # A macro that stands for whole declarations.
@@ -58,6 +59,10 @@ _CLASS_MACRO = re.compile(
     rb"(?:class|struct) ((?:[A-Z][A-Z\d_]{2,}+(?:%b)?\s++)+)"
     rb"(?!final\b)\w[\w:]*+\s*+(?:final\b|[:{])" % _ARGUMENTS
 )
+_FORWARD_OR_LAUNCH = re.compile(
+    rb"class ([A-Z][A-Z\d_]{2,}+) \w++;|(<<<[^;\n]{1,200}?>>>)(?=\s*+\()"
+)
+"""A macro in a forward declaration, or the configuration of a CUDA kernel's launch."""
 _QT = re.compile(rb"(?:slots|Q_SLOTS)(?=:\n)|(?:signals|Q_SIGNALS):(?=\n)|emit (?=\w)")
 _CPP = re.compile(
     rb"\n[ \t]*+(?:namespace(?: [\w:]++)?\s*+\{|template ?<|(?:public|private|protected):\s"
@@ -121,6 +126,8 @@ def preprocess(text: bytes, cpp: bool) -> Prepared:
     if cpp:
         for match in _CLASS_MACRO.finditer(bytes(code)):
             blank(code, *match.span(1))
+        for match in _FORWARD_OR_LAUNCH.finditer(bytes(code)):
+            blank(code, *match.span(match.lastindex or 0))
         if b"Q_OBJECT" in text or b"emit " in text:
             for match in _QT.finditer(bytes(code)):
                 if code[match.start() - 1] in b" \t\n":

@@ -179,7 +179,9 @@ class C(Expressions):
         self.owner = outer
         with symbol:
             self.use(f.REFERENCES, 0 if is_test else self.outer(macro), symbol.line)
-            for word in re.findall(r"(\w+)\s*[,)]", heading.decode(errors="replace")):
+            for word in re.findall(
+                r"(\w+)\s*[,)]", "" if is_test else heading.decode(errors="replace")
+            ):
                 self.let(word, 0)
             self.body(body)
 
@@ -193,8 +195,14 @@ class C(Expressions):
         inners = node.children_by_field_name("declarator")
         if self.in_body:
             declared = self.field(node, "type")
-            for inner in inners:
-                self.local_variable(node, declared, self.declarator(inner))
+            for declarator in map(self.declarator, inners):
+                if declarator.function and line_of(declarator.function) > line_of(node):
+                    # A macro on a line of its own, and then a call.
+                    self.call(
+                        self.name(self.spell(declarator.name)), 0, line_of(declarator.function)
+                    )
+                else:
+                    self.local_variable(node, declared, declarator)
             return 0
         kind = node.child_by_field_name("type")
         is_definition = kind is not None and kind.child_by_field_name("body") is not None

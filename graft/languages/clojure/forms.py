@@ -8,11 +8,21 @@ from graft.languages.walker import Walker, line_of
 from graft.model import facts as f
 
 _CORE = """
-    * + - / < <= = > >= and apply assoc assoc-in atom comp concat cond conj contains? count dec
-    deref dissoc do empty? filter finally first get get-in hash-map if if-not inc instance? into is
-    keys keyword list map map? mapv merge name new nil? not not= or partial println recur reduce
-    remove reset! rest second seq set set! some str string? swap! testing throw try update update-in
-    vals vec vector when when-not
+    * + - / < <= = > >= and any? apply are assert assoc assoc-in atom bean binding boolean boolean?
+    butlast char class coll? comp compare complement concat cond condp conj cons constantly
+    contains? count cycle dec dedupe delay deref disj dissoc distinct do doall dorun double drop
+    drop-last drop-while empty empty? eval even? every? ex-data ex-info ex-message false? ffirst
+    filter filterv finally find first flatten float fn? fnil format frequencies future get get-in
+    group-by hash-map identical? identity if if-not ifn? inc instance? int int? integer? interleave
+    interpose into is iterate juxt keep key keys keyword keyword? last lazy-seq list list* list?
+    long map map-indexed map? mapcat mapv max memoize merge merge-with meta min mod name namespace
+    neg? new next nil? not not-empty not= nth number? odd? or partial partition peek persistent! pop
+    pos? pr-str print println prn promise quot rand rand-int rand-nth range re-find re-matches
+    re-pattern re-seq read-string recur reduce reduce-kv reduced rem remove repeat repeatedly reset!
+    resolve rest reverse run! satisfies? second select-keys seq seq? sequential? set set! set? slurp
+    some some? sort sort-by spit str string? subs subvec swap! symbol symbol? take take-while
+    testing throw thrown-with-msg? thrown? transduce transient true? try type update update-in val
+    vals var vary-meta vec vector vector? volatile! when when-not with-meta with-redefs zero? zipmap
 """
 _BINDING = """
     let loop for doseq dotimes when-let if-let when-some if-some when-first with-open

@@ -182,6 +182,8 @@ class Expressions(Namespaced, C):
         self.field(node, "placement")
         self.field(node, "declarator")
         made, listed = self.field(node, "type"), node.child_by_field_name("arguments")
+        if node.has_error or node.child_by_field_name("declarator"):
+            return made
         if listed is None:
             return self.construct(made, self.args([]), line_of(node))
         return self.initial(made, listed)

@@ -17,6 +17,7 @@ class CppRules(CRules):
     implicit_self = True
     overloading = True
     extensions = True
+    pointers = True
     inherits_constructors = False
     builtins = CRules.builtins | frozenset(_STANDARD.split())
     protocols: ClassVar[Mapping[str, tuple[str, ...]]] = {

@@ -103,6 +103,8 @@ class Elixir(Expressions):
                 optional = sum(self.spell_field(each, "operator") == "\\\\" for each in params)
                 arities = range(len(params) - optional, len(params) + 1)
                 self.own.setdefault(self.spell(name), set()).update(arities)
+            elif word == "using":
+                self.own.setdefault("__using__", set())  # A template for test cases.
             elif self.text.startswith(b"@behaviour", child.start_byte):
                 self._has_methods = True
             elif word not in _MODULES:
@@ -178,6 +180,8 @@ class Elixir(Expressions):
         symbol.end, symbol.end_line = node.end_byte, last_line_of(node)
         symbol.flags &= ~f.ABSTRACT
         symbol.flags |= f.ABSTRACT * (block is None and len(given) == 1 and "guard" not in word)
+        outer = self.aliases, self.imported, self.used
+        self.aliases, self.imported, self.used = dict(self.aliases), self.imported[:], self.used[:]
         with symbol:
             for param in params:
                 self.pattern(param)
@@ -190,6 +194,7 @@ class Elixir(Expressions):
                     )
             for part in (guard, *given[1:], block):
                 self.visit(part)
+        self.aliases, self.imported, self.used = outer
 
     def _parameters(self, params: list[Node]) -> list[f.Parameter] | None:
         if any(self.spell(each).startswith("unquote_splicing") for each in params):

@@ -12,6 +12,7 @@ from graft.model.facts import FILE
 
 _INDEXING = frozenset({"dot_index_expression", "method_index_expression"})
 _GIVEN_FUNCTIONS = re.compile(r"function +(\w+)[.:]|(\w+)\.\w+ *= *function\b")
+_GUARDED_REQUIRE = re.compile(rb"""pcall\(require, *["']([\w./-]+)["']\)""")
 _ANNOTATION = re.compile(r"@param +(\w+)\?? +([A-Z]\w*)\b(?![.\[<])")
 
 
@@ -41,7 +42,11 @@ class Lua(Walker):
         return self._globals.get(name) or self.outer(name) if value is None else value
 
     def on_identifier(self, node: Node) -> int:
-        return self.read(self.spell(node), line_of(node))
+        name = self.spell(node)
+        if self.local(name) is None and name in self._globals:
+            self.use(f.REFERENCES, self._globals[name], line_of(node))
+            return self._globals[name]
+        return self.read(name, line_of(node))
 
     def _named(self, node: Node | None) -> int:
         """What a name or a chain of fields means, without recording a use of its last part."""
@@ -72,9 +77,7 @@ class Lua(Walker):
         )
         name = self.spell(target) if target is not None and target.type == "identifier" else ""
         if name == "require" and given and given[0].type == "string":
-            path = self.spell_field(given[0], "content").replace(".", "/")
-            self.imports(line_of(node), self.expr(f.MODULE, path))
-            return self.expr(f.MODULE, path)
+            return self._require(self.spell_field(given[0], "content"), node)
         if name == "setmetatable" and len(given) == 2:
             return self._with_metatable(*given)
         callee = self._named(target)
@@ -82,6 +85,11 @@ class Lua(Walker):
         if name in ("pcall", "xpcall") and values:
             self.call(values[0], 0, line_of(node))
         return self.call(callee, 0, last_line_of(target or node))
+
+    def _require(self, name: str, node: Node) -> int:
+        module = self.expr(f.MODULE, name.replace(".", "/"))
+        self.imports(line_of(node), module)
+        return module
 
     def _with_metatable(self, table: Node, metatable: Node) -> int:
         """An instance of what a metatable indexes. A named table takes that as its base."""
@@ -187,6 +195,12 @@ class Lua(Walker):
     def on_assignment_statement(self, node: Node, whole: Node | None = None) -> int:
         targets = [n for n in self.parts(child_of(node, "variable_list")) if n.type != "attribute"]
         values = self.parts(child_of(node, "expression_list"))
+        guarded = _GUARDED_REQUIRE.match(self.text, values[0].start_byte) if values else None
+        if guarded and len(targets) == 2:
+            module = self._require(guarded[1].decode(), node)
+            self.let(self.spell(targets[0]), f.OPAQUE)
+            self.let(self.spell(targets[1]), module)
+            return 0
         for position, target in enumerate(targets):
             self._assign(
                 whole or node, target, values[position] if position < len(values) else None
@@ -218,11 +232,14 @@ class Lua(Walker):
             (self._globals if flags == f.GLOBAL else self.scopes[-1])[name] = value
         elif self._is_local(whole):
             self.let(name, self.visit(source))
+        elif is_new and is_top:
+            self._globals[name] = self.visit(source)
         else:
             self.assign(name, self.visit(source))
 
     def _is_symbol(self, name: str, source: Node, is_top: bool) -> bool:
-        if self.text.startswith(b"require", source.start_byte) or source.type in _INDEXING:
+        is_alias = source.type in _INDEXING or source.type == "identifier"
+        if is_alias or self.text.startswith(b"require", source.start_byte):
             return False
         return is_top or (name in self._tables and source.type == "table_constructor")
 
@@ -261,6 +278,11 @@ class Lua(Walker):
                 symbol = self._function(field, name, source, 0 if table else f.PRIVATE, table)
                 if not table:
                     self.bind(symbol.short, self.definition(symbol), owner)
+            elif table and self._is_inner_table(
+                f"{self.symbols[self.owner].name}.{self.spell(name)}", source
+            ):
+                self._tables.add(self.spell(name))
+                self._value(field, name, source, 0)
             else:
                 self.bind(self.spell(name), self.visit(source), owner)
 
@@ -276,7 +298,12 @@ class Lua(Walker):
                 self._function(whole, name, source, 0, table)
             else:
                 self.on_function_definition(source)
-        elif source is not None and expr[0] == f.DEF and self._is_inner_table(target, source):
+        elif (
+            source is not None
+            and expr[0] == f.DEF
+            and outer == FILE
+            and self._is_inner_table(self.spell(target), source)
+        ):
             self.owner = self._extension(whole, holder, table)
             self._tables.add(self.spell(name))
             self._value(whole, name, source, 0)
@@ -288,10 +315,10 @@ class Lua(Walker):
                 self.bind(self.spell(name), value, expr[1])
         self.owner = outer
 
-    def _is_inner_table(self, target: Node, source: Node) -> bool:
-        if self.owner != FILE or source.type != "table_constructor":
+    def _is_inner_table(self, name: str, source: Node) -> bool:
+        if source.type != "table_constructor":
             return False
-        spelling = self.spell(target).encode()
+        spelling = name.encode()
         is_extended = any(b"function %b%b" % (spelling, mark) in self.text for mark in (b".", b":"))
         return is_extended or any(
             _is_function(n.child_by_field_name("value")) for n in self.parts(source)

@@ -34,7 +34,11 @@ class OcamlRules(SearchedRules):
         }
 
     def _file(self, folder: str, name: str) -> str:
-        choices = (join(folder, each + ".ml") for each in (name[0].lower() + name[1:], name))
+        choices = (
+            join(folder, stem + end)
+            for stem in (name[0].lower() + name[1:], name)
+            for end in (".ml", ".cppo.ml")
+        )
         return next((each for each in choices if each in self.view.files), "")
 
     def find_module(self, path: str, specifier: str) -> Module | None:

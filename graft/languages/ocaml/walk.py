@@ -1,5 +1,6 @@
 """OCaml: bindings, modules, types and classes. A name means the latest binding above it."""
 
+import re
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -10,14 +11,18 @@ from graft.model import facts as f
 from graft.model.facts import FILE
 
 _STDLIB = """
-    abs array bool bytes char compare decr exit exn failwith float float_of_int fst ignore incr int
-    int_of_float int_of_string invalid_arg list max min not option pred prerr_endline print_endline
-    print_int print_newline print_string raise ref result snd string string_of_int succ unit
+    __FILE__ __LINE__ __LOC__ at_exit close_in close_out flush open_in open_out output_string stderr
+    stdin stdout abs array bool bytes char compare decr exit exn failwith float float_of_int fst
+    ignore incr int int_of_float int_of_string invalid_arg list max min not option pred
+    prerr_endline print_endline print_int print_newline print_string raise ref result snd string
+    string_of_int succ unit
 """
 _BUILT_IN = frozenset(_STDLIB.split())
 _FUNCTIONS = frozenset({"fun_expression", "function_expression"})
 _SCOPES = "match_case fun_expression for_expression let_expression let_module_expression"
 _INERT = "comment string quoted_string number character attribute item_attribute floating_attribute"
+_DIRECTIVE = re.compile(rb"(?m)^#(?:!|if|else|elif|endif|define|require|use|load).*")
+"""A line for the preprocessor or the toplevel."""
 _OPENED = "<opened>"
 
 
@@ -28,6 +33,10 @@ class Ocaml(Walker):
     literals: ClassVar[dict[str, str]] = dict.fromkeys(_INERT.split(), "")
     blocks = frozenset({*_SCOPES.split(), "let_open_expression"})
     transparent = frozenset({"parenthesized_expression", "parenthesized_module_expression"})
+
+    @classmethod
+    def prepare(cls, text: bytes, grammar: str) -> tuple[bytes, str]:
+        return _DIRECTIVE.sub(lambda match: b" " * len(match[0]), text), grammar
 
     def walk(self, root: Node) -> None:
         self._latest: dict[tuple[int, str], Draft] = {}
@@ -81,6 +90,12 @@ class Ocaml(Walker):
     def on_value_pattern(self, node: Node) -> int:
         self.let(self.spell(node), 0)
         return 0
+
+    def on_value_name(self, node: Node) -> int:
+        """A name in the pattern of a `let`."""
+        if not self._depth:
+            self.bind(self.spell(node), 0)
+        return self.on_value_pattern(node)
 
     def on_field_pattern(self, node: Node) -> int:
         if node.child_by_field_name("pattern") is None:
@@ -158,6 +173,7 @@ class Ocaml(Walker):
         names = {s.short: self.definition(s) for _, s in found if s and not s.flags & f.TEST}
         if child_of(node, "rec"):
             self.scopes[-1].update(names)
+        patterns = []
         for binding, symbol in found:
             pattern, *rest = self.parts(binding)
             self._depth += 1
@@ -165,10 +181,11 @@ class Ocaml(Walker):
                 values = list(map(self.visit, rest))
             self._depth -= 1
             if symbol is None:
-                names |= {self.spell(pattern): 0} if pattern.type == "value_name" else {}
-                self.visit(pattern)
+                patterns.append(pattern)
             elif symbol.kind == "variable" and rest and rest[-1].type == "value_path":
                 symbol.value = values[-1]
+        for pattern in patterns:
+            self.visit(pattern)
         self.scopes[-1].update(names)
         return 0
 

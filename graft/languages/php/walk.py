@@ -60,6 +60,8 @@ class Php(Expressions):
         with symbol:
             for base in (*traits, *parents, *self.parts(child_of(node, "class_interface_clause"))):
                 self.base(self.instance(self.named(self.spell(base))), line_of(base))
+            for maker in ("from", "tryFrom") if kind == "enum" else ():
+                self.bind(maker, self.expr(f.FUNCTION, self.instance(self.definition(symbol))))
             self.visit(body)
         self.classes.pop()
         return self.instance(self.definition(symbol))

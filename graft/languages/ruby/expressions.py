@@ -26,6 +26,7 @@ class Expressions(Walker):
         """What `self` may be, likeliest first."""
         self.method: Draft | None = None
         self.fields: dict[tuple[int, str], list[int]] = {}
+        self._root = root
         self.blocks_deep = 0
         self._lent = 0
         """How many blocks around the code may be run with another `self`."""
@@ -93,6 +94,21 @@ class Expressions(Walker):
         return f.OPAQUE
 
     on_array = on_hash = on_regex = on_string
+
+    def on_heredoc_beginning(self, node: Node) -> int:
+        """The text may hang anywhere in the tree, so it is found by its place."""
+        start = self.text.find(b"\n", node.end_byte) + 1
+        body = self._root.descendant_for_byte_range(start, start + 1)
+        while body is not None and body.type != "heredoc_body":
+            body = body.parent
+        if body is not None and body.start_byte >= node.end_byte:
+            self.children(body)
+        return f.OPAQUE
+
+    def on_element_reference(self, node: Node) -> int:
+        whole, *_ = map(self.visit, self.parts(node))
+        is_typed = self.exprs[whole][0] in (f.TYPEVAR, f.FIRST, f.DEF)
+        return self.call(self.member(whole, "[]"), 0, line_of(node)) if is_typed else 0
 
     def symbol_name(self, node: Node | None) -> str:
         """The text of a plain symbol or string."""

@@ -10,11 +10,11 @@ _OBJECT = """
     StandardError Symbol Time Array Float Hash Integer String __dir__ __method__ abort allocate
     ancestors at_exit binding block_given? caller catch class class_eval clone const_defined?
     const_get const_set define_method define_singleton_method dup enum_for eql? equal? eval exit
-    extend fail format freeze frozen? gets hash include inspect instance_eval instance_exec
-    instance_method instance_of? instance_variable_get instance_variable_set is_a? itself kind_of?
-    lambda loop method methods name new nil? object_id p pp print printf proc public_send puts raise
-    rand require respond_to? send singleton_class sleep sprintf superclass system tap then throw
-    to_enum to_s warn
+    extend fail format freeze frozen? gets hash include initialize inspect instance_eval
+    instance_exec instance_method instance_of? instance_variable_get instance_variable_set is_a?
+    itself kind_of? lambda loop method methods name new nil? object_id p pp print printf proc
+    public_send puts raise rand require respond_to? send singleton_class sleep sprintf superclass
+    system tap then throw to_enum to_s warn
 """
 
 

@@ -67,6 +67,9 @@ class Ruby(Expressions):
             self.receivers, self.method = [self.definition(symbol)], None
             self.namespace, self._in_singleton, self.blocks_deep = symbol.name, False, 0
             self.visit(body)
+            if symbol.short == "ClassMethods" and len(self.nesting) > 1:
+                # By convention, what includes the module around this one is extended with it.
+                self.bind(f.BASE, self.instance(self.definition(symbol)), self.nesting[-2].index)
             for base in reversed(self._bases):
                 self.base(*base)
             self.nesting.pop()

@@ -104,8 +104,8 @@ class Macros(Types):
             if not is_called and (after != "::" or name[:1].isupper()):
                 self.use(f.REFERENCES, named, line)
             return named
-        if after == "=" and self.local(name) is None:
+        if after in (":", "=") and self.local(name) is None:
             self.let(name, 0)
-        if after == ":" or name in ("_", "self", "None"):
+        if name in ("_", "self", "None"):
             return self.local(name) or 0
         return self.name(name) if is_called else self.read(name, line)

@@ -233,7 +233,7 @@ class Solidity(Walker):
         name, (values, keywords) = self.spell(target), self._given(node)
         converts = name[0].isupper() and len(values) == 1 and not keywords
         if converts and node.type == "call_expression":
-            return self.read_type(self.outer(name), line)
+            return self.instance(self.read(name, line))
         return self.call(self.name(name), self.args(values, False, keywords), line)
 
     on_emit_statement = on_call_expression
@@ -245,7 +245,10 @@ class Solidity(Walker):
         receiver = self._receiver(target.child_by_field_name("object"))
         name = self.spell_field(target, "property")
         expr = self.exprs[receiver]
-        is_type = expr[0] == f.NAME and expr[1][0].isupper() and not expr[1].isupper()
+        spelling = self.spell_field(target, "object").rpartition(" ")[2]
+        is_type = spelling in ("abi", "bytes", "string") or (
+            expr[0] == f.NAME and expr[1][0].isupper() and not expr[1].isupper()
+        )
         if not self._libraries or is_type or expr[0] == f.SUPER:
             return self._call(self.member(receiver, name), node, line)
         # A library's function takes the receiver as one more argument.

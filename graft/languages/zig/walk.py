@@ -1,5 +1,7 @@
 """Zig's declarations: functions, containers, constants, fields and tests."""
 
+import re
+
 from tree_sitter import Node
 
 from graft.languages.builder import Draft
@@ -8,10 +10,18 @@ from graft.languages.zig.expressions import Expressions
 from graft.model import facts as f
 from graft.model.facts import FILE, Parameter
 
+_TOO_NEW = re.compile(
+    rb"(?:, (?:(?:const|var) \w++(?:: \w++)?|_))+(?= = )|(?<=[=|] )\w++: (?=switch )"
+)
+"""What the grammar lacks: all but the first name of a destructuring, and a switch's label."""
 _MODIFIERS = frozenset({"ByteAlign", "CallConv", "LinkSection", "AddrSpace"})
 
 
 class Zig(Expressions):
+    @classmethod
+    def prepare(cls, text: bytes, grammar: str) -> tuple[bytes, str]:
+        return _TOO_NEW.sub(lambda match: b" " * len(match[0]), text), grammar
+
     def walk(self, root: Node) -> None:
         super().walk(root)
         with self.scope():
@@ -129,10 +139,8 @@ class Zig(Expressions):
 
     def on_ContainerField(self, node: Node) -> int:
         name, (declared, value) = node.child_by_field_name("field_member"), self._split(node)
-        if name is None:
-            self.bind(self.spell(node.named_child(0)), f.OPAQUE)
-        else:
-            self.bind(self.spell(name), self._held(declared, value))
+        name = name or child_of(node, "ErrorUnionExpr")  # An enum's field has the form of a type.
+        self.bind(self.spell(name), self._held(declared, value))
         return 0
 
     # --- Functions ---
