@@ -111,7 +111,8 @@ class Difference:
             old.raw(was.index) != new.raw(now.index)
         ):
             ours, theirs = old.code(was.index), new.code(now.index)
-            edit = SIGNATURE if ours.head != theirs.head else BODY if ours != theirs else ""
+            if ours.shape != theirs.shape:
+                edit = BODY if ours.head == theirs.head else SIGNATURE
         if edit or unless_edited:
             self.changes.append(Change(edit or unless_edited, was, now, bool(edit), statements))
 

@@ -1,18 +1,17 @@
-"""Methods that share a contract with a changed one: those that broke, and those left behind."""
+"""Overrides that no longer fit the method that they replaced."""
 
 import re
 from collections.abc import Iterator
 from math import inf
 from typing import TYPE_CHECKING
 
-from graft.change.compare import ADDED, BODY, RENAMED, SIGNATURE, Change, Difference, Row, place
-from graft.change.types import owner_of, supertypes
+from graft.change.compare import BODY, RENAMED, SIGNATURE, Change, Difference, Row, place
+from graft.change.types import implements, is_method, owner_of, supertypes
 from graft.change.uses import Uses
 from graft.languages import rules_of
 from graft.model import facts as f
-from graft.model.facts import FILE, Symbol
+from graft.model.facts import Symbol
 from graft.model.graph import Node
-from graft.model.roles import TEST
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -25,16 +24,16 @@ def broken_overrides(difference: Difference, uses: Uses) -> Iterator[Row]:
     before, after = difference.before, difference.after
     for change in difference.changes:
         old, new = change.old, change.new
-        if change.change == BODY or old is None or not _is_method(before, old) or uses.is_late():
+        if change.change == BODY or old is None or not is_method(before, old) or uses.is_late():
             continue
         pairs = [(old, each) for each in before.graph.overriders(old)]
         # Narrowing an override is common, and harmless until something calls it through its base.
-        if new and change.change == SIGNATURE:
+        if new and change.change in (SIGNATURE, RENAMED):
             pairs += [
                 (base, old)
                 for base in before.graph.overrides(old)
                 if _fault(difference, change, base, old, new)
-                and _is_called_through(difference, base, old)
+                and (_is_marked(after, new) or _is_called_through(difference, base, old))
             ]
         for base, override in pairs:
             if (now := difference.later(override)) and (
@@ -59,7 +58,7 @@ def _fault(difference: Difference, change: Change, base: Node, was: Node, now: N
         fitted = not _misfit(before.graph.symbol(base), before.graph.symbol(was), language)
         return _misfit(after.graph.symbol(heir), symbol, language) if fitted else ""
     owner = owner_of(after, now)
-    if bases or (heir and owner and _implements(after, owner, heir)):
+    if bases or (heir and owner and implements(after, owner, heir)):
         return ""
     is_stale = change.change in (RENAMED, SIGNATURE) and heir is not None
     if is_stale and heir and symbol.short == before.graph.symbol(was).short:
@@ -71,13 +70,19 @@ def _fault(difference: Difference, change: Change, base: Node, was: Node, now: N
             return f"overrides {name}, which was renamed to {after.graph.symbol(heir).short}"
         misfit = _misfit(after.graph.symbol(heir), symbol, language)
         return misfit or f"no longer overrides {name}, whose parameters changed"
-    heading = after.source(now.path)[symbol.start : symbol.signature[1]]
     outside = after.graph.outside_bases(owner) if owner else None
     lacks = rules_of(language).surely_lacks
     is_closed = outside is not None and all(lacks(base, symbol.short) for base in outside)
-    if heir is None and is_closed and re.search(_MARKER, heading):
+    if not is_closed or not _is_marked(after, now):
+        return ""
+    if heir is None:
         return f"is marked as overriding {name}, which was removed"
-    return ""
+    return f"is marked as an override, but no longer overrides {name}"
+
+
+def _is_marked(view: "View", method: Node) -> bool:
+    symbol = view.graph.symbol(method)
+    return bool(re.search(_MARKER, view.source(method.path)[symbol.start : symbol.signature[1]]))
 
 
 def _misfit(base: Symbol, override: Symbol, language: str) -> str:
@@ -107,60 +112,3 @@ def _arity(symbol: Symbol) -> tuple[int, float]:
     least = sum(not flags & (f.OPTIONAL | f.VARIADIC | f.KEYWORDS) for flags in params)
     is_open = any(flags & (f.VARIADIC | f.KEYWORDS) for flags in params)
     return least, inf if is_open else len(params)
-
-
-def siblings(difference: Difference, uses: Uses) -> Iterator[Row]:
-    before, after = difference.before, difference.after
-    changed = {change.new for change in difference.changes if change.listed}
-    for change in difference.changes:
-        view, node = (after, change.new) if change.new else (before, change.old)
-        if node is None or not change.listed or not _is_method(view, node) or uses.is_late():
-            continue
-        symbol = view.graph.symbol(node)
-        if change.change == ADDED and symbol.flags & f.ABSTRACT:
-            yield from _incomplete(difference, node)
-        if change.change == ADDED:
-            continue
-        if change.old and change.change != BODY:
-            view, node = before, change.old
-        name = view.graph.symbol(node).name
-        verb = (
-            f"whose {change.change} changed"
-            if change.change in (BODY, SIGNATURE)
-            else f"which was {change.change}"
-        )
-        related = dict.fromkeys(view.graph.overriders(node), f"overrides {name}, {verb}")
-        for base in view.graph.overrides(node) if change.new else ():
-            contract = view.graph.symbol(base)
-            if change.change != BODY:
-                related.setdefault(base, f"is overridden by {name}, {verb}")
-            for other in view.graph.overriders(base):
-                if view.role(other.path) != TEST and view.role(node.path) != TEST:
-                    related.setdefault(other, f"overrides {contract.name}, as does {name}, {verb}")
-        for other, reason in related.items():
-            now = difference.later(other) if view is before else other
-            if now is not None and now not in changed:
-                yield {**place(after, now), "reason": reason}
-
-
-def _incomplete(difference: Difference, method: Node) -> Iterator[Row]:
-    """The types that a new abstract method leaves without an implementation."""
-    after = difference.after
-    owner = owner_of(after, method)
-    if owner is None or (was := difference.earlier(owner)) is None:
-        return
-    for subtype in difference.before.graph.subtypes(was):
-        now = difference.later(subtype)
-        if now is None or after.graph.symbol(now).kind in ("interface", "trait"):
-            continue
-        if not any(_implements(after, each, method) for each in (now, *supertypes(after, now))):
-            reason = f"does not implement the new {after.graph.symbol(method).name}"
-            yield {**place(after, now), "reason": reason}
-
-
-def _is_method(view: "View", node: Node) -> bool:
-    return node.index != FILE and view.graph.symbol(node).kind == "method"
-
-
-def _implements(view: "View", owner: Node, method: Node) -> bool:
-    return any(owner_of(view, each) == owner for each in view.graph.overriders(method))

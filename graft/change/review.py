@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from graft.change.bindings import rebindings
 from graft.change.broken import faults
 from graft.change.compare import Difference, Row, place
-from graft.change.overrides import siblings
 from graft.change.reach import Reach
+from graft.change.siblings import siblings
 from graft.change.uses import Uses
 from graft.index.implied import Place
 from graft.model.facts import EXTENDS, FILE, IMPLEMENTS

@@ -24,6 +24,7 @@ class Code(NamedTuple):
 
     head: tuple[object, ...]
     shape: Shape
+    """All of it, the head included."""
 
 
 class Statement(NamedTuple):
@@ -139,7 +140,7 @@ class Source:
         overloads = extra if symbol.kind in f.CALLABLE_KINDS else ()
         parameters = symbol.params and [param[:2] for param in symbol.params]
         interface = (symbol.kind, symbol.flags & _INTERFACE_FLAGS, parameters, overloads)
-        return Code((*head, interface), (main.shape, extra, self._unparsed(index)))
+        return Code((*head, interface), (main.shape, extra, interface, self._unparsed(index)))
 
     def words(self, index: int) -> Counter[bytes]:
         """The names, keywords and literals in all of a symbol, but for its own name."""

@@ -33,3 +33,11 @@ def subtypes(view: "View", node: Node) -> list[Node]:
     for each in found:
         found += [heir for heir in view.graph.subtypes(each) if heir not in found]
     return found[1:]
+
+
+def is_method(view: "View", node: Node) -> bool:
+    return node.index != FILE and view.graph.symbol(node).kind == "method"
+
+
+def implements(view: "View", owner: Node, method: Node) -> bool:
+    return any(owner_of(view, each) == owner for each in view.graph.overriders(method))

@@ -227,3 +227,8 @@ def test_arguments_that_still_fit_but_changed_places_are_only_a_doubt(blast):
 def test_a_definition_that_gave_way_to_a_librarys_is_no_doubt(blast):
     report = blast(PACKAGE, {"shop/tax.py": "from library import rate\n"})
     assert report["broken"] == report["siblings"] == []
+
+
+def test_a_moved_file_leaves_its_relative_imports_behind(broken):
+    edits = {"shop/cart.py": None, "shop/inner/cart.py": CART, "shop/inner/__init__.py": ""}
+    assert "shop/inner/cart.py:1" in broken(PACKAGE, edits)

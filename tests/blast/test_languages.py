@@ -208,3 +208,40 @@ def test_an_import_that_now_names_a_library(blast):
     edits = {"log.ts": "", "tax.ts": ("'./log'", "'logger'")}
     report = blast(TYPESCRIPT, edits)
     assert report["broken"] == report["siblings"] == []
+
+
+def test_a_marked_override_that_was_renamed(blast):
+    (row,) = blast(JAVA, {"shop/Cart.java": ("save", "keep")})["broken"]
+    assert row["reason"] == "is marked as an override, but no longer overrides Tax.save"
+
+
+@pytest.mark.parametrize(
+    ("path", "comment", "text", "parameter"),
+    [
+        ("a.kt", "// x", "fun rate(c: Int) =\n1\nfun total() = rate(3)\n", "y: Int, "),
+        ("a.scala", "// x", "def rate(c: Int) = {\n1\n}\ndef total() = rate(3)\n", "y: Int, "),
+        ("a.cs", "// x", "class T {\nint rate(int c) =>\n1;\nint t() => rate(3);\n}\n", "int y, "),
+        ("a.dart", "// x", "int rate(int c) =>\n1;\nint total() => rate(3);\n", "int y, "),
+        ("a.swift", "// x", "func rate(_ c: Int) {\n1\n}\nfunc t() { rate(3) }\n", "_ y: Int, "),
+        ("a.rb", "# x", "def rate(c)\n1\nend\ndef total\nrate(3)\nend\n", "y, "),
+        ("a.php", "// x", "<?php\nfunction rate($c) {\nreturn 1;\n}\nrate(3);\n", "$y, "),
+        ("a.ex", "# x", "defmodule T do\ndef rate(c), do: 1\ndef t(), do: rate(3)\nend\n", "y, "),
+        ("a.zig", "// x", "fn rate(c: u8) u8 {\nreturn 1;\n}\nconst t = rate(3);\n", "y: u8, "),
+        ("a.cpp", "// x", "int rate(int c) {\nreturn 1;\n}\nint t() { rate(3); }\n", "int y, "),
+        ("a.lua", "-- x", "local function rate(c)\nreturn 1\nend\nrate(3)\n", None),
+        ("a.sh", "# x", "rate() {\necho 1\n}\ntotal() { rate 3; }\n", None),
+        ("a.R", "# x", "rate <- function(c) {\n1\n}\ntotal <- function() rate(3)\n", None),
+        ("a.clj", "; x", "(ns a)\n(defn rate [c]\n1)\n(defn total [] (rate 3))\n", None),
+        ("a.ml", "(* x *)", "let rate c =\n1\nlet total () = rate 3\n", None),
+    ],
+)
+def test_comments_bodies_and_parameters(blast, path, comment, text, parameter):
+    def outcome(edited):
+        report = blast({path: text}, {path: edited})
+        return [row["change"] for row in report["changed"]], len(report["broken"])
+
+    assert outcome(text.replace("\n", f" {comment}\n\n  ")) == ([], 0)
+    assert outcome(text.replace("1", "2")) == (["body"], 0)
+    assert outcome(text.replace("rate", "vat", 1))[0] == ["renamed"]
+    if parameter:
+        assert outcome(text.replace("rate(", "rate(" + parameter, 1)) == (["signature"], 1)

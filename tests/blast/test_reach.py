@@ -213,3 +213,8 @@ def test_a_distinctive_name_on_an_unknown_value_is_a_guess_for_tests_alone(views
     assert tests == [("test_sure", False), ("test_guessed", True)]
     assert [hop["name"] for hop in report["tests"][1]["chain"]] == ["prepare", "App.add_route"]
     assert (report["impacted"], names(report["untested"])) == ([], {"app.py:App.save"})
+
+
+def test_a_type_that_lost_its_implementation(blast):
+    (row,) = blast(STORES, {"disk.py": ("def save(self, item): return 1", "pass")})["siblings"]
+    assert (row["name"], row["reason"]) == ("Disk", "no longer implements Store.save")

@@ -1,0 +1,85 @@
+"""Methods and types that share a contract with a changed method, and were left as they were."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from graft.change.compare import ADDED, BODY, SIGNATURE, Difference, Row, place
+from graft.change.types import implements, is_method, owner_of, supertypes
+from graft.change.uses import Uses
+from graft.model import facts as f
+from graft.model.graph import Node
+from graft.model.roles import TEST
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+
+def siblings(difference: Difference, uses: Uses) -> Iterator[Row]:
+    before, after = difference.before, difference.after
+    changed = {change.new for change in difference.changes if change.listed}
+    for change in difference.changes:
+        view, node = (after, change.new) if change.new else (before, change.old)
+        if node is None or not change.listed or not is_method(view, node) or uses.is_late():
+            continue
+        symbol = view.graph.symbol(node)
+        if change.change == ADDED and symbol.flags & f.ABSTRACT:
+            yield from _incomplete(difference, node)
+        if change.change == ADDED:
+            continue
+        if change.old and change.change != BODY:
+            yield from _abandoned(difference, change.old)
+            view, node = before, change.old
+        name = view.graph.symbol(node).name
+        verb = (
+            f"whose {change.change} changed"
+            if change.change in (BODY, SIGNATURE)
+            else f"which was {change.change}"
+        )
+        related = dict.fromkeys(view.graph.overriders(node), f"overrides {name}, {verb}")
+        for base in view.graph.overrides(node) if change.new else ():
+            contract = view.graph.symbol(base)
+            if change.change != BODY:
+                related.setdefault(base, f"is overridden by {name}, {verb}")
+            for other in view.graph.overriders(base):
+                if view.role(other.path) != TEST and view.role(node.path) != TEST:
+                    related.setdefault(other, f"overrides {contract.name}, as does {name}, {verb}")
+        for other, reason in related.items():
+            now = difference.later(other) if view is before else other
+            if now is not None and now not in changed:
+                yield {**place(after, now), "reason": reason}
+
+
+def _incomplete(difference: Difference, method: Node) -> Iterator[Row]:
+    """The types that a new abstract method leaves without an implementation."""
+    after = difference.after
+    owner = owner_of(after, method)
+    if owner is None or (was := difference.earlier(owner)) is None:
+        return
+    for subtype in difference.before.graph.subtypes(was):
+        now = difference.later(subtype)
+        if now is None or after.graph.symbol(now).kind in ("interface", "trait"):
+            continue
+        if _lacks(after, now, method):
+            reason = f"does not implement the new {after.graph.symbol(method).name}"
+            yield {**place(after, now), "reason": reason}
+
+
+def _abandoned(difference: Difference, old: Node) -> Iterator[Row]:
+    """A type that has lost its implementation of an abstract method."""
+    before, after = difference.before, difference.after
+    was = owner_of(before, old)
+    owner = difference.later(was) if was else None
+    for base in before.graph.overrides(old) if owner else ():
+        heir = difference.later(base)
+        if (
+            owner
+            and heir
+            and after.graph.symbol(heir).flags & f.ABSTRACT
+            and _lacks(after, owner, heir)
+        ):
+            reason = f"no longer implements {after.graph.name(heir)}"
+            yield {**place(after, owner), "reason": reason}
+
+
+def _lacks(view: "View", owner: Node, method: Node) -> bool:
+    return not any(implements(view, each, method) for each in (owner, *supertypes(view, owner)))
