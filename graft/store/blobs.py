@@ -1,8 +1,9 @@
 """The facts of blobs in one database, each under a number that is never used twice."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from graft.model.errors import DamagedCache
 from graft.model.facts import Facts, Links, Symbol
@@ -15,7 +16,6 @@ Version = Callable[[str], str]
 Found = tuple[int, int]
 """A blob's number, which is 0 if it is no source, and the length of its search terms."""
 
-_FIND = "SELECT id, length, language, failure FROM blobs WHERE oid=? AND dialect=? AND version=?"
 _SECTIONS = 4
 
 
@@ -36,26 +36,41 @@ class Row(NamedTuple):
     """When it was added, or last left a work tree."""
 
 
+def _checksum(fields: Sequence[object]) -> int:
+    return crc32(ascii(fields).encode())
+
+
 class Blobs:
     def __init__(self, database: Database, version: Version, numbers: range) -> None:
         self.database, self.version, self.numbers = database, version, numbers
         self.postings = Postings(database)
 
+    def _select(self, condition: str, *values: object) -> list[Any]:
+        rows = self.database.rows(f"SELECT * FROM blobs WHERE {condition}", *values)
+        for row in rows:
+            if _checksum(row[:-2]) != row[-2]:
+                raise DamagedCache("the cache has a row that fails its checksum")
+        return rows
+
     def find(self, keys: Iterable[BlobKey]) -> dict[BlobKey, Found]:
         found = {}
-        for key in keys:
-            oid, dialect = key
-            for row in self.database.rows(
-                _FIND, bytes.fromhex(oid), dialect, self.version(dialect)
-            ):
-                found[key] = (row[0] if row[2] or row[3] else 0, row[1])
+        for oid, dialect in keys:
+            wanted = (bytes.fromhex(oid), dialect, self.version(dialect))
+            for row in self._select("oid = ? AND dialect = ? AND version = ?", *wanted):
+                number, _, _, _, language, failure, _, length, *_ = row
+                found[oid, dialect] = (number if language or failure else 0, length)
         return found
 
     def rows(self) -> list[Row]:
-        columns = "id, lower(hex(oid)), dialect, version, language != '' AND failure = ''"
-        return list(
-            map(Row._make, self.database.rows(f"SELECT {columns}, fetched, used FROM blobs"))
-        )
+        found = []
+        for row in self._select("TRUE"):
+            number, oid, dialect, version, language, failure, *_, fetched, _, used = row
+            has_facts = bool(language and not failure)
+            found.append(Row(number, oid.hex(), dialect, version, has_facts, bool(fetched), used))
+        return found
+
+    def failures(self) -> dict[int, str]:
+        return {row[0]: row[5] for row in self._select("failure != ''")}
 
     def facts(self, number: int) -> Facts:
         language, failure, has_errors = self.about(number)
@@ -64,9 +79,8 @@ class Blobs:
         return Facts(language, symbols, links, terms, failure, has_errors)
 
     def about(self, number: int) -> About:
-        sql = "SELECT language, failure, has_errors FROM blobs WHERE id = ?"
-        for language, failure, has_errors in self.database.rows(sql, number):
-            return About(language, failure, bool(has_errors))
+        for row in self._select("id = ?", number):
+            return About(row[4], row[5], bool(row[6]))
         raise DamagedCache("the cache has lost a file's facts")
 
     def section(self, number: int, section: int) -> Any:
@@ -78,17 +92,17 @@ class Blobs:
         found = self.find(records)
         added = []
         now = int(time.time())
+        number = self.database.value("SELECT seq FROM sqlite_sequence")
         for key, record in records.items():
             if key in found:
                 continue
-            oid, dialect = key
-            self.database.run(
-                "INSERT INTO blobs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                *(bytes.fromhex(oid), dialect, self.version(dialect), *record[:4], fetched, now),
-            )
-            number = self.database.value("SELECT last_insert_rowid()")
-            if number not in self.numbers:
+            if not isinstance(number, int) or (number := number + 1) not in self.numbers:
                 raise DamagedCache("the cache has run out of blob numbers")
+            oid, dialect = key
+            identity = (number, bytes.fromhex(oid), dialect, self.version(dialect))
+            row = (*identity, *record[:2], int(record.has_errors), record.length, int(fetched))
+            sql = "INSERT INTO blobs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            self.database.run(sql, *row, _checksum(row), now)
             found[key] = (number if record.language or record.failure else 0, record.length)
             added.append((number, record))
         self.database.run_many(

@@ -19,7 +19,7 @@ _SCHEMA = (
     """CREATE TABLE blobs (
         id INTEGER PRIMARY KEY AUTOINCREMENT, oid BLOB, dialect TEXT, version TEXT,
         language TEXT, failure TEXT, has_errors INTEGER, length INTEGER,
-        fetched INTEGER, used INTEGER, UNIQUE (oid, dialect, version))""",
+        fetched INTEGER, checksum INTEGER, used INTEGER, UNIQUE (oid, dialect, version))""",
     "CREATE TABLE sections (id INTEGER PRIMARY KEY, data BLOB)",
     "CREATE TABLE blocks (segment INTEGER, first BLOB, data BLOB, UNIQUE (segment, first))",
     "CREATE TABLE views (key BLOB PRIMARY KEY, used INTEGER, data BLOB)",

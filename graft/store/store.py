@@ -194,8 +194,7 @@ class Store:
 
     def failures(self) -> dict[int, str]:
         """Why each blob that gave no facts did not."""
-        sql = "SELECT id, failure FROM blobs WHERE failure != ''"
-        return dict(row for layer in self._layers() for row in layer.database.rows(sql))
+        return {n: why for layer in self._layers() for n, why in layer.failures().items()}
 
     def section(self, number: int, section: int) -> Any:
         return self._layer(number).section(number, section)
