@@ -30,6 +30,8 @@ class Module(NamedTuple):
     paths: tuple[str, ...]
     folder: str | None = None
     """Where its submodules are, for `Rules.submodule` alone to read."""
+    hidden: tuple[str, ...] = ()
+    """The names that a star import of it leaves out."""
 
 
 GONE = Module(())

@@ -171,8 +171,8 @@ class Names:
         return any((FILE, name) in u.bindings or (f.EXPORTS, name) in u.bindings for u in units)
 
     def _passes_star(self, module: Module, name: str) -> bool:
-        if len(module.paths) != 1:
-            return True
+        if name in module.hidden or len(module.paths) != 1:
+            return name not in module.hidden
         unit = self._resolver.unit(module.paths[0])
         if unit.rules.explicit_exports:
             return name != "default"

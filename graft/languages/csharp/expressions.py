@@ -1,5 +1,6 @@
 """C#'s types, expressions and statements."""
 
+from itertools import pairwise
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -183,7 +184,7 @@ class Expressions(TypedWalker):
 
     def on_anonymous_object_creation_expression(self, node: Node) -> int:
         parts = node.children
-        for part, following in zip(parts, parts[1:], strict=False):
+        for part, following in pairwise(parts):
             if following.type != "=":
                 self.visit(part)
         return f.OPAQUE

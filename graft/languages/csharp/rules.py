@@ -11,18 +11,19 @@ from graft.model.facts import EACH, ITEM
 
 _IMPLICIT = """Action Activator ArgumentException ArgumentNullException ArgumentOutOfRangeException
 Array Attribute CancellationToken CancellationTokenSource Console Convert DateOnly DateTime
-DateTimeOffset Dictionary Directory Enum Enumerable Environment EventArgs EventHandler Exception File
-Func GC Guid HashSet HttpClient IAsyncDisposable ICollection IComparable IDictionary IDisposable
-IEnumerable IEnumerator IEquatable IList IReadOnlyCollection IReadOnlyDictionary IReadOnlyList Index
-Interlocked InvalidOperationException KeyValuePair Lazy LinkedList List Lock Math Memory MemoryStream
-Microsoft Monitor Mutex NotImplementedException NotSupportedException Object Path Queue Random Range
-Semaphore Span Stack Stream StreamReader StreamWriter String StringComparer StringComparison
-StringReader StringWriter System Task TextReader TextWriter Thread TimeProvider TimeSpan Timer Tuple
-Type Uri ValueTask Version args Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString
-Value HasValue GetValueOrDefault"""
-_SEQUENCES = """Array List IList ICollection Collection IReadOnlyList IReadOnlyCollection HashSet ISet
-Queue Stack LinkedList ConcurrentQueue ConcurrentBag ObservableCollection ReadOnlyCollection
-ImmutableArray ImmutableList IQueryable DbSet IOrderedEnumerable IAsyncEnumerable Span ReadOnlySpan"""
+DateTimeOffset Dictionary Directory Enum Enumerable Environment Equals EventArgs EventHandler
+Exception File Func GC GetHashCode GetType GetValueOrDefault Guid HasValue HashSet HttpClient
+IAsyncDisposable ICollection IComparable IDictionary IDisposable IEnumerable IEnumerator IEquatable
+IList IReadOnlyCollection IReadOnlyDictionary IReadOnlyList Index Interlocked
+InvalidOperationException KeyValuePair Lazy LinkedList List Lock Math MemberwiseClone Memory
+MemoryStream Microsoft Monitor Mutex NotImplementedException NotSupportedException Object Path Queue
+Random Range ReferenceEquals Semaphore Span Stack Stream StreamReader StreamWriter String
+StringComparer StringComparison StringReader StringWriter System Task TextReader TextWriter Thread
+TimeProvider TimeSpan Timer ToString Tuple Type Uri Value ValueTask Version args"""
+_SEQUENCES = """Array Collection ConcurrentBag ConcurrentQueue DbSet HashSet IAsyncEnumerable
+ICollection IList IOrderedEnumerable IQueryable IReadOnlyCollection IReadOnlyList ISet
+ImmutableArray ImmutableList LinkedList List ObservableCollection Queue ReadOnlyCollection
+ReadOnlySpan Span Stack"""
 _USING = r'<Using\s+Include="([\w.]+)"\s*/>'
 _MAPS = "Dictionary IDictionary IReadOnlyDictionary ConcurrentDictionary SortedDictionary"
 

@@ -26,7 +26,7 @@ class CSharp(Expressions):
 
     @classmethod
     def prepare(cls, text: bytes, grammar: str) -> tuple[bytes, str]:
-        return without_conditions(text), grammar
+        return without_conditions(text, b";}"), grammar
 
     def program(self, root: Node) -> None:
         self.subject = 0

@@ -119,7 +119,7 @@ class Expressions(TypedWalker):
         return self.sequence(node.named_children)
 
     def sequence(self, nodes: Sequence[Node], value: int = 0) -> int:
-        """Visit some siblings, in which selectors follow what they apply to. Gives the last value."""
+        """Visit siblings, in which selectors follow what they apply to. Gives the last value."""
         # While `line` is set, `value` is a name that has not been recorded as read or called.
         line = end = 0
         types: list[int] = []

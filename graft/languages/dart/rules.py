@@ -9,13 +9,15 @@ from graft.model.facts import FILE, ITEM, MODULE, STAR, USES, module_key
 
 PART_OF = "part of"
 """What a part imports when it names its library instead of giving a path."""
+HIDING = " hide "
+"""After a path in a specifier, it leads the names that are left out."""
 
-_CORE = """ArgumentError AssertionError BigInt Comparable Comparator DateTime Deprecated Duration Enum
-Error Exception Expando FormatException Function Future Invocation Iterable Iterator List Map MapEntry
-Match Never Null Object Pattern RangeError Record RegExp Set Sink StackTrace StateError Stopwatch
-Stream String StringBuffer StringSink Symbol Type TypeError UnimplementedError UnsupportedError Uri
-bool deprecated double hashCode identical identityHashCode int noSuchMethod num override pragma print
-runtimeType toString"""
+_CORE = """ArgumentError AssertionError BigInt Comparable Comparator DateTime Deprecated Duration
+Enum Error Exception Expando FormatException Function Future Invocation Iterable Iterator List Map
+MapEntry Match Never Null Object Pattern RangeError Record RegExp Set Sink StackTrace StateError
+Stopwatch Stream String StringBuffer StringSink Symbol Type TypeError UnimplementedError
+UnsupportedError Uri bool deprecated double hashCode identical identityHashCode int noSuchMethod num
+override pragma print runtimeType toString"""
 
 
 class DartRules(Rules):
@@ -61,6 +63,7 @@ class DartRules(Rules):
     def find_module(self, path: str, specifier: str) -> Module | None:
         if specifier == PART_OF:
             return self._library_of(path)
+        specifier, _, hidden = specifier.partition(HIDING)
         scheme, _, rest = specifier.partition(":")
         if not rest:
             found = join(folder_of(path), specifier)
@@ -71,7 +74,7 @@ class DartRules(Rules):
                 return None
             found = join(max(roots, key=lambda root: closeness(path, root + "/")), "lib/" + inner)
         if found in self.view.files:
-            return Module((found,))
+            return Module((found,), hidden=tuple(hidden.split()))
         # `a.g.dart` and its like are generated, and often not committed.
         return None if specifier.rpartition("/")[2].count(".") > 1 else GONE
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from graft.languages.builder import Draft
 from graft.languages.dart.expressions import TYPE_PARTS, Expressions
-from graft.languages.dart.rules import PART_OF
+from graft.languages.dart.rules import HIDING, PART_OF
 from graft.languages.walker import child_of, last_line_of, line_of
 from graft.model import facts as f
 from graft.model.facts import EXPORTS, FILE
@@ -34,7 +34,7 @@ class Dart(Expressions):
         # The grammar rejects a nameless library, and takes `A<B, C>(x)` for two comparisons.
         text = text.replace(b"\nlibrary;", b"\n        ")
         if b">(" in text:
-            text = re.sub(_GENERIC_CALL, lambda m: m[1] + re.sub(rb"[^\n]", b" ", m[2]), text)
+            text = re.sub(_GENERIC_CALL, _without_type_arguments, text)
         return text, grammar
 
     def program(self, root: Node) -> None:
@@ -67,6 +67,10 @@ class Dart(Expressions):
             if combinator.type == "combinator" and child_of(combinator, "show")
             for name in self.parts(combinator)
         ]
+        for combinator in node.named_children:
+            if combinator.type == "combinator" and child_of(combinator, "hide"):
+                hidden = " ".join(map(self.spell, self.parts(combinator)))
+                module = self.expr(f.MODULE, self.exprs[module][1] + HIDING + hidden)
         bindings = [(self.spell(name), self.member(module, self.spell(name))) for name in shown]
         for name, (_, value) in zip(shown, bindings, strict=True):
             self.use(f.IMPORTS, value, line_of(name))
@@ -285,6 +289,16 @@ class Dart(Expressions):
             # A `super.x` parameter is one more argument.
             is_partial = b"super." in self.text[node.start_byte : entry.start_byte]
             self.call(callee, 0 if is_partial else args, line_of(entry))
+
+
+def _without_type_arguments(match: re.Match[bytes]) -> bytes:
+    depth = 0
+    for character in match[2][:-1]:
+        depth += (character == ord("<")) - (character == ord(">"))
+        if not depth:
+            # It is a declaration, such as `List<T> all<T>(`.
+            return match[0]
+    return match[1] + re.sub(rb"[^\n]", b" ", match[2]) if depth == 1 else match[0]
 
 
 def _is_declared(node: Node) -> bool:

@@ -39,8 +39,7 @@ class Expressions(Routes):
     def _operand(self, node: Node) -> int:
         operand = node.child_by_field_name("operand")
         if operand is not None and operand.type == "identifier":
-            name = self.spell(operand)
-            return self.package(name) or self.read(name, line_of(operand))
+            return self.qualifier(self.spell(operand), line_of(operand))
         return self.visit(operand)
 
     def on_selector_expression(self, node: Node) -> int:

@@ -9,21 +9,32 @@ from graft.model.facts import Parameter
 
 BASIC = """any bool byte comparable complex64 complex128 error float32 float64 int int8 int16 int32
 int64 rune string uint uint8 uint16 uint32 uint64 uintptr"""
-_PREDECLARED = {name: name for name in BASIC.split()} | {"byte": "uint8", "rune": "int32", "nil": ""}
+_PREDECLARED = {name: name for name in BASIC.split()} | {
+    "byte": "uint8",
+    "rune": "int32",
+    "nil": "",
+}
 
 
 class Types(Walker):
     contextual = False
     packages: dict[str, int]
     """The imported packages, by the names that this file has for them."""
-    used_packages: set[str]
+    misnamed: list[int]
+    """The imports whose package has another name than their path suggests."""
 
     def package(self, name: str) -> int:
         """What stands before a dot, if it is an imported package."""
-        if name in self.packages and self.local(name) is None:
-            self.used_packages.add(name)
-            return self.packages[name]
-        return 0
+        return self.packages[name] if name in self.packages and self.local(name) is None else 0
+
+    def qualifier(self, name: str, line: int) -> int:
+        """Any name before a dot."""
+        value = self.package(name) or self.read(name, line)
+        if self.misnamed and self.exprs[value][:2] == (f.NAME, name):
+            self.forget(value, line)
+            value = self.expr(f.FIRST, value, *[self.member(each, name) for each in self.misnamed])
+            self.use(f.REFERENCES, value, line)
+        return value
 
     def on_type_identifier(self, node: Node) -> int:
         name = self.spell(node)
@@ -35,8 +46,7 @@ class Types(Walker):
         return self.instance(self.read(name, line_of(node)))
 
     def on_qualified_type(self, node: Node) -> int:
-        package = self.spell_field(node, "package")
-        owner = self.package(package) or self.outer(package)
+        owner = self.qualifier(self.spell_field(node, "package"), line_of(node))
         return self.instance(self.read_member(owner, self.spell_field(node, "name"), line_of(node)))
 
     def on_generic_type(self, node: Node) -> int:

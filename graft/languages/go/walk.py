@@ -30,15 +30,10 @@ class Go(Expressions):
     )
 
     def walk(self, root: Node) -> None:
-        self.packages, self.used_packages, self.prefixes = {}, set(), {}
-        self._unnamed: dict[str, str] = {}
+        self.packages, self.misnamed, self.prefixes = {}, [], {}
         self._methods_of: tuple[str, Draft] | None = None
         self._has_groups = any(word in self.text for word in (b".Group(", b".PathPrefix("))
         self.children(root)
-        # Go forbids unused imports, so such a package has another name than its path suggests.
-        for name, specifier in self._unnamed.items():
-            if name not in self.used_packages:
-                self.bind(f.STAR, self.expr(f.MODULE, BY_DECLARED_NAME + specifier), FILE)
 
     def on_package_clause(self, node: Node) -> int:
         self.namespace = self.spell(child_of(node, "package_identifier"))
@@ -50,9 +45,10 @@ class Go(Expressions):
         self.imports(line_of(node), module, f.STAR if name == "." else "")
         if not name:
             name = _likely_name(specifier)
-            if name in self.packages:
-                name = specifier
-            self._unnamed[name] = specifier
+            # Go forbids unused imports, so one whose likely name is not used has another.
+            if name in self.packages or self.text.find(f"{name}.".encode(), node.end_byte) < 0:
+                self.misnamed.append(self.expr(f.MODULE, BY_DECLARED_NAME + specifier))
+                return 0
         self.packages[name] = module
         return 0
 

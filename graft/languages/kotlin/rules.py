@@ -6,18 +6,18 @@ from graft.languages.java.library import JDK, LISTS, MAPS, QUEUES, SETS, SUPERTY
 from graft.languages.java.rules import JAVA_LANG, JavaRules
 from graft.model.facts import EACH, ITEM, THIS
 
-_DEFAULT_IMPORTS = """AbstractList Charsets ClosedRange DslMarker Annotation Any Array ArrayDeque ArrayList BooleanArray ByteArray Char CharArray
-Collection Comparator DeprecationLevel DoubleArray FloatArray HashMap HashSet Int IntArray IntRange
-Iterator JvmField JvmInline JvmName JvmOverloads JvmStatic Lazy LinkedHashMap LinkedHashSet List
-LongArray LongRange Map MutableCollection MutableIterator MutableList MutableMap MutableSet
-NoSuchElementException Nothing OptIn Pair PublishedApi Regex ReplaceWith Result Retention Sequence
-Set ShortArray Suppress Synchronized TODO Target Throws Transient Triple UByte UInt ULong UShort Unit
-Volatile also apply arrayListOf arrayOf arrayOfNulls assert buildList buildMap buildSet buildString
-byteArrayOf charArrayOf check checkNotNull compareBy emptyArray emptyList emptyMap emptySequence
-emptySet error generateSequence hashMapOf hashSetOf intArrayOf javaClass lazy let linkedMapOf listOf
-listOfNotNull mapOf maxOf minOf mutableListOf mutableMapOf mutableSetOf print println readLine readln
-repeat require requireNotNull run runCatching sequence sequenceOf setOf synchronized takeIf
-takeUnless to use with"""
+_DEFAULT_IMPORTS = """AbstractList Annotation Any Array ArrayDeque ArrayList BooleanArray ByteArray
+Char CharArray Charsets ClosedRange Collection Comparator DeprecationLevel DoubleArray DslMarker
+FloatArray HashMap HashSet Int IntArray IntRange Iterator JvmField JvmInline JvmName JvmOverloads
+JvmStatic Lazy LinkedHashMap LinkedHashSet List LongArray LongRange Map MutableCollection
+MutableIterator MutableList MutableMap MutableSet NoSuchElementException Nothing OptIn Pair
+PublishedApi Regex ReplaceWith Result Retention Sequence Set ShortArray Suppress Synchronized TODO
+Target Throws Transient Triple UByte UInt ULong UShort Unit Volatile also apply arrayListOf arrayOf
+arrayOfNulls assert buildList buildMap buildSet buildString byteArrayOf charArrayOf check
+checkNotNull compareBy emptyArray emptyList emptyMap emptySequence emptySet error generateSequence
+hashMapOf hashSetOf intArrayOf javaClass lazy let linkedMapOf listOf listOfNotNull mapOf maxOf minOf
+mutableListOf mutableMapOf mutableSetOf print println readLine readln repeat require requireNotNull
+run runCatching sequence sequenceOf setOf synchronized takeIf takeUnless to use with"""
 _COLLECTIONS = (
     "MutableList MutableSet MutableCollection MutableIterable Array array Sequence Flow StateFlow "
     f"MutableStateFlow Collection {LISTS} {SETS} {QUEUES}"

@@ -14,7 +14,10 @@ from graft.model import facts as f
 from graft.model.facts import FILE, Parameter
 
 _ACCESSORS = ("getter", "setter")
-_LATE_CONSTRUCTOR = rb"(\bclass \w+(?:<[^\n{]*>)?)( *\n(?:\s|@\w+|[a-z]+ |/\*[^/]*\*/|//[^\n]*\n){0,200}?constructor)\("
+_LATE_CONSTRUCTOR = (
+    rb"(\bclass \w+(?:<[^\n{]*>)?)"
+    rb"( *\n(?:\s|@\w+|[a-z]+ |/\*[^/]*\*/|//[^\n]*\n){0,200}?constructor)\("
+)
 
 
 def _opened_early(match: re.Match[bytes]) -> bytes:
@@ -223,7 +226,7 @@ class Kotlin(Expressions):
                 value = self.instance(self.exprs[f.type_named(self.exprs, value)][1])
             with self.extend(
                 node, name if name.replace(".", "").isidentifier() else "", value, line_of(receiver)
-            ) as added:
+            ):
                 symbol = read(node)
         symbol.flags |= f.STATIC
         return symbol

@@ -5,14 +5,15 @@ from typing import ClassVar
 from graft.languages.java.library import JDK
 from graft.languages.java.rules import JAVA_LANG, JavaRules
 
-_PREDEF = """??? Any AnyRef AnyVal App Array BigDecimal BigInt Char Either Function IndexedSeq Int
-Iterator LazyList Left List Map Nil None Nothing Null Numeric Option Ordered Ordering PartialFunction
-Product Range Right Seq Serializable Set Singleton Some Stream StringContext Symbol Unit Vector
-Function0 Function1 Function2 apply unapply tupled annotation asInstanceOf assert assume classOf collection concurrent deprecated eq identity implicitly
-inline isInstanceOf locally math ne print println productIterator require summon synchronized sys
-throws transient unchecked util volatile"""
-_CONTAINERS = """Seq List Vector Set IndexedSeq Array Iterable Iterator LazyList Stream ArrayBuffer
-ListBuffer Buffer Option Some Try Future"""
+_PREDEF = """??? Any AnyRef AnyVal App Array BigDecimal BigInt Char Either Function Function0
+Function1 Function2 IndexedSeq Int Iterator LazyList Left List Map Nil None Nothing Null Numeric
+Option Ordered Ordering PartialFunction Product Range Right Seq Serializable Set Singleton Some
+Stream StringContext Symbol Unit Vector annotation apply asInstanceOf assert assume classOf
+collection concurrent deprecated eq identity implicitly inline isInstanceOf locally math ne print
+println productIterator require summon synchronized sys throws transient tupled unapply unchecked
+util volatile"""
+_CONTAINERS = """Array ArrayBuffer Buffer Future IndexedSeq Iterable Iterator LazyList List
+ListBuffer Option Seq Set Some Stream Try Vector"""
 
 
 class ScalaRules(JavaRules):

@@ -9,10 +9,9 @@ from graft.languages.typed import TypedWalker
 from graft.languages.walker import child_of, line_of
 from graft.model import facts as f
 
-_OPERATORS = frozenset(
-    f"{kind}_expression"
-    for kind in ["additive", "multiplicative", "comparison", "equality", "conjunction", "disjunction", "range", "infix", "nil_coalescing", "bitwise", "try", "await", "ternary"]
-)
+_KINDS = """additive multiplicative comparison equality conjunction disjunction range infix
+nil_coalescing bitwise try await ternary"""
+_OPERATORS = frozenset(f"{kind}_expression" for kind in _KINDS.split())
 """The grammar lets a call or a member bind to the whole of one, instead of its last operand."""
 _SHORTHANDS = ("$0", "$1", "$2")
 
@@ -87,7 +86,9 @@ class Expressions(TypedWalker):
         return self.expr(f.TYPEVAR, "", self.union([self.visit(each) for each in self.parts(node)]))
 
     def on_attribute(self, node: Node) -> int:
-        return self.visit(child_of(node, "user_type"))
+        # The compiler's own attributes start in lower case.
+        named = child_of(node, "user_type")
+        return self.visit(named) if self.spell(named)[:1].isupper() else 0
 
     # --- Names and calls ---
 
@@ -162,6 +163,8 @@ class Expressions(TypedWalker):
             return self.foreign("Array" if len(types) == 1 else "Dictionary", *types)
         if function.type == "simple_identifier":
             name = self.word(function)
+            if name == "defer":
+                return self.children(node.children[-1])
             callee = self._own_type(False) if name == "Self" else self.callee(name)
         elif function.type in ("navigation_expression", "prefix_expression"):
             owner, name = self._selection(function)
@@ -218,6 +221,8 @@ class Expressions(TypedWalker):
                 value = self.expecting(expected if callee else 0, node)
                 values[position] = value if node.type == "lambda_literal" else 0
         is_unsure = any(suffix.has_error for suffix in suffixes if suffix.type == "value_arguments")
+        # `f(label:)` names a function without calling it.
+        is_unsure |= any(node.type == ":" for _, node in slots)
         return 0 if is_unsure else self.args(values, False, keywords)
 
     def on_assignment(self, node: Node) -> int:

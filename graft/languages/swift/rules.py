@@ -12,7 +12,7 @@ from graft.model.facts import EACH, ITEM
 _STANDARD = """Any AnyHashable AnyObject Array Bool CaseIterable Character ClosedRange Codable
 CodingKey Collection Comparable CustomStringConvertible Decodable Decoder Dictionary Double Duration
 Element Encodable Encoder Equatable Error Float Hashable Hasher Identifiable Int Int16 Int32 Int64
-Int8 Key MainActor Mirror Never Optional OptionSet Range RawRepresentable Result Sendable Sequence
+Int8 Key MainActor Mirror Never OptionSet Optional Range RawRepresentable Result Sendable Sequence
 Set String Substring Swift Task UInt UInt16 UInt32 UInt64 UInt8 Value Void abs assert
 assertionFailure debugPrint dump fatalError flatMap hashValue map max min precondition
 preconditionFailure print readLine repeatElement sequence stride swap type zip"""

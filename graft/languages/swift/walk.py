@@ -1,8 +1,12 @@
 """Swift's declarations."""
 
+import re
+from itertools import pairwise
+
 from tree_sitter import Node
 
 from graft.languages.builder import Draft
+from graft.languages.conditions import without_conditions
 from graft.languages.swift.expressions import Expressions
 from graft.languages.typed import Annotations
 from graft.languages.walker import child_of, line_of
@@ -10,11 +14,19 @@ from graft.model import facts as f
 from graft.model.facts import FILE, Parameter
 
 _KINDS = {"struct": "struct", "enum": "enum", "protocol": "interface"}
+_UNKNOWN_TO_GRAMMAR = rb"\((?<=throws\()[\w. ]+\)|#(?<== #)(?=_?[a-z]\w*\b[^(])"
+"""The type of a `throws`, and the mark of a macro as a default argument."""
 _IMPLICIT_NAMES = ("newValue", "oldValue")
 
 
 class Swift(Expressions):
     test_annotations = frozenset({"Test"})
+
+    @classmethod
+    def prepare(cls, text: bytes, grammar: str) -> tuple[bytes, str]:
+        text = without_conditions(text).replace(b"(())", b"(0 )")
+        text = re.sub(rb"(@\w+)\(\)", rb"\1  ", text) if b"@" in text else text
+        return re.sub(_UNKNOWN_TO_GRAMMAR, lambda match: b" " * len(match[0]), text), grammar
 
     def program(self, root: Node) -> None:
         self.leading_dot = (-1, 0)
@@ -251,7 +263,7 @@ class Swift(Expressions):
 
     def _value(self, run: list[Node]) -> int:
         declared = value = 0
-        for before, part in zip(run, run[1:], strict=False):
+        for before, part in pairwise(run):
             if part.type == "type_annotation":
                 declared = self.visit(part)
             elif before.type == "=":

@@ -1,0 +1,97 @@
+from support.graphs import check, outline, problems
+
+
+def test_receivers():
+    check("""
+        #- lib/Cup.java
+        package lib;
+        public class Cup { public void fill() {} public Cup getTwin() { return this; } }
+        #- app/Jar.kt
+        package app
+        import lib.Cup as Mug
+        class Jar
+          @Inject constructor(val mug: Mug) {
+          val spare by lazy { Mug() }    #> Cup
+          val lid: Mug
+            get() = mug
+          fun fill() {
+          }
+          companion object {
+            fun make() = Jar(Mug())      #> Jar, Cup
+          }
+        }
+        fun jar(size: Int = 1, build: Jar.() -> Unit) {}
+        fun use(jars: List<Jar>, thing: Any, other: Outside) {
+          Jar.make().spare.fill()        #> Jar.make, Cup.fill
+          jars.map { it.lid }.first().twin.fill()  #> Jar.lid, Cup.fill, references Cup.getTwin
+          jars[0].apply { fill() }.mug.let { it.fill() }  #> Jar.fill, Cup.fill
+          jar { fill() }                 #> jar, Jar.fill
+          when (thing) {
+            is Jar -> thing.fill()       #> Jar.fill
+          }
+          other.fill()                   #> nothing
+        }
+    """)
+
+
+def test_extensions():
+    sample = """
+        #- a.kt
+        open class Base
+        class Jar : Base() {             #> Base, extends Base
+          fun fill() {
+          }
+        }
+        fun <T : Base> T.again(): T = this
+        fun <T> Iterable<T>.second(): T = first()
+        fun <T> T.logged(): T = this
+        fun String.shout() = whisper()   #> String.whisper
+        fun String.whisper() = 1
+        fun use(jar: Jar, jars: List<Jar>) {
+          jar.again().fill()             #> T.again, Jar.fill
+          jars.second().fill()           #> Iterable.second, Jar.fill
+          jar.logged().fill()            #> T.logged, Jar.fill
+          "a".shout()                    #> String.shout
+        }
+    """
+    check(sample)
+
+
+def test_a_call_that_does_not_fit_goes_on_outward():
+    check("""
+        #- a.kt
+        fun hash(text: String) {}
+        class Tests {
+          fun hash() {
+            hash("a")                    #> hash
+          }
+        }
+    """)
+
+
+def test_routes():
+    assert "route GET /a/b" in outline("""
+        #- a.kt
+        @RequestMapping("/a")
+        class A {
+          @GetMapping(value = ["/b"])
+          fun b() = 1
+        }
+    """)
+
+
+def test_only_sure_problems_are_reported():
+    assert problems("""
+        #- a.kt
+        open class A {
+          open fun f(a: Int = 1, then: () -> Unit) = 1
+        }
+        class B : A() {
+          override fun f(a: Int, then: () -> Unit) = 2
+        }
+        fun g(vararg all: Int, last: Int) {}
+        fun use(a: A, b: B) {
+          a.f { }; a.f(1) { }; b.f { }; g(1, 2, last = 3); a.toString()
+          g(1)
+        }
+    """) == {("a.kt", 10): "needs an argument for 'last'"}
