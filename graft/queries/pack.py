@@ -9,7 +9,7 @@ from graft.rank.search import search
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
 from graft.render.hits import NO_MATCH, WEAK_MATCH, Row, hit_row, hit_text, place, with_source
 
-_TOKENS_PER_HIT, _FEWEST_HITS, _MOST_HITS = 300, 3, 60
+_TOKENS_PER_HIT, _FEWEST_HITS, _MOST_HITS = 160, 3, 60
 _WITH_NEIGHBOURS = 3
 _MOST_NEIGHBOURS = 5
 _NEIGHBOUR_SHARE = 0.22

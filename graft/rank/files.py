@@ -56,6 +56,7 @@ class Evidence:
         self._paths, self.homes = Paths(view), homes_of(view)
         affordable = max(_MOST_LOOKUPS // (len(view.files) + 1), w.MOST_TERMS)
         self.asked = dict(islice(question.terms.items(), affordable))
+        self._path_terms = self.asked.keys() & question.path_terms
         asked = self.asked | question.implied
         self._postings = {term: view.postings(term) for term in asked}
         self.rarity = {term: self._rarity(len(found)) for term, found in self._postings.items()}
@@ -177,11 +178,9 @@ class Evidence:
     def standing(self, path: str) -> float:
         """The part of a file's score that comes from its path and its place in the graph."""
         name, folders = path_terms(path)
-        asked = self.asked
+        asked = self._path_terms
         score = w.FILE_NAME * sum(self._path_weight(t) for t in sorted(name) if t in asked)
-        matched = sorted(
-            term for term in folders if term in asked and term in self.question.folder_terms
-        )
+        matched = sorted(term for term in folders if term in asked)
         score += w.FOLDER * sum(map(self._path_weight, matched))
         tested = next((n for n, test in enumerate(self._tests, 1) if name and name <= test), 0)
         return (
@@ -206,4 +205,4 @@ class Evidence:
             return 0 if role in question.sought else w.SIDELINE
         if role == PRODUCTION or (path in self.mentions and question.places[0].row == 0):
             return 0
-        return w.SIDELINE / 2 if role in question.roles else w.SIDELINE
+        return w.MENTIONED_SIDELINE if role in question.roles else w.SIDELINE

@@ -65,8 +65,8 @@ class Question:
         self.sought = {role for role in self.roles if is_short and _asks_for(role, lowered)}
         """Those that it asks for."""
         marks = (mark for role in self.roles - self.sought for mark in _ROLE_WORDS[role])
-        self.folder_terms = self.terms.keys() - set(terms_in(" ".join(marks)))
-        """The terms that may match a folder: mentioning a test is no reason to open `tests/`."""
+        self.path_terms = self.terms.keys() - set(terms_in(" ".join(marks)))
+        """The terms that may match a path: mentioning a test is no reason to open `tests/`."""
 
     def _read_terms(self, lines: list[str], framed: set[int]) -> None:
         counts: dict[str, float] = {}

@@ -75,7 +75,9 @@ def _ranked(
     for path, scores in symbols.items():
         best = max(scores.values())
         top = files[path] + w.BEST_SYMBOL * best
-        found += [(w.WITHIN_FILE * (best - s) - top, path, index) for index, s in scores.items()]
+        for place, index in enumerate(sorted(scores, key=scores.__getitem__, reverse=True), 1):
+            behind = w.WITHIN_FILE * (best - scores[index]) + w.CROWDING * max(place - w.CROWD, 0)
+            found.append((behind - top, path, index))
     return [(-negated, Node(path, index)) for negated, path, index in sorted(found)]
 
 

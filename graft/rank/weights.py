@@ -42,6 +42,8 @@ TESTED = 0.2
 FILE_RANK = 0.35
 SIDELINE = 4.5
 """Taken off tests, examples, vendored and generated code that the question is not about."""
+MENTIONED_SIDELINE = 3.0
+"""The same, when the question has a word such as "test" but does not ask for one."""
 
 # --- Evidence about a symbol ---
 
@@ -75,3 +77,5 @@ BEST_SYMBOL = 0.7
 FIRST_OF_PACKAGE = 1.0
 WITHIN_FILE = 1.8
 """How fast a file's other symbols fall behind its best."""
+CROWD, CROWDING = 6, 0.15
+"""After so many hits from one file, each further one loses so much more."""

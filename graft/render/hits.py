@@ -19,7 +19,7 @@ Row = dict[str, Any]
 
 WEAK_MATCH = "Nothing matches well; these are the nearest. Try other words, or graft grep."
 NO_MATCH = "Nothing matches. Try other words, graft grep for exact text, or graft map."
-_SMALLEST_EXCERPT = 300
+_SMALLEST_EXCERPT, _USUAL_EXCERPT = 300, 600
 _FIRST_SHARE, _SHARE = 0.3, 0.2
 """Of the room that is left: for the best hit, and for each one after it."""
 
@@ -78,7 +78,7 @@ def with_source(view: "View", hits: Sequence[Ranked], room: int) -> list[Row]:
         share = max(_SHARE if rows else _FIRST_SHARE, min(1.5 / waiting, 1))
         row = hit_row(view, hit)
         heading = size(place(row) + _remarks(row))
-        allowance = min(max(int(room * share), 2 * _SMALLEST_EXCERPT), room - heading - 1)
+        allowance = min(max(int(room * share), _USUAL_EXCERPT), room - heading - 1)
         if rows and allowance < _SMALLEST_EXCERPT:
             break
         excerpt, shown = Excerpt(view, hit.node), taken.setdefault(hit.node.path, set())
