@@ -126,6 +126,13 @@ class Lineages:
                 found.pop(key, None)
                 found[key] = ancestor
         found.pop(own.entity, None)
+        if own.entity.unit.rules.structural:
+            # Of embedded types, the shallowest comes first.
+            order = [own.entity]
+            for entity in order:
+                inner = [base.entity for base in self.bases(entity) if type(base) is Instance]
+                order += [each for each in inner if each not in order]
+            found = {key: found[key] for key in order if key in found} | found
         return (own, *found.values())[:_LONGEST_LINEAGE]
 
     def ancestry(self, instance: Instance) -> Values:

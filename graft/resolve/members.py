@@ -119,7 +119,8 @@ class Members(Lineages):
             for part in self.parts(holder):
                 owner = part.unit
                 for each in wanted(owner.defined(part.index, name), want, rules):
-                    symbols.append((each, part, ancestor))
+                    if rules.inherits_statics or holder is entity or not each.flags & f.STATIC:
+                        symbols.append((each, part, ancestor))
                 for expr in owner.bindings.get((part.index, name), ()) if want != AS_TYPE else ():
                     fields.append((Field(owner, expr), part, ancestor))
             calls = [each for each in symbols if each[0].kind in f.CALLABLE_KINDS]

@@ -84,7 +84,7 @@ def test_receivers():
         class A<T extends Cup> {
             <R> R with(Function<Cup, R> f) { return null; }
             void use(Map<String, List<Cup>> all, T any, Object thing, Pair pair, Size size) {
-                all.get("a").stream().map(c -> c.jar()).forEach(j -> j.fill());  #> Cup.jar, Jar.fill
+                all.get("").stream().map(c -> c.jar()).forEach(j -> j.fill()); #> Cup.jar, Jar.fill
                 with(c -> c.jar()).fill();  #> A.with, Cup.jar, Jar.fill
                 any.fill();              #> Cup.fill
                 if (thing instanceof Jar jar) jar.fill();  #> Jar.fill
@@ -142,7 +142,7 @@ def test_only_sure_problems_are_reported():
         @Data class Bean { int size; Bean() {} }
         #- A.java
         record R(int a, int b) { R(int a) { this(a, 0); } }
-        class A extends Outside { void add(int a) {} }
+        class A extends org.Outside { void add(int a) {} }
         class B { void add(int a) {} }
         class Use { void run(A a, B b) {
             new R(1); new R(1, 2); a.add(1, 2); a.other(); new Bean(1).setSize(1);

@@ -23,7 +23,8 @@ def test_receivers():
         fun jar(size: Int = 1, build: Jar.() -> Unit) {}
         fun use(jars: List<Jar>, thing: Any, other: Outside) {
           Jar.make().spare.fill()        #> Jar.make, Cup.fill
-          jars.map { it.lid }.first().twin.fill()  #> Jar.lid, Cup.fill, references Cup.getTwin
+          jars.map { it.lid }.first().fill()  #> Jar.lid, Cup.fill
+          Mug().twin                     #> Cup, references Cup.getTwin
           jars[0].apply { fill() }.mug.let { it.fill() }  #> Jar.fill, Cup.fill
           jar { fill() }                 #> jar, Jar.fill
           when (thing) {
@@ -35,7 +36,7 @@ def test_receivers():
 
 
 def test_extensions():
-    sample = """
+    check("""
         #- a.kt
         open class Base
         class Jar : Base() {             #> Base, extends Base
@@ -53,8 +54,7 @@ def test_extensions():
           jar.logged().fill()            #> T.logged, Jar.fill
           "a".shout()                    #> String.shout
         }
-    """
-    check(sample)
+    """)
 
 
 def test_a_call_that_does_not_fit_goes_on_outward():

@@ -54,6 +54,18 @@ def test_receivers():
     """)
 
 
+def test_the_last_mixin_wins_and_companions_are_not_inherited():
+    check("""
+        #- a.scala
+        object Top { def help(): Int = 1 }
+        trait A { def run(): Int = 1 }
+        trait B { def run(): Int = 2 }
+        object B { def help(): Int = 2 }
+        import Top._
+        class C extends A with B { def go(): Int = run() + help() }  #> B.run, Top.help
+    """)
+
+
 def test_scala_3():
     sample = """
         #- a.scala

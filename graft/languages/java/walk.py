@@ -83,7 +83,7 @@ class Java(Expressions):
                 own = self.own_instance(symbol)
                 self.bind(f.BASE, self.foreign("Enum", own))
                 self.implied(node, "values", "method", self.foreign("array", own))
-                self.implied(node, "valueOf", "method", own, [("name", 0, 0)])
+                self.implied(node, "valueOf", "method", own, [("", 0, 0)])
             self.visit(body)
         return 0
 

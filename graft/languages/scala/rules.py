@@ -18,7 +18,7 @@ ListBuffer Option Seq Set Some Stream Try Vector"""
 
 class ScalaRules(JavaRules):
     extensions = open_extensions = True
-    separate_calls = foreign_results = False
+    separate_calls = foreign_results = inherits_statics = False
     builtins = frozenset(f"{JAVA_LANG} {_PREDEF}".split())
     protocols: ClassVar = {"<call>": ("apply",)}
     supertypes: ClassVar = {"List Vector IndexedSeq": "Seq", "Seq List Vector Set": "Iterable"}

@@ -171,6 +171,7 @@ class Scala(Expressions):
 
     def _bases(self, clause: Node | None, as_stars: bool = False) -> None:
         value = 0
+        bases: list[tuple[int, Node]] = []
         for part in self.parts(clause):
             if part.type == "arguments":
                 named = f.type_named(self.exprs, value)
@@ -179,10 +180,13 @@ class Scala(Expressions):
             elif part.type != "template_body":
                 for each in self.parts(part) if part.type == "compound_type" else [part]:
                     value = self.visit(each)
-                    if as_stars:
-                        self.bind(f.STAR, value)
-                    else:
-                        self.supertype(value, each)
+                    bases.append((value, each))
+        # The last mixin is looked at first.
+        for value, node in reversed(bases):
+            if as_stars:
+                self.bind(f.STAR, value)
+            else:
+                self.supertype(value, node)
 
     def on_self_type(self, node: Node) -> int:
         name, *types = self.parts(node) or [node]

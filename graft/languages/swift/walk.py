@@ -198,7 +198,7 @@ class Swift(Expressions):
             if child.type == "parameter":
                 names = [
                     self.word(each) for each in child.children if each.type == "simple_identifier"
-                ] or ["_"]
+                ] or [""]
                 declared, is_variadic = self.last_type(child), child_of(child, "...") is not None
                 self.let(names[-1], self.foreign("Array", declared) if is_variadic else declared)
                 flags = f.POSITIONAL_ONLY if names[0] == "_" else f.KEYWORD_ONLY
