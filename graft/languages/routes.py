@@ -23,7 +23,9 @@ def join_route(prefix: str, path: str) -> str:
     return f"{prefix.rstrip('/')}/{path.lstrip('/')}"
 
 
-def annotated_routes(outer: Mapping[str, str], own: Mapping[str, str]) -> list[tuple[str, ...]]:
+def annotated_routes(
+    outer: Mapping[str, str], own: Mapping[str, str]
+) -> list[tuple[str, str, str]]:
     """The (annotation, verb, path) of a method, from its type's and its own annotations' texts."""
     if any(name in outer for name in _CLIENTS):
         return []

@@ -20,7 +20,7 @@ def _entries(rules: Any) -> dict[str, tuple[list[str], dict[str, str]]]:
 
 
 @cache
-def _supertypes(rules: type[Rules]) -> dict[str, list[str]]:
+def _supertypes(rules: Any) -> dict[str, list[str]]:
     table: dict[str, list[str]] = {}
     for names, wider in rules.supertypes.items():
         for name in names.split():

@@ -122,7 +122,8 @@ class Expressions(TypedWalker):
         return self.visit(node.named_children[-1])
 
     def on_invocation_expression(self, node: Node) -> int:
-        function, types = node.child_by_field_name("function") or node.children[0], []
+        function = node.child_by_field_name("function") or node.children[0]
+        types: list[int] = []
         if function.type in ("member_access_expression", "member_binding_expression"):
             owner, name, types = self._member(function)
             callee = self.member(owner, name)

@@ -84,7 +84,8 @@ class CSharp(Expressions):
     on_file_scoped_namespace_declaration = on_namespace_declaration
 
     def _modifiers(self, node: Node) -> tuple[set[str], Annotations]:
-        words, annotations = set(), {}
+        words: set[str] = set()
+        annotations: dict[str, Node] = {}
         for child in node.named_children:
             if child.type == "modifier":
                 words.add(self.spell(child))

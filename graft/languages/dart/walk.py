@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from graft.languages.builder import Draft
-from graft.languages.dart.expressions import TYPE_PARTS, Expressions
+from graft.languages.dart.expressions import Expressions
 from graft.languages.dart.rules import HIDING, PART_OF
+from graft.languages.dart.types import TYPE_PARTS
 from graft.languages.walker import child_of, last_line_of, line_of
 from graft.model import facts as f
 from graft.model.facts import EXPORTS, FILE

@@ -97,7 +97,7 @@ class GoRules(Rules):
         for prefix in (imported, *ancestors(imported)):
             rest = imported[len(prefix) :]
             roots: Sequence[str] = self._modules.get(prefix, ())
-            if own in roots:
+            if own is not None and own in roots:
                 return join(own, rest), bool(prefix)
             for manifest in sorted(manifests, key=lambda each: each.endswith("go.mod")):
                 if (root := self._replaced(manifest).get(prefix)) is not None:

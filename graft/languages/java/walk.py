@@ -41,7 +41,8 @@ class Java(Expressions):
         return 0
 
     def _modifiers(self, node: Node) -> tuple[set[str], Annotations]:
-        words, annotations = set(), {}
+        words: set[str] = set()
+        annotations: dict[str, Node] = {}
         first = node.child(0)
         for child in first.children if first and first.type == "modifiers" else ():
             if child.type.endswith("annotation"):

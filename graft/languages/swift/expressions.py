@@ -218,8 +218,8 @@ class Expressions(TypedWalker):
         for position, (slot, node) in enumerate(slots):
             if late[position]:
                 expected = self.expr(f.ARGUMENT, callee, self.args(values, False, keywords), slot)
-                value = self.expecting(expected if callee else 0, node)
-                values[position] = value if node.type == "lambda_literal" else 0
+                held = self.expecting(expected if callee else 0, node)
+                values[position] = held if node.type == "lambda_literal" else 0
         is_unsure = any(suffix.has_error for suffix in suffixes if suffix.type == "value_arguments")
         # `f(label:)` names a function without calling it.
         is_unsure |= any(node.type == ":" for _, node in slots)
