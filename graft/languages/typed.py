@@ -98,6 +98,10 @@ class TypedWalker(Walker):
             value = self.member(value, word)
         return value
 
+    def word(self, node: Node | None) -> str:
+        """A name, without the backticks that let it be a keyword or hold spaces."""
+        return self.spell(node).strip("`")
+
     def on_identifier(self, node: Node) -> int:
         return self.read(self.spell(node), line_of(node))
 
@@ -203,6 +207,18 @@ class TypedWalker(Walker):
         return value
 
     # --- Members ---
+
+    def opened(self, symbol: Draft, name: Node | None, annotations: Annotations) -> Draft:
+        """Finish the heading of a symbol that was just defined."""
+        symbol.flags |= self.nesting()
+        if name is not None:
+            symbol.line = line_of(name)
+        self.sign_from(symbol, annotations)
+        if self.nesting():
+            self.let(symbol.short, self.definition(symbol))
+        with symbol:
+            self.annotate(symbol, annotations)
+        return symbol
 
     def implied(
         self, node: Node, name: str, kind: str, value: int, params: Sequence[Parameter] | None = ()

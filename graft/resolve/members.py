@@ -69,11 +69,17 @@ class Members(Lineages):
             instance, name, want, instance if is_object else Foreign("type", ((instance,),))
         )
         if not found and is_object and entity.kind in f.CONTAINER_KINDS:
-            found, fallback = self._resolver.names.within(entity.unit, entity.index, name, want)
-            found = found or fallback
+            found = self._resolver.remember(
+                entity.memo, ("within", name, want), self._imported, entity, name, want
+            )
         if found or entity.kind in f.CALLABLE_KINDS:
             return found or UNKNOWN
         return self._otherwise(unit, instance, name, want)
+
+    def _imported(self, entity: Entity, name: str, want: int) -> Values:
+        """What a module or an object brings in. Two of them may bring in each other."""
+        found, fallback = self._resolver.names.within(entity.unit, entity.index, name, want)
+        return found or fallback
 
     def _foreign(self, unit: Unit, value: Foreign, name: str, want: int) -> Values:
         if value.name == "type" and value.args:

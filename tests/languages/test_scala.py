@@ -66,6 +66,14 @@ def test_the_last_mixin_wins_and_companions_are_not_inherited():
     """)
 
 
+def test_objects_may_import_each_other():
+    check("""
+        #- a.scala
+        object A { import B._; def a(): Int = b() + gone() }  #> B.b, ?gone
+        object B { import A._; def b(): Int = a() }  #> A.a
+    """)
+
+
 def test_scala_3():
     sample = """
         #- a.scala

@@ -60,9 +60,6 @@ class Expressions(TypedWalker):
 
     # --- Names and calls ---
 
-    def word(self, node: Node | None) -> str:
-        return self.spell(node).strip("`")
-
     def on_simple_identifier(self, node: Node) -> int:
         return self.read(self.word(node), line_of(node))
 

@@ -73,17 +73,11 @@ class Kotlin(Expressions):
 
     def _open(self, node: Node, name: Node | None, kind: str, body: Node | None) -> Draft:
         words, annotations = self._modifiers(node)
-        flags = self.nesting() | (f.PRIVATE if "private" in words and self._is_top() else 0)
+        flags = f.PRIVATE if "private" in words and self._is_top() else 0
         if kind in ("class", "interface", "object") and not words.isdisjoint(("expect", "actual")):
             flags |= f.PARTIAL
         symbol = self.define(node, self.word(name), kind, flags, body)
-        symbol.line = line_of(name or node)
-        self.sign_from(symbol, annotations)
-        if flags & f.LOCAL:
-            self.let(symbol.short, self.definition(symbol))
-        with symbol:
-            self.annotate(symbol, annotations)
-        return symbol
+        return self.opened(symbol, name, annotations)
 
     def _is_top(self) -> bool:
         return self.owner == FILE or self.symbols[self.owner].kind == f.EXTENSION

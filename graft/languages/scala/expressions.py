@@ -33,9 +33,6 @@ class Expressions(TypedWalker):
 
     # --- Types ---
 
-    def word(self, node: Node | None) -> str:
-        return self.spell(node).strip("`")
-
     def on_type_identifier(self, node: Node) -> int:
         return self.of_type(self.type_name(self.word(node), line_of(node)))
 

@@ -108,14 +108,8 @@ class Scala(Expressions):
         body = node.child_by_field_name("body")
         if kind in f.CALLABLE_KINDS:
             body = child_of(node, "=") or body
-        symbol = self.define(node, self.word(name), kind, flags | self.nesting(), body)
-        symbol.line = line_of(name or node)
-        self.sign_from(symbol, annotations)
-        if self.nesting():
-            self.let(symbol.short, self.definition(symbol))
-        with symbol:
-            self.annotate(symbol, annotations)
-        return symbol
+        symbol = self.define(node, self.word(name), kind, flags, body)
+        return self.opened(symbol, name, annotations)
 
     def _variables(self, node: Node) -> list[tuple[str, list[Node]]]:
         variables: list[tuple[str, list[Node]]] = []

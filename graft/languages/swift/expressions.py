@@ -41,9 +41,6 @@ class Expressions(TypedWalker):
 
     # --- Types ---
 
-    def word(self, node: Node | None) -> str:
-        return self.spell(node).strip("`")
-
     def on_user_type(self, node: Node) -> int:
         named, arguments = 0, []
         for part in node.named_children:

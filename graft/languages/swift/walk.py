@@ -51,18 +51,12 @@ class Swift(Expressions):
 
     def _open(self, node: Node, name: Node | None, kind: str, body: Node | None) -> Draft:
         words, annotations = self._modifiers(node)
-        flags = self.nesting() | (f.STATIC if "static" in words else 0)
+        flags = f.STATIC if "static" in words else 0
         is_top = self.owner == FILE or self.symbols[self.owner].kind == f.EXTENSION
         if is_top and not words.isdisjoint(("private", "fileprivate")):
             flags |= f.PRIVATE
         symbol = self.define(node, self.word(name), kind, flags, body)
-        symbol.line = line_of(name or node)
-        self.sign_from(symbol, annotations)
-        if flags & f.LOCAL:
-            self.let(symbol.short, self.definition(symbol))
-        with symbol:
-            self.annotate(symbol, annotations)
-        return symbol
+        return self.opened(symbol, name, annotations)
 
     def _variables(self, node: Node) -> list[tuple[str, list[Node]]]:
         bounds = {
