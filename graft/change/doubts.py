@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from graft.change.compare import BODY, Difference
-from graft.change.types import owner_of, subtypes, supertypes
+from graft.change.types import is_method, owner_of, subtypes, supertypes
 from graft.languages import rules_of
 from graft.model import facts as f
 from graft.model.facts import FILE, Symbol
@@ -21,9 +21,15 @@ def subtype_has_it(difference: Difference, was: list[Outcome]) -> bool:
     after = difference.after
     if not was or difference.before.language(was[0].site.source.path) not in _DUCK_TYPED:
         return False
+    if not any(is_method(difference.before, node) for other in was for node in other.targets):
+        return False
     receivers = _receivers(difference, was)
-    methods = after.graph.named(was[0].site.name) if receivers else ()
-    owners = {owner_of(after, method) for method in methods} - {None}
+    owners = {owner_of(after, method) for method in after.graph.named(was[0].site.name)} - {None}
+    caller = difference.later(was[0].site.source)
+    if not receivers and caller and is_method(after, caller) and (own := owner_of(after, caller)):
+        # Through `super`, a mixin reaches whatever its subtypes put after it.
+        receivers = {own}
+        owners -= {own, *subtypes(after, own)}
     return bool(owners) and any(
         not owners.isdisjoint((subtype, *supertypes(after, subtype)))
         for receiver in receivers

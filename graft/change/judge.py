@@ -10,7 +10,7 @@ from graft.change.guards import is_guarded
 from graft.change.source import Source
 from graft.model import facts as f
 from graft.model.facts import FILE
-from graft.model.graph import Node, Outcome
+from graft.model.graph import Node, Outcome, Site
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -31,6 +31,7 @@ class Judge:
         self._changes = {change.old: change for change in difference.changes if change.old}
         self._rebound = {each.name: each for each in rebound}
         self._redirected = {each.name for each in rebound if not each.is_lost}
+        self._alone: dict[str, View] = {}
         self._by_name: dict[str, Change] = {}
         for old, change in self._changes.items():
             if change.change not in (ADDED, BODY):
@@ -117,7 +118,11 @@ class Judge:
     def _missing(self, outcome: Outcome, was: list[Outcome]) -> Verdict | None:
         name, name_of = outcome.site.name, self._before.graph.name
         meant = [target for other in was for target in other.targets]
-        changes = [self._changes.get(node) for node in meant] if was else [self._by_name.get(name)]
+        meant = meant if was else self._would_have_meant(outcome.site)
+        changes = [self._changes.get(node) for node in meant]
+        if not was and not meant and (change := self._by_name.get(name)) and change.old:
+            is_member = "." in self._before.graph.name(change.old) and change.old.index != FILE
+            changes = [] if is_member and change.old.path != outcome.site.source.path else [change]
         if verdict := next(filter(None, map(self._fate, changes)), None):
             return verdict
         rebinding, target = self._rebound.get(name), name_of(meant[0]) if meant else name
@@ -127,6 +132,16 @@ class Judge:
         return (
             Verdict(meant[0], target, f"{target} is no longer found from here") if meant else None
         )
+
+    def _would_have_meant(self, site: Site) -> list[Node]:
+        """What a new use would be bound to, had no other file changed."""
+        path = site.source.path
+        if site.name not in self._by_name:
+            return []
+        if path not in self._alone:
+            self._alone[path] = self._before.replacing({path: self._after.source(path)})
+        outcomes = self._alone[path].graph.outcomes(path, {site.name})
+        return [node for o in outcomes if o.site == site for node in o.targets if node.path != path]
 
     def _lost(self, outcome: Outcome, was: list[Outcome]) -> Verdict | None:
         """The use has lost its target, and the resolver cannot rule out that there is another."""

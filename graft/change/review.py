@@ -11,6 +11,7 @@ from graft.change.siblings import siblings
 from graft.change.uses import Uses
 from graft.index.implied import Place
 from graft.model.facts import EXTENDS, FILE, IMPLEMENTS
+from graft.model.roles import TEST
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -51,7 +52,7 @@ class Review:
             uses.allow(bounds.seconds)
         taken = {(row["path"], row["name"]) for row in self._broken}
         self._siblings = [{key: row[key] for key in _SIBLING} for row in doubtful]
-        for row in siblings(difference, uses):
+        for row in sorted(siblings(difference, uses), key=lambda r: after.role(r["path"]) == TEST):
             if (key := (row["path"], row["name"])) not in taken:
                 taken.add(key)
                 self._siblings.append(row)

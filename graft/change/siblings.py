@@ -13,6 +13,9 @@ from graft.model.roles import TEST
 if TYPE_CHECKING:
     from graft.index.view import View
 
+LARGEST_FAMILY = 8
+"""A method with more overrides is a hook, and a fix to the body of one seldom concerns the rest."""
+
 
 def siblings(difference: Difference, uses: Uses) -> Iterator[Row]:
     before, after = difference.before, difference.after
@@ -40,8 +43,9 @@ def siblings(difference: Difference, uses: Uses) -> Iterator[Row]:
             contract = view.graph.symbol(base)
             if change.change != BODY:
                 related.setdefault(base, f"is overridden by {name}, {verb}")
-            for other in view.graph.overriders(base):
-                if view.role(other.path) != TEST and view.role(node.path) != TEST:
+            family = [each for each in view.graph.overriders(base) if view.role(each.path) != TEST]
+            if node in family and (change.change != BODY or len(family) <= LARGEST_FAMILY):
+                for other in family:
                     related.setdefault(other, f"overrides {contract.name}, as does {name}, {verb}")
         for other, reason in related.items():
             now = difference.later(other) if view is before else other

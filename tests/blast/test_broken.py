@@ -232,3 +232,24 @@ def test_a_definition_that_gave_way_to_a_librarys_is_no_doubt(blast):
 def test_a_moved_file_leaves_its_relative_imports_behind(broken):
     edits = {"shop/cart.py": None, "shop/inner/cart.py": CART, "shop/inner/__init__.py": ""}
     assert "shop/inner/cart.py:1" in broken(PACKAGE, edits)
+
+
+def test_a_new_call_is_blamed_only_on_what_it_would_have_meant(broken):
+    files = {"a.py": "class A:\n    def run(self): return 1\nclass B: ...\n"}
+    new = "from a import A, B\nA().run()\nB().run()\n"
+    assert broken(files, {"a.py": ("run", "go"), "new.py": new}) == {
+        "new.py:2": "A.run was renamed to A.go"
+    }
+
+
+def test_a_mixins_super_call_may_reach_its_subtypes_other_base(broken):
+    text = """
+        class Base:
+            def run(self): return 1
+        class Mixin(Base):
+            def run(self): super().run()
+        class Other:
+            def run(self): ...
+        class Both(Mixin, Other): ...
+    """
+    assert broken({"a.py": text}, {"a.py": ("def run(self): return 1", "pass")}) == {}

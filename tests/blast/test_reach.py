@@ -218,3 +218,8 @@ def test_a_distinctive_name_on_an_unknown_value_is_a_guess_for_tests_alone(views
 def test_a_type_that_lost_its_implementation(blast):
     (row,) = blast(STORES, {"disk.py": ("def save(self, item): return 1", "pass")})["siblings"]
     assert (row["name"], row["reason"]) == ("Disk", "no longer implements Store.save")
+
+
+def test_the_many_overrides_of_a_hook_are_not_each_others_siblings(blast):
+    more = {f"more{n}.py": STORES["cloud.py"] for n in range(7)}
+    assert blast({**STORES, **more}, {"disk.py": ("1", "2")})["siblings"] == []
