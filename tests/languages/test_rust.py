@@ -91,6 +91,8 @@ def test_receivers():
         }
         trait SingExt: Sing { fn hum(&self) { self.sing() } }  #> Sing.sing
         impl<T: Sing + ?Sized> SingExt for T {}
+        impl Sing for u8 { fn sing(&self) {} }
+        fn note(pitch: u8) { pitch.sing() }            #> u8.sing
     """)
 
 

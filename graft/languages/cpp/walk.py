@@ -1,5 +1,6 @@
 """C++'s declarations: namespaces, classes, templates and methods, in line or out of it."""
 
+import re
 from itertools import takewhile
 
 from tree_sitter import Node
@@ -11,12 +12,16 @@ from graft.languages.walker import child_of, last_line_of, line_of
 from graft.model import facts as f
 from graft.model.facts import FILE
 
+_NAMESPACE = re.compile(r"namespace (?:\w+::)*(\w+)\s*[;{]")
+
 
 class Cpp(Expressions):
     def walk(self, root: Node) -> None:
         self._type_params: list[str] = []
         self._template: Node | None = None
         self._nameless_namespace = 0
+        self._namespaces = set(_NAMESPACE.findall(self.spell(root)))
+        """The qualifiers that the file itself shows to be namespaces."""
         self._extensions: dict[tuple[str, int, str], Draft] = {}
         super().walk(root)
 
@@ -192,18 +197,12 @@ class Cpp(Expressions):
         extension.end, extension.end_line = node.end_byte, last_line_of(node)
         return extension
 
-    def _is_namespace(self, names: list[str]) -> bool:
-        """Whether the file itself shows that a qualifier is a namespace."""
-        last = names[-1].encode() if names else b""
-        marks = (b"namespace %b;", b"namespace %b {", b"namespace %b\n")
-        return last.islower() and any(mark % last in self.text for mark in marks)
-
     def function(
         self, node: Node, declarator: Declarator, body: Node | None, storage: list[bytes]
     ) -> None:
         *owners, name = self.steps(declarator.name)
         outer, names = (self.owner, self.namespace), [self.bare(each) for each in owners if each]
-        if owners and (not names or self._is_namespace(names)):
+        if owners and (not names or names[-1] in self._namespaces):
             self.namespace = ".".join(filter(None, [self.namespace, *names]))
         elif owners:
             self.owner = self._extension(node, names).index

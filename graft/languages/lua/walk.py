@@ -1,6 +1,7 @@
 """Lua: functions, the tables that serve as modules and classes, and `require`."""
 
 import re
+from itertools import accumulate
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -11,7 +12,7 @@ from graft.model import facts as f
 from graft.model.facts import FILE
 
 _INDEXING = frozenset({"dot_index_expression", "method_index_expression"})
-_GIVEN_FUNCTIONS = re.compile(r"function +(\w+)[.:]|(\w+)\.\w+ *= *function\b")
+_GIVEN_FUNCTIONS = re.compile(r"function +([\w.]+)[.:]|(?<![\w.])([\w.]+)\.\w++ *= *function\b")
 _GUARDED_REQUIRE = re.compile(rb"""pcall\(require, *["']([\w./-]+)["']\)""")
 _ANNOTATION = re.compile(r"@param +(\w+)\?? +([A-Z]\w*)\b(?![.\[<])")
 
@@ -27,7 +28,10 @@ class Lua(Walker):
 
     def walk(self, root: Node) -> None:
         matches = _GIVEN_FUNCTIONS.finditer(self.spell(root))
-        self._tables = {match[1] or match[2] for match in matches}
+        dotted = {match[1] or match[2] for match in matches}
+        self._tables = {
+            each for name in dotted for each in accumulate(name.split("."), "{}.{}".format)
+        }
         """The names that are given functions, and so are tables whatever made them."""
         self._extensions: dict[int, Draft] = {}
         self._globals: dict[str, int] = {}
@@ -318,11 +322,8 @@ class Lua(Walker):
     def _is_inner_table(self, name: str, source: Node) -> bool:
         if source.type != "table_constructor":
             return False
-        spelling = name.encode()
-        is_extended = any(b"function %b%b" % (spelling, mark) in self.text for mark in (b".", b":"))
-        return is_extended or any(
-            _is_function(n.child_by_field_name("value")) for n in self.parts(source)
-        )
+        values = (each.child_by_field_name("value") for each in self.parts(source))
+        return name in self._tables or any(map(_is_function, values))
 
     def _extension(self, node: Node, holder: Node | None, table: int) -> int:
         if table not in self._extensions:

@@ -24,6 +24,8 @@ _INERT = "comment string quoted_string number character attribute item_attribute
 _DIRECTIVE = re.compile(rb"(?m)^#(?:!|if|else|elif|endif|define|require|use|load).*")
 """A line for the preprocessor or the toplevel."""
 _OPENED = "<opened>"
+_MOST_OPENED = 24
+"""Every free name is looked up in each opened module, so the earliest ones are let go."""
 
 
 class Ocaml(Walker):
@@ -243,7 +245,7 @@ class Ocaml(Walker):
     def _opened(self, module: int) -> None:
         scope = self.scopes[-1]
         earlier = self.exprs[scope[_OPENED]][1:] if _OPENED in scope else ()
-        scope[_OPENED] = self.expr(f.FIRST, module, *earlier)
+        scope[_OPENED] = self.expr(f.FIRST, module, *earlier[:_MOST_OPENED])
 
     def on_include_module(self, node: Node) -> int:
         module = self.field(node, "module")

@@ -30,6 +30,7 @@ class Rust(Expressions):
     def walk(self, root: Node) -> None:
         super().walk(root)
         self._attributes: list[Node] = []
+        self._closed = _CLOSED_TRAITS.difference(re.findall(r"trait (\w+)", self.spell(root)))
         with self.scope():
             self._items(root, may_define=True)
 
@@ -241,7 +242,7 @@ class Rust(Expressions):
         named = f.type_named(self.exprs, base)
         expr = self.exprs[named]
         name = expr[1] if expr[0] == f.NAME else expr[2] if expr[0] == f.MEMBER else ""
-        if name not in _CLOSED_TRAITS or b"trait %b" % name.encode() in self.text:
+        if name not in self._closed:
             self.base(base, line, kind)
 
     def on_impl_item(self, node: Node) -> int:
@@ -257,6 +258,8 @@ class Rust(Expressions):
             if is_blanket and self.exprs[expr[2]][0] == f.INSTANCE:
                 # Whatever has the bound gets the methods, as with `impl<T: Read> ReadExt for T`.
                 named = self.exprs[expr[2]][1]
+            elif expr[0] == f.FOREIGN and expr[1] != "tuple":
+                named, arguments = self.outer(expr[1]), expr[2:]
             words = re.findall(r"(?<!')\b\w+", self.spell(kind).partition("<")[0])
             with self.extension(node, words[-1] if words else "", named) as symbol:
                 held = [self.exprs[each] for each in arguments]

@@ -24,6 +24,7 @@ class Zig(Expressions):
 
     def walk(self, root: Node) -> None:
         super().walk(root)
+        self._has_mixins = b"usingnamespace" in self.text
         with self.scope():
             self._members(root)
 
@@ -130,7 +131,7 @@ class Zig(Expressions):
     def _container(self, node: Node, symbol: Draft) -> int:
         if self.spell(child_of(node, "ContainerDeclType")).startswith("enum"):
             symbol.kind = "enum"
-        if b"usingnamespace" in self.text:
+        if self._has_mixins:
             symbol.flags |= f.WRAPPED
         self.containers.append(self.definition(symbol))
         with symbol:
