@@ -37,6 +37,12 @@ def worker_count() -> int:
     return min(cores or 1, MAX_WORKERS)
 
 
+def can_fork() -> bool:
+    """Elsewhere, or beside another thread, a forked child may inherit a lock that is held."""
+    threading = sys.modules.get("threading")
+    return sys.platform == "linux" and not (threading and threading.active_count() > 1)
+
+
 def run(
     work: Work, jobs: Iterable[Job], workers: int, fresh: bool = False
 ) -> Iterator[tuple[Any, Any]]:
@@ -114,12 +120,7 @@ class _Worker:
     def __init__(self, work: Work, fresh: bool) -> None:
         self.chunk: list[Job] = []
         self.load, self.since, self.is_retry = 0, 0.0, False
-        threading = sys.modules.get("threading")
-        if (
-            sys.platform == "linux"
-            and not fresh
-            and not (threading and threading.active_count() > 1)
-        ):
+        if can_fork() and not fresh:
             self._fork(work)
         else:
             self._spawn(work)

@@ -11,6 +11,8 @@ UNSURE, MISSING = 0, 1
 """The signatures of a file too young to be trusted, and of one that is not there."""
 
 _TICK_NS, _COARSE_TICK_NS = 20_000_000, 2_020_000_000
+_PATHS_FOR_A_PROCESS = 10_000
+"""Fewer are swept sooner than a process is forked."""
 _OPEN_FLAGS = os.O_RDONLY
 for _flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"):
     _OPEN_FLAGS |= getattr(os, _flag, 0)
@@ -27,8 +29,16 @@ def settled_signature(status: os.stat_result, since_ns: int) -> int:
     return signature(status) if changed < since_ns - tick else UNSURE
 
 
-def sweep(root: str, paths: Iterable[str]) -> list[int]:
+def sweep(root: str, paths: list[str]) -> list[int]:
     """The signatures of paths under a root. Every warm query spends most of its time here."""
+    if len(paths) < 2 * _PATHS_FOR_A_PROCESS:
+        return _sweep(root, paths)
+    from graft.index.fanning import fan_out
+
+    return fan_out(lambda part: _sweep(root, part), paths, _PATHS_FOR_A_PROCESS)
+
+
+def _sweep(root: str, paths: list[str]) -> list[int]:
     lstat, found = os.lstat, []
     folder = None
     if os.stat in os.supports_dir_fd:

@@ -14,6 +14,7 @@ FORMAT = 1
 MEMORY = ":memory:"
 _READ_PATIENCE_MS = 5000
 """Readers wait only while another process recovers the log or closes the file."""
+_LOG_BYTES_KEPT = 16 << 20
 _SCHEMA = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID",
     """CREATE TABLE blobs (
@@ -167,6 +168,7 @@ class Database:
         """Make a change whole or not at all, waiting so many seconds for another writer."""
         self.release()
         self.run(f"PRAGMA busy_timeout = {int(patience * 1000)}")
+        self.run(f"PRAGMA journal_size_limit = {_LOG_BYTES_KEPT}")
         try:
             self.run("BEGIN IMMEDIATE")
             result = change()

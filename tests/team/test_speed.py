@@ -1,5 +1,6 @@
 """The causes of speed: which modules load, how many blobs are parsed, which git commands run."""
 
+import os
 import sys
 import time
 
@@ -8,7 +9,7 @@ from support.repos import QUESTION, TAX, caller
 from support.views import files, many, opened, parsed, state
 
 from graft.git import repo as git_repo
-from graft.index import disk
+from graft.index import disk, fanning
 
 HEAVY = {"typer", "rich", "pygit2", "dulwich", "pydantic", "httpx"}
 SLOW = {"dataclasses", "inspect", "logging", "multiprocessing", "pathlib", "subprocess", "tempfile"}
@@ -124,3 +125,20 @@ def test_segments_stay_few_however_many_batches_there_were(shop):
         assert len(context.view.having("u:tax_rate")) == 31
         database = context.index.store.disk.database
         assert database.value("SELECT count(DISTINCT segment) FROM blocks") <= 8
+
+
+@pytest.mark.parametrize("children_fail", [False, True])
+def test_a_sweep_divided_among_processes_is_the_same(shop, monkeypatch, children_fail):
+    paths = [*files(shop), "missing.py"]
+    expected, here = disk.sweep(str(shop.root), paths), os.getpid()
+    monkeypatch.setattr(fanning, "worker_count", lambda: 3)
+    monkeypatch.setattr(fanning, "can_fork", lambda: True)
+    done_here = []
+
+    def sweep(part):
+        assert os.getpid() == here or not children_fail
+        done_here.extend(part)
+        return disk.sweep(str(shop.root), part)
+
+    assert fanning.fan_out(sweep, paths, 2) == expected
+    assert (done_here == paths) == children_fail
