@@ -1,6 +1,5 @@
 """What knowing both sides adds to, or takes from, the resolver's certainty about one."""
 
-import re
 from typing import TYPE_CHECKING
 
 from graft.change.compare import BODY, Difference
@@ -56,7 +55,7 @@ def is_surely_gone(difference: Difference, old: Node, was: list[Outcome]) -> boo
     symbol, rules = before.graph.symbol(old), rules_of(after.language(old.path))
     if symbol.parent == FILE:
         is_imported = was[0].site.source.path != old.path and not rules.namespaces
-        return is_imported and _cannot_supply(after, old.path, symbol.short)
+        return is_imported and _cannot_supply(difference, old.path, symbol.short)
     owner = owner_of(before, old)
     receivers = _receivers(difference, was) or {difference.later(owner) if owner else None}
     for receiver in receivers:
@@ -72,12 +71,13 @@ def is_surely_gone(difference: Difference, old: Node, was: list[Outcome]) -> boo
     return not subtype_has_it(difference, was)
 
 
-def _cannot_supply(view: "View", path: str, name: str) -> bool:
-    """The resolver trusts no module that has a syntax error or no export. Its text may do."""
-    words = (name, *rules_of(view.language(path)).catch_all)
-    pattern = r"(?<![\w$])(" + "|".join(map(re.escape, words)) + r")(?![\w$])"
-    is_open = binds(view, path, f.STAR) or binds(view, path, f.WHOLE)
-    return not is_open and not re.search(pattern, view.source(path).decode(errors="replace"))
+def _cannot_supply(difference: Difference, path: str, name: str) -> bool:
+    """The resolver trusts no module that has a syntax error or no export. Its tokens may do."""
+    view = difference.after
+    if binds(view, path, f.STAR) or binds(view, path, f.WHOLE):
+        return False
+    names = (name, *rules_of(view.language(path)).catch_all)
+    return difference.new[path].vocabulary.isdisjoint(each.encode() for each in names)
 
 
 def binds(view: "View", path: str, name: str, owner: int | None = None) -> bool:

@@ -153,6 +153,12 @@ class Source:
         del words[symbol.short.encode()]
         return words
 
+    @cached_property
+    def vocabulary(self) -> set[bytes]:
+        """Every word outside the comments."""
+        code = b" ".join(self._reduce((0, len(self.text)), []).words)
+        return set(re.findall(rb"[\w$\x80-\xff]+", code))
+
     def statements(self) -> list[Statement]:
         span, holes = self._pieces[FILE][0]
         reducer, found = Reducer(self._prepared[0], span, holes), []

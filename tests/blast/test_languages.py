@@ -179,7 +179,7 @@ def test_a_components_markup_is_code(blast):
 
 
 def test_a_module_that_lost_its_only_export(blast):
-    (row, _) = blast(TYPESCRIPT, {"log.ts": ""})["broken"]
+    (row, _) = blast(TYPESCRIPT, {"log.ts": "/** Use log to write. */\n"})["broken"]
     assert (row["path"], row["reason"]) == ("tax.ts", "log was removed")
 
 
