@@ -244,12 +244,12 @@ class Builder:
         self.use(f.REFERENCES, value, line, f.WRITTEN)
         return value
 
-    def call(self, callee: int, args: int, line: int) -> int:
+    def call(self, callee: int, args: int, line: int, types: Sequence[int] = ()) -> int:
         """Record a call, or a construction, and give its result."""
         if callee <= NOTHING:
             return 0
         self._refs[line, self.owner, f.CALLS, callee, self.shape(args)] = None
-        return self.expr(f.CALL, callee, args)
+        return self.expr(f.CALL, callee, args, *types)
 
     def shape(self, args: int) -> int:
         """Arguments as a use records them: without their values, unless those choose overloads."""

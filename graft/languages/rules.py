@@ -68,6 +68,8 @@ class Rules:
     """A type and a value may share a name, and a type is never called."""
     separate_statics: ClassVar[bool] = False
     """A type's STATIC methods and those of its instances may share a name."""
+    callable_values: ClassVar[bool] = True
+    """With `separate_calls`, a call means the field when there is no such method."""
     overloading: ClassVar[bool] = False
     """Methods of one name differ by their parameters, across supertypes too."""
     extensions: ClassVar[bool] = False

@@ -28,7 +28,7 @@ MODULE = 4
 MEMBER = 5
 """(e, name): an attribute, field, method or export."""
 CALL = 6
-"""(e callee, e ARGS): the result of a call."""
+"""(e callee, e ARGS, *e type arguments): the result of a call."""
 ARGS = 7
 """(positional count, has a splat, keyword names, *e): the values are optional."""
 INSTANCE = 8

@@ -144,7 +144,7 @@ class Members(Lineages):
                     break
             elif here and not (rules.overloading and len(calls) == len(here)) and is_telling:
                 break
-        return tuple(found or reserve)
+        return tuple(found or (reserve if rules.callable_values or want != AS_CALLEE else ()))
 
     def on(self, instance: Instance, name: str, want: int, receiver: Value) -> Values:
         entity = instance.entity
@@ -219,8 +219,12 @@ class Members(Lineages):
             if found := self.on(instance, name, want, TypeVar(f.SELF, (instance,))):
                 return found, ()
             found, fallback = self._resolver.names.within(unit, entity.index, name, want)
-            if found or fallback or want == AS_TYPE or instance.entity in self._heading:
+            if found or fallback or instance.entity in self._heading:
                 return found, fallback
+            if want == AS_TYPE:
+                # A base from outside may have nested types.
+                is_open = any(type(each) is not Instance for each in self.lineage(instance.entity))
+                return (), (External(name),) if is_open else ()
             fallback = self._otherwise(unit, instance, name, want)
             first = fallback[0] if fallback else None
             if entity_of(first) or (type(first) is Method and library.member(unit.rules, *first)):

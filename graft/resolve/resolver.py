@@ -129,7 +129,9 @@ class Resolver:
         if op in NAMING:
             return self.contents(unit, self.slots(unit, number))
         if op == f.CALL:
-            return self.calls.result(unit, self.callees(unit, expr[1], expr[2]), expr[2])
+            callees = self.callees(unit, expr[1], expr[2])
+            result = self.calls.result(unit, callees, expr[2])
+            return self._with_types(unit, result, callees, expr[3:]) if len(expr) > 3 else result
         if op == f.INSTANCE:
             args = tuple([self.values(unit, arg) for arg in expr[2:]])
             return self._instances(unit, expr[1], args)
@@ -175,6 +177,13 @@ class Resolver:
         if op == f.SUPER:
             return tuple(each._replace(bases_only=True) for each in self.members.own(unit, expr[1]))
         return UNKNOWN
+
+    def _with_types(self, unit: Unit, result: Values, callees: Values, types: f.Expr) -> Values:
+        """A call's result, with the type arguments that the call spells out."""
+        args = [self.values(unit, each) for each in types]
+        for entity in filter(None, map(entity_of, callees)):
+            result = substitute(result, dict(zip(entity.symbol.type_params, args, strict=False)))
+        return result
 
     def called(self, unit: Unit, number: int, args: int) -> Values:
         """What a call names, which may depend on its arguments."""

@@ -16,7 +16,7 @@ _SHAPES = {
     f.NAME: "tob*",
     f.MODULE: "t",
     f.MEMBER: "et",
-    f.CALL: "ee",
+    f.CALL: "eee*",
     f.ARGS: "ibke*",
     f.INSTANCE: "ee*",
     f.TYPEVAR: "te",

@@ -44,6 +44,7 @@ def test_receivers_and_extension_methods():
         }
         class Use {
             async Task<Jar> Fetch() => null;
+            T Make<T>() => default;
             async void Run(List<Jar> jars, Dictionary<int, Cup> cups, object thing) {
                 (await Fetch()).Lid.Fill();  #> Use.Fetch, Jar.Lid, Cup.Fill
                 jars.Where(j => true).Select(j => j.Lid).First().Fill();  #> Jar.Lid, Cup.Fill
@@ -53,6 +54,7 @@ def test_receivers_and_extension_methods():
                 Extra.Wrap("a");         #> Extra.Wrap
                 jars.Second().Fill();    #> Extra.Second, Jar.Fill
                 Cup made = new(1);       #> Cup, Cup.Cup
+                Make<Jar>().Fill();      #> Use.Make, Jar.Fill
                 Later();                 #> Use.Run.Later
                 void Later() {}
             }

@@ -91,6 +91,7 @@ def test_receivers():
         func (c Cup) Fill() {}
         func (b Box[U]) Get() U { return b.item }
         func Same[T any](x T) T { return x }
+        func Zero[T any]() (zero T) { return }
         func use(all map[string]*Jar, cups Cups, box Box[Cup], line chan Jar, thing any) {
             cup, _ := all["a"].Fill()    #> Jar.Fill
             cup.Fill()                   #> Cup.Fill
@@ -103,6 +104,7 @@ def test_receivers():
             case Cup: it.Fill()          #> Cup.Fill
             }
             for _, row := range []struct{ jar Jar }{} { row.jar.Fill() }  #> Jar.Fill
+            Zero[Cup]().Fill()           #> Zero, Cup.Fill
             new(Jar).Fill()              #> Jar.Fill
             pour := func() Cup { return Cup{} }  #> Cup
             pour().Fill()                #> use.pour, Cup.Fill

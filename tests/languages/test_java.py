@@ -98,6 +98,18 @@ def test_receivers():
     """)
 
 
+def test_a_field_hides_no_method_and_a_lambda_is_typed_through_a_condition():
+    check("""
+        #- A.java
+        interface Handler { void handle(A a); }
+        class A {
+            int size() { return 1; }
+            class Inner { int size = size(); }  #> A.size
+            Handler make(boolean none) { return none ? null : a -> a.size(); }  #> A.size
+        }
+    """)
+
+
 def test_routes_and_tests():
     sample = """
         #- A.java
@@ -142,7 +154,7 @@ def test_only_sure_problems_are_reported():
         @Data class Bean { int size; Bean() {} }
         #- A.java
         record R(int a, int b) { R(int a) { this(a, 0); } }
-        class A extends org.Outside { void add(int a) {} }
+        class A extends org.Outside { Nested n; void add(int a) {} }
         class B { void add(int a) {} }
         class Use { void run(A a, B b) {
             new R(1); new R(1, 2); a.add(1, 2); a.other(); new Bean(1).setSize(1);

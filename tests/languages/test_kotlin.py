@@ -21,11 +21,13 @@ def test_receivers():
           }
         }
         fun jar(size: Int = 1, build: Jar.() -> Unit) {}
+        fun <T> load(): T = TODO()
         fun use(jars: List<Jar>, thing: Any, other: Outside) {
           Jar.make().spare.fill()        #> Jar.make, Cup.fill
           jars.map { it.lid }.first().fill()  #> Jar.lid, Cup.fill
           Mug().twin                     #> Cup, references Cup.getTwin
           jars[0].apply { fill() }.mug.let { it.fill() }  #> Jar.fill, Cup.fill
+          load<Jar>().fill()             #> load, Jar.fill
           jar { fill() }                 #> jar, Jar.fill
           when (thing) {
             is Jar -> thing.fill()       #> Jar.fill

@@ -135,7 +135,7 @@ class Expressions(TypedWalker):
         args = self.given(callee, node.child_by_field_name("arguments"))
         if name == "nameof":
             return self.foreign("string")
-        value = self.call(callee, args, function.end_point[0] + 1)
+        value = self.call(callee, args, function.end_point[0] + 1, types)
         if len(types) == 1 and name in ("OfType", "Cast", "Set"):
             return self.foreign("IEnumerable", *types)
         if len(types) == 1 and name.endswith(("Service", "Resolve", "Deserialize", "Component")):

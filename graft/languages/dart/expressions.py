@@ -104,7 +104,7 @@ class Expressions(Types):
 
     def _call(self, callee: int, line: int, part: Node, types: list[int]) -> int:
         types = self.types((child_of(part, "type_arguments") or part).children) or types
-        value = self.call(callee, self.given(callee, child_of(part, "arguments")), line)
+        value = self.call(callee, self.given(callee, child_of(part, "arguments")), line, types)
         expr = self.exprs[callee]
         name = expr[1] if expr[0] == f.NAME else expr[2] if expr[0] == f.MEMBER else ""
         if types and name.lstrip("_")[:1].isupper():

@@ -81,11 +81,12 @@ class Expressions(Routes):
     def on_call_expression(self, node: Node) -> int:
         function = node.child_by_field_name("function")
         nodes = self.parts(node.child_by_field_name("arguments"))
-        self.field(node, "type_arguments")
+        types = [self.visit(e) for e in self.parts(node.child_by_field_name("type_arguments"))]
         if function is None:
             return self.children(node)
         if function.type == "index_expression" and self._instantiates(function):
-            self.field(function, "index")
+            named = self.field(function, "index")
+            types = [named if self.exprs[named][0] == f.TYPEVAR else self.instance(named)]
             function = function.child_by_field_name("operand") or function
         kind = function.type
         if kind == "selector_expression":
@@ -105,7 +106,7 @@ class Expressions(Routes):
                 return self.expr(f.CALL, callee, self._arguments(nodes))
         else:
             callee = self.visit(function)
-        return self.call(callee, self._arguments(nodes), function.end_point[0] + 1)
+        return self.call(callee, self._arguments(nodes), function.end_point[0] + 1, types)
 
     def _instantiates(self, node: Node) -> bool:
         """Whether `a[b]` before arguments gives type arguments, as no local takes part in it."""
@@ -143,7 +144,7 @@ class Expressions(Routes):
         if self.local(head) is not None:
             return 0
         self.forget(named, line_of(target))
-        return self.call(named, args, line_of(target))
+        return self.call(named, args, line_of(target), self.exprs[value][2:])
 
     # --- Composite literals ---
 

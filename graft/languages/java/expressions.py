@@ -28,7 +28,7 @@ class Expressions(TypedWalker):
         | {"update_expression", "expression_statement", "superclass"}
     )
     blocks = frozenset({"block", "for_statement", "catch_clause", "try_with_resources_statement"})
-    lambdas = frozenset({"lambda_expression"})
+    lambdas = frozenset({"lambda_expression", "ternary_expression"})
 
     def anonymous(self, node: Node, base: int, body: Node) -> int:
         raise NotImplementedError
@@ -180,8 +180,10 @@ class Expressions(TypedWalker):
         return value
 
     def on_ternary_expression(self, node: Node) -> int:
+        expected, self.expected = self.expected, 0
         self.field(node, "condition")
-        return self.union((self.field(node, "consequence"), self.field(node, "alternative")))
+        branches = map(node.child_by_field_name, ("consequence", "alternative"))
+        return self.union([self.expecting(expected, branch) for branch in branches])
 
     def on_binary_expression(self, node: Node) -> int:
         left, right = self.field(node, "left"), self.field(node, "right")

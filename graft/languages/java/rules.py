@@ -36,7 +36,7 @@ class JavaRules(Rules):
     family = "jvm"
     namespaces = implicit_self = separate_calls = overloading = foreign_results = True
     generic_results = True
-    inherits_constructors = False
+    inherits_constructors = callable_values = False
     builtins = frozenset(JAVA_LANG.split())
     protocols: ClassVar = {EACH: ("iterator",), "<next>": ("next",)}
     library = JDK

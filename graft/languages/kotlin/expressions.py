@@ -141,10 +141,10 @@ class Expressions(TypedWalker):
             if value is not None:
                 self.call(callee, 0, line)
                 return value
-        value = self.call(callee, self.given(callee, suffixes), line)
         if suffixes[0].type != "type_arguments":
-            return value
+            return self.call(callee, self.given(callee, suffixes), line)
         types = [self.visit(each) for each in self.parts(suffixes[0])]
+        value = self.call(callee, self.given(callee, suffixes), line, types)
         if name[:1].isupper():
             return self.instance(callee, *types)
         if name.endswith(("istOf", "etOf", "apOf", "emptyList", "filterIsInstance")):

@@ -25,7 +25,7 @@ _COLLECTIONS = (
 
 
 class KotlinRules(JavaRules):
-    extensions = open_extensions = falls_through = True
+    extensions = open_extensions = falls_through = callable_values = True
     builtins = frozenset(f"{JAVA_LANG} {_DEFAULT_IMPORTS}".split())
     protocols: ClassVar = {
         EACH: ("iterator",),

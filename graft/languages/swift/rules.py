@@ -9,11 +9,16 @@ from graft.languages.rules import Rules, folder_of, join
 from graft.languages.shared_imports import shared_imports
 from graft.model.facts import EACH, ITEM
 
-_STANDARD = """Any AnyHashable AnyObject Array Bool CaseIterable Character ClosedRange Codable
-CodingKey Collection Comparable CustomStringConvertible Decodable Decoder Dictionary Double Duration
-Element Encodable Encoder Equatable Error Float Hashable Hasher Identifiable Int Int16 Int32 Int64
-Int8 Key MainActor Mirror Never OptionSet Optional Range RawRepresentable Result Sendable Sequence
-Set String Substring Swift Task UInt UInt16 UInt32 UInt64 UInt8 Value Void abs assert
+_STANDARD = """Any AnyHashable AnyObject Array BidirectionalCollection BinaryInteger Bool
+CaseIterable Character ClosedRange Codable CodingKey CodingUserInfoKey Collection Comparable
+CustomDebugStringConvertible CustomReflectable CustomStringConvertible Decodable Decoder Dictionary
+Double Duration Element Encodable Encoder Equatable Error ExpressibleByArrayLiteral
+ExpressibleByIntegerLiteral ExpressibleByStringInterpolation ExpressibleByStringLiteral Float
+Hashable Hasher Identifiable Int Int16 Int32 Int64 Int8 IteratorProtocol Key KeyPath
+KeyedDecodingContainer KeyedEncodingContainer LosslessStringConvertible MainActor Mirror
+MutableCollection Never Numeric ObjectIdentifier OptionSet Optional RandomAccessCollection Range
+RawRepresentable Result Sendable Sequence Set SingleValueDecodingContainer String StringProtocol
+Substring Swift Task UInt UInt16 UInt32 UInt64 UInt8 UnkeyedDecodingContainer Value Void abs assert
 assertionFailure debugPrint dump fatalError flatMap hashValue map max min precondition
 preconditionFailure print readLine repeatElement sequence stride swap type zip"""
 _SEQUENCES = "Array Set ArraySlice ContiguousArray"
