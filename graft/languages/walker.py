@@ -173,7 +173,7 @@ class Walker(Builder):
         symbol.end_line = last_line_of(whole if whole.end_byte >= node.end_byte else node)
         symbol.line = line_of(name if isinstance(name, Node) else node)
         symbol.signature = (node.start_byte, body.start_byte if body else node.end_byte)
-        if not symbol.flags & f.HIDDEN:
+        if not symbol.flags & f.HIDDEN or symbol.flags & f.ABSTRACT:
             symbol.doc = self.comments_before(whole)
         return symbol
 

@@ -8,7 +8,8 @@ from graft.index.context import Context
 from graft.llm.texts import marked, written
 from graft.model.command import Command, Options, Param
 from graft.model.errors import GraftError, NotFound
-from graft.model.facts import FILE, HIDDEN
+from graft.model.facts import ABSTRACT, FILE, HIDDEN
+from graft.model.graph import Node
 from graft.model.roles import PRODUCTION
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
 from graft.render.hits import Row
@@ -97,7 +98,16 @@ def _file_row(view: "View", path: str) -> Row:
 def _rows(view: "View", path: str) -> list[Row]:
     descriptions, outline = Descriptions(view), view.outline(path)
     rows = []
-    for node in descriptions.nodes(path):
+    defined = {symbol.name for symbol in outline if not symbol.flags & HIDDEN}
+    # A header is mostly prototypes, which no other answer names.
+    prototypes = [
+        Node(path, index)
+        for index, s in enumerate(outline)
+        if s.flags & HIDDEN and s.flags & ABSTRACT and s.name not in defined and s.signature[1]
+    ]
+    for node in sorted(
+        [*descriptions.nodes(path), *prototypes], key=lambda n: outline[n.index].start
+    ):
         depth, parent = 0, outline[node.index].parent
         while parent > FILE:
             depth += not outline[parent].flags & HIDDEN and outline[parent].kind != "namespace"
@@ -109,7 +119,7 @@ def _rows(view: "View", path: str) -> list[Row]:
                 "signature": descriptions.signature(node),
                 "doc": clip(summary, _DOC_WIDTH),
                 "depth": depth,
-                **written(view, *node),
+                **({} if outline[node.index].flags & HIDDEN else written(view, *node)),
             }
         )
     return rows

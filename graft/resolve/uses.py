@@ -213,6 +213,10 @@ def misfit_of(resolver: Resolver, unit: Unit, expr: int, args: int) -> str:
             reasons.append(
                 (function.flags, misfit(resolver.calls.signature(option).params, unit.exprs[args]))
             )
+    if not unit.rules.overloading:
+        # Without overloads a prototype has no defaults either, and may only be out of date.
+        prototype = f.HIDDEN | f.ABSTRACT
+        reasons = [each for each in reasons if each[0] & prototype != prototype] or reasons
     # Overload signatures hide the implementation's own; a prototype only adds defaults to it.
     overloads = [why for flags, why in reasons if flags & f.HIDDEN and not flags & f.ABSTRACT]
     are_all = overloads and not (unit.rules.catch_all or unit.rules.overloading)

@@ -124,3 +124,22 @@ def test_a_generated_table_of_macros_is_not_indexed():
     facts = extract("c-header", f"{table}#define READ(r) load(r)\n".encode())
     assert [(symbol.name, symbol.line) for symbol in facts.symbols] == [("READ", 1501)]
     assert "shift" not in postings(facts.terms)
+
+
+def test_a_stale_prototype_hides_no_misfit():
+    assert set(problems("""
+        #- a.c
+        int add(int a, int b) { return a; }
+        #- b.c
+        int add(int a);
+        int main(void) { return add(1); }
+    """)) == {("b.c", 2)}  # fmt: skip
+
+
+def test_a_skeleton_lists_prototypes(folder):
+    header = "/* Opens it. */\nint open_it(int how);\nint both(void);\nint both(void) {}\n"
+    rows = folder.create({"a.h": header}).ask("skeleton", file="a.h")["symbols"]
+    assert [(row["name"], row["line"], row["doc"]) for row in rows] == [
+        ("open_it", 2, "Opens it."),
+        ("both", 4, ""),
+    ]

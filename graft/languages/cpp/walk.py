@@ -120,7 +120,8 @@ class Cpp(Expressions):
                     for each in self.symbols[symbol.index :]
                 ):
                     # The copy constructor need not be written.
-                    self.define(body, symbol.short, "constructor", PROTOTYPE).params = [("", 0, 0)]
+                    copy = self.define(body, symbol.short, "constructor", PROTOTYPE)
+                    copy.params, copy.signature = [("", 0, 0)], (0, 0)
         self.owner = outer
         return self.instance(self.definition(symbol))
 
