@@ -13,7 +13,7 @@ class Graft:
     """A repository, as seen from one of its folders. Every call looks at the work tree afresh.
 
     `rev` answers for a commit instead, and `scope` keeps results under a path, as `--rev` and
-    `--in` do. A call raises `NotFound` for an unknown symbol and `GraftError` for any other refusal.
+    `--in` do. A call raises `NotFound` for an unknown symbol, and `GraftError` for other refusals.
     """
 
     def __init__(
@@ -74,7 +74,7 @@ class Graft:
         depth: Depth = 2,
         limit: int | None = None,
     ) -> results.Blast:
-        """`revisions` is `REV`, `A...B` or `A..B`; without it, HEAD is compared with the work tree."""
+        """`revisions` is `REV`, `A...B` or `A..B`. The default is from HEAD to the work tree."""
         answer = self._query("blast", range=revisions, staged=staged, depth=str(depth), limit=limit)
         return cast(results.Blast, answer.result)
 

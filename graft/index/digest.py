@@ -4,7 +4,7 @@ import marshal
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from graft.extract import pool
 from graft.git.repo import Repo
@@ -60,7 +60,8 @@ class Digester:
         found, open_uses = graph.examine(path)
         edges: defaultdict[str, list[int]] = defaultdict(list)
         sites: defaultdict[str, list[int]] = defaultdict(list)
-        used, receivers, overriding = set(), set(), {}
+        overriding: dict[Node, None] = {}
+        used, receivers = set(), set()
         for source, target, kind, line, confidence, _, receiver in found:
             if kind == OVERRIDES:
                 overriding[source] = None
@@ -84,7 +85,7 @@ class Digester:
                 (node.index, _places(graph.overridden(node)), _places(graph.receivers(node)))
                 for node in overriding
             ],
-            marshal.dumps(tuple(implied(view, graph, path))),
+            marshal.dumps(cast(Any, tuple(implied(view, graph, path)))),
             view.consulted,
         )
         if view.role(path) != PRODUCTION:

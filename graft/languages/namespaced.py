@@ -12,7 +12,7 @@ class Namespaced(Walker):
         self._anchors: dict[str, int] = {}
 
     def outer(self, name: str) -> int:
-        """A name is looked up in its symbol's namespace, so one outside any gets a hidden symbol."""
+        """Names are looked up in their symbol's namespace, so loose ones get a hidden symbol."""
         owner = self.owner
         if owner == f.FILE:
             if self.namespace not in self._anchors:

@@ -1,4 +1,4 @@
-"""`build --lsp`: ask where each unresolved call leads, and keep the answers apart from the facts."""
+"""`build --lsp`: ask where each unresolved call leads, and keep the answers apart from facts."""
 
 import os
 import re
@@ -152,10 +152,12 @@ def _definition(view: View, file: str, line: int, name: str) -> Node | str | Non
 
 
 def describe(reports: list[dict[str, Any]]) -> list[str]:
-    lines = [
-        f"{each['server']} {each['problem']}; {count(each['asked'], 'call')} left as before"
-        if each["problem"]
-        else f"{each['server']} settled {each['resolved']:,} of {count(each['asked'], 'unresolved call')}"
-        for each in reports
-    ]
+    lines = []
+    for report in reports:
+        server, asked = report["server"], report["asked"]
+        if report["problem"]:
+            lines.append(f"{server} {report['problem']}; {count(asked, 'call')} left as before")
+        else:
+            calls = count(asked, "unresolved call")
+            lines.append(f"{server} settled {report['resolved']:,} of {calls}")
     return lines or ["no unresolved call is in a language that a known server reads"]

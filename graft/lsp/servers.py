@@ -66,7 +66,7 @@ def command_of(server: Server, repo: Repo) -> list[str] | None:
 
 
 def options_of(server: Server, argv: list[str]) -> dict[str, Any]:
-    """With the TypeScript that was installed beside the server, not one that came with the clone."""
+    """With the TypeScript that was installed beside the server, not one that came in the clone."""
     options = dict(server.options)
     folder = os.path.realpath(argv[0])
     while "tsserver" in options and folder != (folder := os.path.dirname(folder)):

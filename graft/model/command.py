@@ -35,7 +35,13 @@ class Param(NamedTuple):
 
 JSON = Param("json", bool, "Print the result as JSON.", False)
 VIEW_PARAMS = (
-    Param("scope", str, "Only results under this path, or in this package.", flags=("--in",), metavar="PATH"),
+    Param(
+        "scope",
+        str,
+        "Only results under this path, or in this package.",
+        flags=("--in",),
+        metavar="PATH",
+    ),
     Param("rev", str, "Answer for this commit, without a checkout."),
     Param("no_refresh", bool, "Answer from the stored view, even if files have changed.", False),
 )

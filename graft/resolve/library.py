@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from typing import Any
 
 from graft.languages.rules import Rules
 from graft.model.facts import SELF
@@ -10,7 +9,7 @@ from graft.resolve.values import UNKNOWN, Env, Foreign, Signature, TypeVar, Valu
 
 
 @cache
-def _entries(rules: Any) -> dict[str, tuple[list[str], dict[str, str]]]:
+def _entries(rules: type[Rules]) -> dict[str, tuple[list[str], dict[str, str]]]:
     entries: dict[str, tuple[list[str], dict[str, str]]] = {}
     for names, (params, members) in rules.library.items():
         spread = {name: spec for key, spec in members.items() for name in key.split()}
@@ -20,7 +19,7 @@ def _entries(rules: Any) -> dict[str, tuple[list[str], dict[str, str]]]:
 
 
 @cache
-def _supertypes(rules: Any) -> dict[str, list[str]]:
+def _supertypes(rules: type[Rules]) -> dict[str, list[str]]:
     table: dict[str, list[str]] = {}
     for names, wider in rules.supertypes.items():
         for name in names.split():
@@ -28,12 +27,17 @@ def _supertypes(rules: Any) -> dict[str, list[str]]:
     return table
 
 
+def _language(rules: Rules) -> type:
+    """The tables belong to the class, so every view shares what is read from them."""
+    return type(rules)
+
+
 def supertypes(rules: Rules, name: str) -> list[str]:
-    return _supertypes(type(rules)).get(name, [])
+    return _supertypes(_language(rules)).get(name, [])
 
 
 def knows(rules: Rules, name: str) -> bool:
-    return name in _entries(type(rules))
+    return name in _entries(_language(rules))
 
 
 def function(rules: Rules, name: str) -> Signature | None:
@@ -43,7 +47,7 @@ def function(rules: Rules, name: str) -> Signature | None:
 
 def member(rules: Rules, receiver: Foreign, name: str) -> tuple[Signature, bool] | None:
     """A member's signature, and whether it is a field, whose type is then the result."""
-    params, members = _entries(type(rules)).get(receiver.name, ((), {}))
+    params, members = _entries(_language(rules)).get(receiver.name, ((), {}))
     spec = members.get(name)
     if spec is None:
         return None

@@ -63,7 +63,8 @@ def test_workspaces_and_tsconfig():
         #- packages/config/base.json
         { "compilerOptions": { "paths": { "ui": ["../ui/src/kit.ts"], } } } // a comment
         #- packages/ui/package.json
-        { "name": "@shop/ui", "exports": { ".": { "import": "./dist/esm/kit.js" }, "./x/*": "./dist/*.js" } }
+        { "name": "@shop/ui",
+          "exports": { ".": { "import": "./dist/esm/kit.js" }, "./x/*": "./dist/*.js" } }
         #- packages/ui/src/kit.ts
         export default function draw() {}
         #- packages/web/package.json
@@ -101,13 +102,15 @@ def test_receivers():
         function pick(x: string, y?: string): any {}
         const handlers: { [name: string]: (cup: Cup) => void } = {};
         handlers.click = (c) => c.fill();                     #> Cup.fill
-        async function use(jars: Map<string, Jar>, later: Promise<Cup>, table: Record<string, Cup>, x) {
+        async function use(jars: Map<string, Jar>, later: Promise<Cup>,
+                           table: Record<string, Cup>, x) {
           jars.get("a")!.fill().fill();                       #> Jar.fill
           for (const [, jar] of jars) jar.fill();             #> Jar.fill
           (await later).fill();                               #> Cup.fill
           table.any.fill();                                   #> Cup.fill
-          new Box(new Jar()).map(() => new Cup()).item.fill(); #> Box, Box.constructor, Jar, Box.map, Cup, Cup.fill
-          run({ onDone(j) { j.fill(); },                      #> run, Jar.fill, overrides Options.onDone
+          new Box(new Jar())                                  #> Box, Box.constructor, Jar
+            .map(() => new Cup()).item.fill();                #> Box.map, Cup, Cup.fill
+          run({ onDone(j) { j.fill(); },            #> run, Jar.fill, overrides Options.onDone
             nested: { each: [(c) => c.fill()] } });           #> Cup.fill
           pick("a").fill();                                   #> pick, Jar.fill
           pick("a", "b").fill();                              #> pick, Cup.fill

@@ -7,9 +7,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-from support.graphs import split
-
 from graft.languages import DIALECTS, dialect_of
+from support.graphs import split
 
 FOLDER = Path(__file__).parent.parent / "languages"
 
