@@ -219,6 +219,8 @@ class Members(Lineages):
             if found := self.on(instance, name, want, TypeVar(f.SELF, (instance,))):
                 return found, ()
             found, fallback = self._resolver.names.within(unit, entity.index, name, want)
+            if want == AS_CALLEE and not unit.rules.callable_values:
+                found = ()
             if found or fallback or instance.entity in self._heading:
                 return found, fallback
             if want == AS_TYPE:
