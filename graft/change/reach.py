@@ -1,6 +1,6 @@
 """Everything that depends on a change, nearest first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, takewhile
 from operator import itemgetter
 
@@ -27,8 +27,15 @@ Step = tuple[int, Place | Change, Use]
 
 class Reach:
     def __init__(
-        self, difference: Difference, rebound: list[Rebinding], uses: Uses, depth: int | None
+        self,
+        difference: Difference,
+        rebound: list[Rebinding],
+        uses: Uses,
+        depth: int | None,
+        is_enough: Callable[[int, int], bool],
     ) -> None:
+        """`is_enough` gets the depth and the number of tests so far, and can end the search."""
+        self.has_all_tests = True
         self._difference, self._view, self._uses = difference, difference.after, uses
         self._places: dict[Place, Row] = {}
         self._chains: dict[Place, list[Row]] = {}
@@ -53,11 +60,14 @@ class Reach:
         while level := self._set_tests_aside(level):
             if reached == depth or uses.is_late():
                 break
+            if is_enough(reached, len(self.tests)):
+                self.has_all_tests = False
+                break
             reached, previous, level = reached + 1, level, []
             for node in previous:
                 self._add(self._next_uses(node, seen), reached, node, level)
-        self._is_exhausted = not level and uses.complete
-        self._sure = set(self._steps) if depth is None else None
+        self._can_go_on = uses.complete and (depth is None or not level)
+        self._sure = set(self._steps) if depth is None and self.has_all_tests else None
         self._guesses: dict[Place, list[Use]] = {}
         if self._sure and len(self._sure) - len(self.tests) <= MOST_GUESSED_FROM:
             self._follow_guesses()
@@ -156,7 +166,7 @@ class Reach:
         view, tested = self._view, set(self.tests)
         untested: set[Place] = set()
         found = []
-        for node in self._changed if self._is_exhausted else ():
+        for node in self._changed if self._can_go_on else ():
             if node.index == FILE or view.role(node.path) == TEST:
                 continue
             if view.graph.symbol(node).kind in ("type", "namespace"):
@@ -172,7 +182,7 @@ class Reach:
         """All that depends on a symbol, or nothing if any of it is tested."""
         seen, pending = {node}, [node]
         for current in pending:
-            if current in tested:
+            if current in tested or current[1] in self._uses.implied(current[0]).tests:
                 return set()
             uses = self._first[current] if current in self._first else self._next_uses(current)
             uses = [*uses, *self._guesses.get(current, ())]

@@ -29,6 +29,8 @@ class Bounds(NamedTuple):
     """A soft deadline, in CPU time, for following uses. With one, no snapshot is made."""
     urgent_seconds: float | None = None
     """Time of its own for finding what broke, before `seconds` starts to run."""
+    most_tests: int | None = None
+    """Beyond `depth`, the search ends once it has more tests than this."""
 
 
 QUICK = Bounds(depth=1, test_depth=3, rows=50, seconds=0.05, urgent_seconds=0.6)
@@ -58,7 +60,11 @@ class Review:
                 self._siblings.append(row)
         limits = (bounds.depth, bounds.test_depth)
         furthest = None if None in limits else max(limit or 0 for limit in limits)
-        self._reach = Reach(difference, rebound, uses, furthest)
+        self._reach = Reach(difference, rebound, uses, furthest, self._is_enough)
+
+    def _is_enough(self, depth: int, tests: int) -> bool:
+        most, needed = self._bounds.most_tests, self._bounds.depth
+        return most is not None and needed is not None and depth >= needed and tests > most
 
     def runnable(self) -> list[Place]:
         """The tests to run. One that subclasses inherit runs as part of each, and of its file."""
@@ -93,6 +99,7 @@ class Review:
             "untested": [place(self.difference.after, node) for node in untested[:most]],
             "siblings": relatives[:most],
             "unresolved": len(self._uses.unresolved),
+            "all_tests": reach.has_all_tests,
             "depth": self._bounds.depth,
             "complete": self._uses.complete,
             "totals": {

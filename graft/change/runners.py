@@ -41,8 +41,11 @@ class Runner(NamedTuple):
     selections: Selections
 
 
-def commands(view: "View", tests: Sequence[Place], here: str) -> list[Row]:
-    """One command for each project, to be pasted in the folder `here`."""
+def commands(view: "View", tests: Sequence[Place], here: str, are_all: bool = True) -> list[Row]:
+    """One command for each project, to be pasted in the folder `here`.
+
+    Unless the tests `are_all` that should run, each command runs its whole suite.
+    """
     finder = _Finder(view)
     projects: dict[Runner, list[Test]] = {}
     by_path: dict[str, list[int]] = {}
@@ -58,6 +61,8 @@ def commands(view: "View", tests: Sequence[Place], here: str) -> list[Row]:
     for runner, chosen in projects.items():
         selects, command = EVERYTHING, shlex.join(runner.program)
         for level, words in runner.selections(chosen):
+            if not are_all and level != EVERYTHING:
+                continue
             line = shlex.join([*runner.program, *dict.fromkeys(words)])
             # A line break or an escape would not survive being printed and pasted.
             if words and len(line) <= LONGEST_COMMAND and line.isprintable():

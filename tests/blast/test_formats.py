@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from support.repos import TAX, caller
 
 from graft.api.execute import execute
+from graft.queries import blast
 
 ODD = 'shop/<img src=x>`[a](b)` @team "];click *x* $(touch y)|.py'
 ODD_CALL = "tax_rate('</details><script>``` @team \x1b[2J')"
@@ -98,3 +99,14 @@ def test_a_huge_change_fits_in_a_comment(shop):
     assert "302 broken uses" in comment and "more; `graft blast --limit 302`" in comment
     assert "… 287 more rows; --limit N shows more" in show(shop)
     assert "more not drawn" in show(shop, format="mermaid")
+
+
+def test_a_search_that_ended_early_says_so_and_runs_everything(shop, monkeypatch):
+    near = "from shop.tax import tax_rate\ndef test_a(): tax_rate(1)\ndef test_b(): tax_rate(2)\n"
+    shop.commit({"tests/test_tax.py": near})
+    shop.write({"shop/tax.py": TAX.replace("0.2", "0.3").replace("2)", "3)")})
+    monkeypatch.setattr(blast, "MOST_TESTS", 1)
+    text = show(shop, depth="1", limit=1)
+    assert "at least 2 tests" in text and "\n  pytest\n" in text
+    assert "Reached by no test" not in text
+    assert "3 tests" in show(shop, depth="1", limit=3)

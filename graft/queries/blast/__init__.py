@@ -13,6 +13,7 @@ from graft.model.command import Command, Options, Param
 from graft.model.errors import GraftError
 from graft.queries.blast.wording import Report
 
+MOST_TESTS = Bounds().rows
 _NOT_SOURCE = "not source code"
 
 
@@ -30,6 +31,9 @@ def run(
         raise GraftError("--base and the range both name the older side; give one of them")
     bounds = Bounds(depth=_depth(depth))
     bounds = bounds._replace(rows=limit or bounds.rows)
+    if not context.scope:
+        # Going on would only count tests that no row can show, at twice the cost.
+        bounds = bounds._replace(most_tests=max(bounds.rows, MOST_TESTS))
     ends = ends_of(context, base if range is None else range, staged)
     touched = TouchedFiles(context.repo, ends)
     sides = views(context, ends)
@@ -55,7 +59,7 @@ def run(
         "compared": {"base": ends.base, "head": ends.head, "description": ends.description},
         **report,
         "siblings": [*report["siblings"], *usual][: bounds.rows],
-        "test_commands": commands(sides.after, tests, context.path(".")),
+        "test_commands": commands(sides.after, tests, context.path("."), report["all_tests"]),
         "not_analysed": unread[: bounds.rows],
     }
 

@@ -66,7 +66,7 @@ def _comment(report: w.Report, most: int) -> str:
         )
     if totals["tests"]:
         fold(
-            f"Tests that reach the change ({totals['tests']:,})",
+            f"Reached by {w.tests_found(report)}",
             _commands(report["test_commands"], most),
             listing("tests", [_chain(row) + w.test_note(row) for row in report["tests"][:most]]),
             w.STATIC_NOTE,

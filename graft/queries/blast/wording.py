@@ -76,7 +76,11 @@ def by_area(impacted: list[Row]) -> dict[str, list[Row]]:
 def summary(report: Report) -> str:
     totals = report["totals"]
     counts = [f"{totals[key]:,} {key}" for key in ("changed", "broken", "impacted")]
-    return ", ".join([*counts, count(totals["tests"], "test")])
+    return ", ".join([*counts, tests_found(report)])
+
+
+def tests_found(report: Report) -> str:
+    return ("" if report["all_tests"] else "at least ") + count(report["totals"]["tests"], "test")
 
 
 def unresolved(report: Report) -> str:
