@@ -8,18 +8,27 @@ import sys
 def main() -> None:
     # Facts are millions of small tuples without cycles; looking for cycles among them is waste.
     gc.set_threshold(200_000, 50, 100)
+    _open_closed_streams()
     from graft.cli import run
 
     status = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except OSError:
+        # The interpreter would flush again as it exits, complain, and change the status.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     if not {"atexit", "threading"} & sys.modules.keys():
         # Nothing is left to run, and freeing every object would take longer than some answers.
-        try:
-            sys.stdout.flush()
-            sys.stderr.flush()
-        except (OSError, AttributeError):
-            sys.exit(status)
         os._exit(status)
     sys.exit(status)
+
+
+def _open_closed_streams() -> None:
+    """Python gives None for a stream that was closed, as by `2>&-`."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
 if __name__ == "__main__":

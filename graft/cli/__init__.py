@@ -3,7 +3,7 @@
 import os
 import sys
 
-from graft.cli.arguments import Invocation, parse_plainly
+from graft.cli.arguments import Invocation, parse_plainly, split_folder
 from graft.cli.output import complain, show
 from graft.model.errors import GraftError
 
@@ -14,7 +14,7 @@ def run(argv: list[str]) -> int:
     """Run one command line and return its exit status."""
     status = _run(argv)
     # To an agent's host, a hook's status 2 means that the user's prompt is to be thrown away.
-    names = argv[2:3] if argv[:1] == ["-C"] else argv[:1]
+    names = split_folder(argv)[1][:1]
     return 0 if names in (["hook"], ["statusline"]) else status
 
 
@@ -35,8 +35,6 @@ def _run(argv: list[str]) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        # The interpreter flushes stdout once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _BROKEN_PIPE
     except OSError as error:
         complain(f"fatal: {error}")

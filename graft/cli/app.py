@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -19,6 +19,10 @@ No command needs an earlier build. For a command's options and examples: graft C
 
 def parse_fully(argv: list[str]) -> Invocation | int:
     """The invocation, or an exit status once help or a usage error has been printed."""
+    if argv[:1] == ["help"]:
+        argv = [*argv[1:2], "-h"]
+    elif argv == ["version"]:
+        argv = ["--version"]
     parsed: list[Invocation] = []
     try:
         _application(argv, parsed.append)(args=argv, prog_name="graft")
@@ -45,14 +49,14 @@ def _application(argv: list[str], accept: Callable[[Invocation], None]) -> typer
 
     @app.callback()
     def start(
-        directory: str = typer.Option(
-            ".", "-C", metavar="DIR", help="Run as if started in DIR.", show_default=False
-        ),
+        directories: Annotated[
+            list[str] | None, typer.Option("-C", metavar="DIR", help="Run as if started in DIR.")
+        ] = None,
         version: bool = typer.Option(
             False, "--version", callback=show_version, is_eager=True, help="Print the version."
         ),
     ) -> None:
-        folder[0] = directory
+        folder[0] = os.path.join(".", *directories or ())
 
     def add(name: str, section: str) -> None:
         def command(**options: Any) -> None:

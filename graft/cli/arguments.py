@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from graft.commands import REGISTRY, load
 from graft.model.command import Param
+from graft.model.errors import GraftError
 
 
 class Invocation(NamedTuple):
@@ -16,10 +17,16 @@ class Invocation(NamedTuple):
     options: dict[str, Any]
 
 
-def parse_plainly(argv: list[str]) -> Invocation | None:
+def split_folder(argv: list[str]) -> tuple[str, list[str]]:
+    """The folder that leading -C options name, each from the last as in git, and what follows."""
     cwd = "."
-    if len(argv) > 2 and argv[0] == "-C":
-        cwd, argv = argv[1], argv[2:]
+    while len(argv) > 2 and argv[0] == "-C":
+        cwd, argv = os.path.join(cwd, argv[1]), argv[2:]
+    return cwd, argv
+
+
+def parse_plainly(argv: list[str]) -> Invocation | None:
+    cwd, argv = split_folder(argv)
     if not argv or argv[0] not in REGISTRY:
         return None
     try:
@@ -34,11 +41,14 @@ def _options(params: tuple[Param, ...], argv: list[str]) -> dict[str, Any]:
     options: dict[str, Any] = {}
     words: list[str] = []
     rest = iter(argv)
+    wraps_a_command = any(param.type is list and param.required for param in params)
     for word in rest:
         if word == "--":
             words += rest
-        elif word == "-" or not word.startswith("-"):
+        elif word.partition("=")[0] not in by_flag and not _looks_like_option(word):
             words.append(word)
+            if wraps_a_command:
+                words += rest
         else:
             flag, equals, value = word.partition("=") if word[1] == "-" else (word, "", "")
             param = by_flag[flag]
@@ -48,14 +58,24 @@ def _options(params: tuple[Param, ...], argv: list[str]) -> dict[str, Any]:
                 options[param.name] = True
             elif param.type is list:
                 options.setdefault(param.name, []).append(value if equals else next(rest))
+            elif param.name == "scope" and param.name in options:
+                raise GraftError("--in takes one path; name a folder that holds them all")
             else:
                 options[param.name] = param.type(value if equals else next(rest))
     for param in params:
         if param.positional and words:
             if param.type is list:
                 options[param.name], words = words, []
+            elif param.stdin:
+                options[param.name], words = " ".join(words), []
             else:
                 options[param.name] = param.type(words.pop(0))
     if words or any(param.required and param.name not in options for param in params):
         raise ValueError(argv)
     return options
+
+
+def _looks_like_option(word: str) -> bool:
+    """Text such as `->next` or `--force is ignored` starts with a dash too."""
+    flag = word.partition("=")[0]
+    return flag[:1] == "-" and flag.replace("-", "").isalnum() and len(word.split()) == 1

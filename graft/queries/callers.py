@@ -149,7 +149,7 @@ def render(result: Row, options: Options) -> str:
     inward = "callers" in result
     rows, symbols = result["callers" if inward else "callees"], result["symbols"]
     lines = []
-    for name, group in _groups(rows, symbols, inward).items():
+    for name, group in _groups(rows, symbols, inward, options.get("scope")).items():
         lines.append(name)
         lines += [_line(row, inward) for row in group]
     if result["omitted"]:
@@ -170,7 +170,9 @@ def render(result: Row, options: Options) -> str:
     return "\n".join(lines)
 
 
-def _groups(rows: list[Row], symbols: list[Row], inward: bool) -> dict[str, list[Row]]:
+def _groups(
+    rows: list[Row], symbols: list[Row], inward: bool, scope: str | None
+) -> dict[str, list[Row]]:
     groups: dict[str, list[Row]] = {}
     end = "target" if inward else "source"
     merged = {(s["path"], s["name"]): s for s in reversed(symbols)}
@@ -185,6 +187,7 @@ def _groups(rows: list[Row], symbols: list[Row], inward: bool) -> dict[str, list
         ]  # fmt: skip
         verb = ("is used by:" if inward else "uses:") if group else ""
         none = "has no callers listed" if inward else "uses nothing listed"
+        none += f" in {scope}" if scope else ""
         groups[f"{name} ({path}:{symbol['line']}) {verb or none}"] = group
     for row in rows:
         if row["depth"] > 1:

@@ -11,7 +11,9 @@ _SUGGESTIONS = 5
 
 def find_symbols(context: Context, text: str) -> list[Node]:
     """Every symbol that the text could mean, production code first."""
-    text = text.strip().removesuffix("()")
+    text = text.strip()
+    if not (text.endswith("operator()") and context.view.graph.named("operator()")):
+        text = text.removesuffix("()")
     if not text:
         raise GraftError("SYMBOL is empty; give a name, Owner.name, path:name or path:line")
     view = context.view
@@ -40,7 +42,9 @@ def find_symbols(context: Context, text: str) -> list[Node]:
         found = _matching(context, nodes, text)
         found = found or [Node(path, FILE) for path in _files(context, text)]
         if not found:
-            raise NotFound(f"no symbol named '{text}'", _suggestions(context, text, nodes))
+            near = _suggestions(context, text, nodes)
+            advice = "" if near else "; graft grep finds any text, and graft ask takes a question"
+            raise NotFound(f"no symbol named '{text}'{advice}", near)
     return sorted(set(found), key=lambda node: (view.role(node.path) != PRODUCTION, node))
 
 
@@ -69,9 +73,16 @@ def _files(context: Context, argument: str) -> list[str]:
 
 
 def _dotted(name: str) -> str:
-    for separator in ("::", "#", "->", "\\"):
-        name = name.replace(separator, ".") if not name.startswith(separator) else name
-    return name
+    """A name with its owners joined by dots, however its language writes them."""
+    if name.startswith("(") and ")." in name:
+        receiver, _, member = name[1:].partition(").")
+        name = f"{receiver.lstrip('*')}.{member}"
+    name = name.removeprefix("\\").removeprefix("crate::")
+    for separator in ("::", ":", "#", "->", "\\"):
+        if not name.startswith(separator) and not name.endswith(separator):
+            name = name.replace(separator, ".")
+    # The # of a private member is part of its name.
+    return name.replace("..", ".#")
 
 
 def _matching(context: Context, nodes: list[Node], text: str) -> list[Node]:

@@ -87,3 +87,42 @@ def test_a_bug_is_not_mistaken_for_a_finding(shop, monkeypatch, capsys):
     monkeypatch.setattr("graft.queries.callers.find_symbols", None)
     assert run(["-C", str(shop.root), "callers", "tax_rate"]) == 2
     assert "GRAFT_DEBUG" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "value"),
+    [
+        (["ask", "where", "is", "tax", "--json"], "text", "where is tax"),
+        (["ask", "--force is ignored"], "text", "--force is ignored"),
+        (["pack", "- a list\n- of faults", "--budget=90"], "text", "- a list\n- of faults"),
+        (["grep", "->next", "-F"], "pattern", "->next"),
+        (["run", "pytest", "-x", "--", "-h"], "command", ["pytest", "-x", "--", "-h"]),
+    ],
+)
+def test_text_needs_no_quotes_and_may_start_with_a_dash(words, name, value):
+    assert parse_plainly(words).options[name] == value
+
+
+def test_a_second_scope_is_refused_rather_than_ignored(shop):
+    assert "one path" in shop.refuses("callers", "tax_rate", "--in", "shop", "--in", "tests")
+
+
+@pytest.mark.parametrize("parse", [parse_plainly, parse_fully])
+def test_folders_add_up_as_in_git(parse):
+    assert parse(["-C", "/a", "-C", "b", "map"]).cwd == "/a/b"
+
+
+def test_help_and_version_are_words_too(capsys):
+    assert (run(["help", "callers"]), run(["version"])) == (0, 0)
+    shown = capsys.readouterr().out
+    assert "--direction" in shown and shown.splitlines()[-1].startswith("graft ")
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [("map >&-", 0), ("map 2>&-", 0), ("ask - <&-", 2), ("map >/dev/full", 2)],
+)
+def test_closed_and_full_streams_are_no_bug(shop, line, status):
+    done = shop.run("sh", "-c", f"graft {line}")
+    assert done.returncode == status
+    assert "bug" not in done.stderr and "Exception" not in done.stderr
