@@ -34,7 +34,7 @@ def _serve(context: Context, title: str | None, port: int | None, open: bool) ->
 
     scope = os.path.join(context.repo.root, context.scope) if context.scope else None
     # The server may run for days, and must not hold the store open meanwhile.
-    context.__exit__()
+    context.close()
 
     def refresh(served: str) -> tuple[str, str] | None:
         place = (context.cwd, context.rev, scope, context.refresh, context.face)

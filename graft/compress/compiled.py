@@ -11,7 +11,6 @@ _MOST_RUNNING_TESTS = 2_000
 class Go(Reader):
     """With -v a test's output comes before its verdict, and parallel tests take turns."""
 
-    name = "go test"
     signature = r"=== RUN  |--- (FAIL|PASS): |(ok  |FAIL|\?   )\t\S"
 
     def __init__(self, digest: Digest) -> None:
@@ -59,7 +58,6 @@ class Go(Reader):
 
 
 class Cargo(Reader):
-    name = "cargo"
     signature = (
         r" +(Compiling|Checking) \S+ v\d| +Finished .*target\(s\)|running \d+ tests?$"
         r"|error\[E\d+\]: "
@@ -103,7 +101,6 @@ class Cargo(Reader):
 
 
 class Maven(Reader):
-    name = "Maven"
     signature = r"\[INFO\] (Scanning for projects|--- \S+:\S+ )"
     _ADVICE = re.compile(
         r"\[ERROR\]($| (To see the full stack|Re-run Maven|For more information about"

@@ -24,7 +24,6 @@ _LINES_AFTER_ALARM = 4
 class Reader:
     """Sorts lines into a digest. A subclass drops only what it knows to be harmless."""
 
-    name = ""
     signature = ""
     """A pattern for the start of a line that only this tool prints."""
 

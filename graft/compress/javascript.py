@@ -21,7 +21,6 @@ _CHATTER = re.compile(
 class Jest(Reader):
     """Also vitest, whose report has the same shape."""
 
-    name = "jest or vitest"
     signature = r" ?(PASS|FAIL) +.*\.[cm]?[jt]sx?\b| RUN +v\d"
 
     _in_console = False
@@ -64,7 +63,6 @@ class Jest(Reader):
 
 
 class Tsc(Reader):
-    name = "tsc"
     signature = r"(\S.*(\(\d+,\d+\): |:\d+:\d+ - ))?error TS\d+: "
 
     def read(self, line: Line) -> None:

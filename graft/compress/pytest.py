@@ -23,7 +23,6 @@ _CAUSE = re.compile(r"[E>] |\S+:\d+: ")
 
 
 class Pytest(Reader):
-    name = "pytest"
     signature = r"=+ (test session starts|FAILURES|ERRORS) =+$|[.sxXFE]+ +\[ *\d+%\]$"
 
     _section = ""

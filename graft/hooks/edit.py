@@ -1,17 +1,16 @@
 """After an edit: what it broke, and then what is close enough to be worth a look."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from graft.hooks.memory import digest
 from graft.hooks.originals import Touched, Unknown, touched
 from graft.hooks.turn import Reply, Turn, say
 from graft.install.assets import message
 from graft.languages import dialect_of
+from graft.model.command import Row
 from graft.model.text import normalise
-from graft.render.text import clip, omitted
+from graft.render.text import clip, omitted, place
 
-Row = dict[str, Any]
 _BROKEN = 12
 _HINTS = (("impacted", "Dependents", 6), ("siblings", "Siblings", 4), ("tests", "Tests", 4))
 _CHANGED = 6
@@ -95,7 +94,7 @@ def _changed(rows: list[Row]) -> str:
 
 def _broken(report: Row) -> Iterator[str]:
     def describe(row: Row) -> str:
-        return f"{_place(row)}: {clip(row['reason'])}\n      {clip(row['text'].strip())}"
+        return f"{place(row)}: {clip(row['reason'])}\n      {clip(row['text'].strip())}"
 
     title = "Broken by this edit"
     yield from _section(title, report["broken"], report["totals"]["broken"], _BROKEN, describe)
@@ -109,7 +108,7 @@ def _hints(turn: Turn, report: Row, section: str, title: str, limit: int) -> Ite
     listed = (f"{row['path']} {row['name']}" for row in rows[:limit])
 
     def describe(row: Row) -> str:
-        return f"{_place(row)}: {clip(row['reason'])}" if "reason" in row else _place(row)
+        return f"{place(row)}: {clip(row['reason'])}" if "reason" in row else place(row)
 
     if rows and turn.memory.tell(section, *map(_label, report["changed"]), *listed):
         yield from _section(title, rows, total, limit, describe)
@@ -123,8 +122,3 @@ def _section(
         yield from (f"  {describe(row)}" for row in rows[:limit])
     if total > limit:
         yield "  " + omitted(total - limit, "row", "graft blast lists them")
-
-
-def _place(row: Row) -> str:
-    name = "" if row["name"] == row["path"] else f" {clip(row['name'])}"
-    return f"{row['path']}:{row['line']}{name}"

@@ -71,7 +71,7 @@ class Turn:
                     self.memory.save()
             finally:
                 self.memory.close()
-        self.context.__exit__()
+        self.context.close()
 
 
 def framed(lead: str, data: str) -> str:

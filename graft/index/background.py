@@ -23,17 +23,22 @@ def refresh_later(repo: Repo) -> None:
     with queue_lock(repo) as lock:
         if not lock.take():
             return
+    detach(_MODULE, repo.root)
+
+
+def detach(module: str, *args: str) -> int:
+    """Start one of our modules, tied to no terminal, stream or hook. Returns its process id."""
     # -P, or the repository that is being read could supply the modules.
-    argv = [sys.executable, "-P", "-m", _MODULE, repo.root]
+    argv = [sys.executable, "-P", "-m", module, *args]
     env = {name: value for name, value in os.environ.items() if name not in ELSEWHERE}
     if sys.platform == "linux":
         streams = [(os.POSIX_SPAWN_OPEN, n, os.devnull, os.O_RDWR, 0) for n in range(3)]
-        os.posix_spawn(argv[0], argv, env, file_actions=streams, setsid=True)
-    else:
+        return os.posix_spawn(argv[0], argv, env, file_actions=streams, setsid=True)
+    else:  # noqa: RET505 (mypy skips only a branch for another platform)
         import subprocess
 
         null, detached = subprocess.DEVNULL, getattr(subprocess, "DETACHED_PROCESS", 0)
-        subprocess.Popen(
+        return subprocess.Popen(
             argv,
             stdin=null,
             stdout=null,
@@ -41,4 +46,4 @@ def refresh_later(repo: Repo) -> None:
             env=env,
             start_new_session=True,
             creationflags=detached,
-        )
+        ).pid

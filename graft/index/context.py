@@ -40,6 +40,9 @@ class Context:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         if "index" in vars(self):
             self.index.close()
 

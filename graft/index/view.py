@@ -122,9 +122,6 @@ class View:
         """The name that the nearest manifest above a file declares. Empty without one."""
         return self._package_of(path.rpartition("/")[0])[0]
 
-    def package_folder(self, path: str) -> str:
-        return self._package_of(path.rpartition("/")[0])[1]
-
     @cached_property
     def packages(self) -> dict[str, str]:
         """The name of the package in each folder that declares one."""

@@ -12,6 +12,7 @@ from graft.llm.pages import Pages
 from graft.llm.reader import Reader
 from graft.llm.records import CONCEPT, NOTE, Record, digest
 from graft.model.facts import FILE
+from graft.model.text import fence
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -153,8 +154,7 @@ def escaped(text: str) -> str:
 
 
 def fenced(source: str) -> str:
-    fence = "`" * max([2, *map(len, re.findall("`+", source))]) + "`"
-    return _inert(f"{fence}\n{source}\n{fence}")
+    return _inert(fence(source))
 
 
 def code(text: str) -> str:

@@ -4,6 +4,8 @@ import os
 import re
 
 from graft.llm.records import digest
+from graft.model.text import normalise
+from graft.store.files import publish
 
 _BEGIN = "<!-- graft:concept 1 {}: model-written and regenerated; write your notes below it -->"
 _END = "<!-- graft:end -->"
@@ -49,8 +51,6 @@ class Pages:
         self._write(name, f"{self._read(name).rstrip()}\n\n{note.strip()}\n")
 
     def _read(self, name: str) -> str:
-        from graft.model.text import normalise
-
         try:
             with open(self.path(name), "rb") as file:
                 return normalise(file.read()).decode()
@@ -58,20 +58,10 @@ class Pages:
             return ""
 
     def _write(self, name: str, text: str) -> None:
-        os.makedirs(self.folder, exist_ok=True)
         # A page may be a link into a folder of notes that is kept elsewhere.
         path = os.path.realpath(self.path(name))
-        draft = f"{path}.{os.getpid()}.tmp"
-        try:
-            with open(draft, "wb") as file:
-                file.write(text.encode(errors="backslashreplace"))
-                if not text.endswith(f"{_END}\n\n"):
-                    file.flush()
-                    os.fsync(file.fileno())
-            os.replace(draft, path)
-        finally:
-            if os.path.exists(draft):
-                os.unlink(draft)
+        has_notes = not text.endswith(f"{_END}\n\n")
+        publish(path, text.encode(errors="backslashreplace"), durable=has_notes)
 
 
 def _split(text: str) -> tuple[str, re.Match[str] | None, str]:

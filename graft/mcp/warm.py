@@ -33,7 +33,7 @@ class Opener:
 class _Borrower(Context):
     kept: dict[str, "Index"]
 
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         if "index" in vars(self):
             self.index.release()
             self.kept[self.cwd] = self.index

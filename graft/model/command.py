@@ -3,7 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from graft.model.errors import GraftError
+
 Options = Mapping[str, Any]
+Row = dict[str, Any]
+"""A part of a result. One that is a place has `path`, `name` and `line`."""
 
 
 class Param(NamedTuple):
@@ -45,6 +49,19 @@ VIEW_PARAMS = (
     Param("rev", str, "Answer for this commit, without a checkout."),
     Param("no_refresh", bool, "Answer from the stored view, even if files have changed.", False),
 )
+
+
+def depth_param(help: str, default: str) -> Param:
+    return Param("depth", str, help, default, flags=("-d", "--depth"), metavar="N|all")
+
+
+def read_depth(text: str) -> int | None:
+    """The value of a `depth_param`. None stands for all."""
+    if text == "all":
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text)):
+        raise GraftError(f"--depth must be a number from 1 up, or all, not {text[:40]!r}")
+    return int(text)
 
 
 class Command(NamedTuple):

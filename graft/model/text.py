@@ -1,6 +1,7 @@
 """Source bytes as graft reads them: UTF-8 with LF line ends, whatever the editor saved."""
 
 import codecs
+import re
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -32,6 +33,12 @@ def normalise(data: bytes) -> bytes:
 def is_binary(text: bytes) -> bool:
     """Git's own test, applied after `normalise` so that UTF-16 counts as text."""
     return b"\0" in text[:8000]
+
+
+def fence(text: str, language: str = "") -> str:
+    """A Markdown block of code, which nothing in the text can close."""
+    ticks = "`" * (1 + max([2, *map(len, re.findall("`+", text))]))
+    return f"{ticks}{language}\n{text}\n{ticks}"
 
 
 def tokens(text: str) -> int:

@@ -3,12 +3,12 @@
 import re
 
 from graft.index.context import Context
-from graft.model.command import Command, Options, Param
+from graft.model.command import Command, Options, Param, Row
 from graft.model.errors import GraftError, NotFound
 from graft.rank.search import search
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
-from graft.render.hits import NO_MATCH, WEAK_MATCH, Row, hit_row, hit_text, place, with_source
-from graft.render.text import omitted
+from graft.render.hits import NO_MATCH, WEAK_MATCH, hit_row, hit_text, with_source
+from graft.render.text import omitted, place
 
 _SOURCE_BUDGET = 2000
 _LISTING_SHARE = 0.15

@@ -1,26 +1,23 @@
 """`graft callers`: what uses a symbol, or what it uses."""
 
+import sys
 from typing import Any
 
 from graft.index.context import Context
-from graft.model.command import Command, Options, Param
-from graft.model.errors import GraftError
+from graft.model.command import Command, Options, Param, Row, depth_param, read_depth
 from graft.model.facts import CALLS, EDGE_KINDS, FILE, IMPORTS, OVERRIDES
 from graft.model.graph import EXACT, Edge, Node, Site
 from graft.model.roles import PRODUCTION
 from graft.queries.lookup import find_symbols
-from graft.render.text import clip, count, omitted
+from graft.render.text import count, omitted, place, quoted
 
 MOST_MATCHES = 8
 """With more definitions of a name than this, the answer lists them instead."""
 _UNRESOLVED_IN_TEXT = 8
 
-Row = dict[str, Any]
-
 
 def run(context: Context, symbol: str, depth: str, direction: str, limit: int) -> Row:
-    if depth != "all" and not (depth.isdecimal() and int(depth) > 0):
-        raise GraftError(f"--depth must be a number from 1, or all, not '{depth}'")
+    steps = read_depth(depth)
     graph, inward = context.view.graph, direction == "in"
     key = "callers" if inward else "callees"
     nodes = find_symbols(context, symbol)
@@ -30,7 +27,7 @@ def run(context: Context, symbol: str, depth: str, direction: str, limit: int) -
         choices = [graph.row(node) for node in nodes[:limit]]
         rest = len(nodes) - len(choices)
         return {"symbols": [], "choices": choices, key: [], "unresolved": [], "omitted": rest}
-    deepest = len(context.view.files) * 100 if depth == "all" else int(depth)
+    deepest = steps or sys.maxsize
     found, sites, cut = _reach(context, nodes, inward, deepest, limit)
     return {
         "symbols": [graph.row(node) for node in nodes],
@@ -112,10 +109,6 @@ def _with_inner(context: Context, node: Node) -> list[Node]:
     ]
 
 
-def _text(context: Context, path: str, line: int) -> str:
-    return clip("".join(context.view.lines(path)[line - 1 : line]).strip())
-
-
 def _row(context: Context, edge: Edge, depth: int, inward: bool) -> Row:
     graph = context.view.graph
     if inward:
@@ -125,7 +118,7 @@ def _row(context: Context, edge: Edge, depth: int, inward: bool) -> Row:
         row = {**graph.row(edge.target), "source": graph.id(edge.source), "use_line": edge.line}
         row["use_path"] = edge.source.path
         del row["end_line"]
-    row["text"] = _text(context, edge.source.path, edge.line)
+    row["text"] = quoted(context.view.lines(edge.source.path), edge.line)
     row.update(kind=EDGE_KINDS[edge.kind], confidence=edge.confidence, depth=depth)
     if edge.via:
         row["via"] = graph.name(edge.via)
@@ -138,7 +131,7 @@ def _site_row(context: Context, site: Site) -> Row:
         "path": path,
         "name": context.view.graph.name(site.source),
         "line": site.line,
-        "text": _text(context, path, site.line),
+        "text": quoted(context.view.lines(path), site.line),
         "kind": EDGE_KINDS[site.kind],
     }
 
@@ -162,7 +155,7 @@ def render(result: Row, options: Options) -> str:
         what = "same-name use" if inward else "call"
         lines.append(f"unresolved ({count(total, what)} that graft cannot bind):")
         shown = sites if options["limit"] > _LIMIT.default else sites[:_UNRESOLVED_IN_TEXT]
-        lines += [f"  {_place(row)}  {row['text']}" for row in shown]
+        lines += [f"  {place(row)}  {row['text']}" for row in shown]
         if total > len(shown):
             lines.append("  " + omitted(total - len(shown), what, "raise --limit"))
     elif inward:
@@ -195,12 +188,6 @@ def _groups(
     return groups
 
 
-def _place(row: Row) -> str:
-    return f"{row['path']}:{row['line']}" + (
-        "" if row["name"] == row["path"] else f" {row['name']}"
-    )
-
-
 def _line(row: Row, inward: bool) -> str:
     marks = [row["kind"]] if row["kind"] != "calls" else []
     if "via" in row:
@@ -209,17 +196,17 @@ def _line(row: Row, inward: bool) -> str:
         marks.append(row["confidence"])
     mark = f" [{', '.join(marks)}]" if marks else ""
     if inward:
-        return f"  {_place(row)}{mark}  {row['text']}"
+        return f"  {place(row)}{mark}  {row['text']}"
     origin = (
         f"line {row['use_line']}" if row["depth"] == 1 else f"{row['use_path']}:{row['use_line']}"
     )
-    return f"  {_place(row)}{mark}  from {origin}: {row['text']}"
+    return f"  {place(row)}{mark}  from {origin}: {row['text']}"
 
 
 def _choices(result: Row, symbol: str) -> str:
     total = len(result["choices"]) + result["omitted"]
     lines = [f"'{symbol}' names {total} symbols; ask for one as Owner.name or path:line:"]
-    lines += [f"  {_place(row)}" for row in result["choices"]]
+    lines += [f"  {place(row)}" for row in result["choices"]]
     if result["omitted"]:
         lines.append(omitted(result["omitted"], "symbol", "raise --limit or narrow with --in PATH"))
     return "\n".join(lines)
@@ -237,9 +224,7 @@ COMMAND = Command(
             positional=True,
             required=True,
         ),
-        Param(
-            "depth", str, "Follow this many steps.", "1", flags=("-d", "--depth"), metavar="N|all"
-        ),
+        depth_param("Follow this many steps.", "1"),
         Param("direction", str, "in: its users. out: what it uses.", "in", choices=("in", "out")),
         _LIMIT,
     ),

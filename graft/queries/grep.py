@@ -14,7 +14,7 @@ from graft.model.command import Command, Options, Param
 from graft.model.errors import GraftError
 from graft.model.roles import PRODUCTION
 from graft.model.text import is_binary, normalise
-from graft.render.text import LINE_WIDTH, count, omitted
+from graft.render.text import LINE_WIDTH, count, omitted, place
 
 _SECONDS_PER_FILE = 10
 _LEADING_CONTEXT = 40
@@ -106,8 +106,7 @@ def render(result: dict[str, Any], options: Options) -> str:
     for hit in result["hits"]:
         if group != (hit["path"], hit["name"]):
             group = (hit["path"], hit["name"])
-            symbol = "" if hit["name"] == hit["path"] else f" {hit['name']}"
-            lines.append(f"{hit['path']}:{hit['line']}{symbol}")
+            lines.append(place(hit))
         lines.append(f"  {hit['line']}: {hit['text']}")
     if result["omitted"]:
         advice = f"{count(result['files'], 'file')} match; raise --limit or narrow with --in PATH"

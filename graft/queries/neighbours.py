@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from graft.model.command import Row
 from graft.model.facts import CALLS, FILE, IMPORTS, OVERRIDES, TEST, USES
 from graft.model.graph import Edge, Node
 from graft.model.roles import PRODUCTION
 from graft.model.roles import TEST as TEST_FILE
-from graft.render.hits import Row, headline, place
-from graft.render.text import count
+from graft.render.hits import headline
+from graft.render.text import count, place
 
 if TYPE_CHECKING:
     from graft.index.view import View

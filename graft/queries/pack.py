@@ -1,13 +1,14 @@
 """`graft pack`: the source, neighbours and tests that a task needs, within a budget."""
 
 from graft.index.context import Context
-from graft.model.command import Command, Options
+from graft.model.command import Command, Options, Row
 from graft.model.graph import Node
 from graft.queries.ask import TEXT, require_text
 from graft.queries.neighbours import is_hub, listed, neighbours, neighbours_text
 from graft.rank.search import search
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
-from graft.render.hits import NO_MATCH, WEAK_MATCH, Row, hit_row, hit_text, place, with_source
+from graft.render.hits import NO_MATCH, WEAK_MATCH, hit_row, hit_text, with_source
+from graft.render.text import place
 
 _TOKENS_PER_HIT, _FEWEST_HITS, _MOST_HITS = 160, 3, 60
 _WITH_NEIGHBOURS = 3

@@ -7,7 +7,7 @@ from graft.model.command import Command, Options, Param
 from graft.model.facts import CALLS, EDGE_KINDS, FILE, REFERENCES, TYPE_KINDS
 from graft.model.graph import INFERRED, Edge, Node
 from graft.queries.lookup import find_symbols
-from graft.render.text import clip, count
+from graft.render.text import count, place, quoted
 
 
 def run(context: Context, source: str, target: str) -> dict[str, Any]:
@@ -19,9 +19,9 @@ def run(context: Context, source: str, target: str) -> dict[str, Any]:
         chain = _shortest(context, starts, ends, {CALLS, REFERENCES})
     steps: list[dict[str, Any]] = []
     for edge in chain or ():
-        text = "".join(context.view.lines(edge.source.path)[edge.line - 1 : edge.line])
+        text = quoted(context.view.lines(edge.source.path), edge.line)
         step = {"path": edge.source.path, "name": graph.name(edge.source), "line": edge.line}
-        step.update(text=clip(text.strip()), kind=EDGE_KINDS[edge.kind], confidence=edge.confidence)
+        step.update(text=text, kind=EDGE_KINDS[edge.kind], confidence=edge.confidence)
         steps.append({**step, "via": graph.name(edge.via)} if edge.via else step)
     if chain is not None:
         steps.append(graph.row(chain[-1].target if chain else min(ends.intersection(starts))))
@@ -79,8 +79,8 @@ def render(result: dict[str, Any], options: Options) -> str:
         marks = [step["kind"]] * (step["kind"] != "calls")
         marks += [f"via {step['via']}"] if "via" in step else []
         mark = f" [{', '.join(marks)}]" if marks else ""
-        lines.append(f"  {step['path']}:{step['line']} {step['name']}{mark}  {step['text']}")
-    return "\n".join([*lines, f"  {end['path']}:{end['line']} {end['name']}"])
+        lines.append(f"  {place(step)}{mark}  {step['text']}")
+    return "\n".join([*lines, f"  {place(end)}"])
 
 
 COMMAND = Command(

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING
 
 from graft.index.context import Context
 from graft.llm.texts import marked, written
-from graft.model.command import Command, Options, Param
+from graft.model.command import Command, Options, Param, Row
 from graft.model.errors import GraftError, NotFound
 from graft.model.facts import ABSTRACT, FILE, HIDDEN
 from graft.model.graph import Node
 from graft.model.roles import PRODUCTION
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
-from graft.render.hits import Row
 from graft.render.text import clip, count
 from graft.resolve.describe import Descriptions
 

@@ -1,7 +1,7 @@
 """`graft symbol`: one definition's source, with its callers and callees."""
 
 from graft.index.context import Context
-from graft.model.command import Command, Options, Param
+from graft.model.command import Command, Options, Param, Row
 from graft.model.errors import NotFound
 from graft.model.facts import FILE
 from graft.model.graph import Node
@@ -9,8 +9,8 @@ from graft.queries.lookup import find_symbols
 from graft.queries.neighbours import listed, neighbours, neighbours_text
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
 from graft.render.excerpt import Excerpt
-from graft.render.hits import Row, hit_text, place
-from graft.render.text import omitted
+from graft.render.hits import hit_text
+from graft.render.text import omitted, place
 
 _MOST_SHOWN = 4
 """With more definitions of a name than this, the answer lists them instead."""

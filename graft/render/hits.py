@@ -1,21 +1,20 @@
 """Ranked symbols as rows, and as text. `ask`, `pack` and the prompt hook share these."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from graft.index.homes import homes_of
 from graft.llm.texts import marked, written
+from graft.model.command import Row
 from graft.model.facts import CALLABLE_KINDS, FILE
 from graft.model.graph import Node
 from graft.render.budget import size
 from graft.render.excerpt import Excerpt, numbered
-from graft.render.text import LINE_WIDTH, clip
+from graft.render.text import LINE_WIDTH, clip, place
 from graft.resolve.describe import Descriptions
 
 if TYPE_CHECKING:
     from graft.index.view import View
-
-Row = dict[str, Any]
 
 WEAK_MATCH = "Nothing matches well; these are the nearest. Try other words, or graft grep."
 NO_MATCH = "Nothing matches. Try other words, graft grep for exact text, or graft map."
@@ -30,11 +29,6 @@ class Ranked(Protocol):
 
     @property
     def lines(self) -> list[int]: ...
-
-
-def place(row: Row) -> str:
-    name = "" if row["name"] == row["path"] else f" {row['name']}"
-    return f"{row['path']}:{row['line']}{name}"
 
 
 def headline(row: Row, width: int = LINE_WIDTH) -> str:

@@ -1,6 +1,9 @@
 """Small pieces that every rendering shares."""
 
 import re
+from collections.abc import Sequence
+
+from graft.model.command import Row
 
 LINE_WIDTH = 160
 """Source lines are cut here, so that a minified file cannot flood an answer."""
@@ -18,6 +21,16 @@ def printable(text: str) -> str:
 
 def clip(text: str, width: int = LINE_WIDTH) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def quoted(lines: Sequence[str], line: int) -> str:
+    """One line of a file, as a row's `text`."""
+    return clip("".join(lines[line - 1 : line]).strip())
+
+
+def place(row: Row) -> str:
+    name = "" if row["name"] == row["path"] else f" {clip(row['name'])}"
+    return f"{row['path']}:{row['line']}{name}"
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -10,7 +10,6 @@ import sys
 import time
 from typing import Any
 
-from graft.git.process import ELSEWHERE
 from graft.git.repo import Repo
 from graft.model.text import CHARACTERS_PER_TOKEN, tokens
 
@@ -88,17 +87,8 @@ def _append(place: str, line: bytes) -> int:
 
 
 def _settle_later(repo: Repo) -> None:
-    import subprocess
+    from graft.index.background import detach
 
-    # -P: a folder named graft in the user's repository must not stand in for this package.
-    child = subprocess.Popen(
-        [sys.executable, "-P", "-m", "graft", "savings"],
-        cwd=repo.root,
-        env={name: value for name, value in os.environ.items() if name not in ELSEWHERE},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
+    child = detach("graft", "-C", repo.root, "savings")
     if sys.platform != "win32":
-        os.setpriority(os.PRIO_PROCESS, child.pid, 10)
+        os.setpriority(os.PRIO_PROCESS, child, 10)

@@ -1,10 +1,10 @@
 """The ledger's JSON files, each of which names the version of its format."""
 
 import json
-import os
 from typing import Any
 
 from graft.model.errors import GraftError
+from graft.store.files import publish
 
 VERSION = 1
 
@@ -26,10 +26,4 @@ def load(path: str) -> dict[str, Any] | None:
 
 
 def save(path: str, content: dict[str, Any]) -> None:
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    draft = f"{path}.{os.getpid()}.tmp"
-    with open(draft, "w", encoding="ascii") as file:
-        json.dump({**content, "version": VERSION}, file)
-        file.flush()
-        os.fsync(file.fileno())
-    os.replace(draft, path)
+    publish(path, json.dumps({**content, "version": VERSION}).encode(), durable=True)

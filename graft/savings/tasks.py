@@ -11,9 +11,10 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from graft.change.review import changes_between
+from graft.git.process import fields
 from graft.index.context import Context
 from graft.index.view import View
-from graft.languages import dialect_of
+from graft.languages import SCRIPT, dialect_of
 from graft.model.errors import GraftError
 from graft.model.facts import CALLABLE_KINDS, TYPE_KINDS
 from graft.model.graph import Node
@@ -65,8 +66,7 @@ def from_history(context: Context, seed: int) -> Iterator[Task]:
         if len(subject.split()) < FEWEST_WORDS or _CHORE.search(subject):
             continue
         names = context.repo.git("diff-tree", "-r", "-z", "--name-only", parent, commit)
-        paths = os.fsdecode(names).split("\0")[:-1]
-        sources = [p for p in paths if dialect_of(p) not in ("", "script")]
+        sources = [path for path in fields(names) if dialect_of(path) not in ("", SCRIPT)]
         if not 0 < sum(role_of(path) == PRODUCTION for path in sources) <= MOST_FILES:
             continue
         before = _at(context, parent)

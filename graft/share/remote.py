@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from graft.git.objects import blob_id
-from graft.git.process import Output
+from graft.git.process import Output, fields
 from graft.git.reachable import present
 from graft.git.repo import Repo
 from graft.model.errors import GraftError
@@ -63,7 +63,7 @@ class Remote:
 
     def _rewritten(self) -> "Remote":
         rules = self.repo.attempt("config", "-z", "--get-regexp", r"^url\..*\.pushinsteadof$")
-        pairs = [rule.partition("\n")[::2] for rule in os.fsdecode(rules.stdout).split("\0")[:-1]]
+        pairs = [rule.partition("\n")[::2] for rule in fields(rules.stdout)]
         fitting = [(key, start) for key, start in pairs if self.address.startswith(start)]
         if not fitting:
             return self

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from typing import Any
 
 from graft.change.sides import Sides
 from graft.index.context import Context
+from graft.model.command import Row
 from graft.model.facts import FILE
 from graft.model.graph import Node
 from graft.queries.blast.wording import Report, chain, origin
@@ -13,7 +13,6 @@ from graft.render.text import count
 from graft.viewer.document import graph_document, naming
 from graft.viewer.page import assemble
 
-Row = dict[str, Any]
 _SECTIONS = ("changed", "broken", "impacted", "tests")
 _LONGEST_DIFF = 20_000
 """In lines. Comparing them takes quadratic time at worst."""

@@ -18,6 +18,7 @@ from graft.index.view import View
 from graft.model.errors import GraftError
 from graft.model.roles import PRODUCTION, TEST
 from graft.render.text import printable
+from graft.store.files import publish
 from graft.viewer.document import graph_document, naming
 
 _ASSETS = Path(__file__).parent / "assets"
@@ -55,19 +56,13 @@ def assemble(document: dict[str, Any], view: View, source_paths: Iterable[str]) 
 
 def write(folder: str, page: str) -> str:
     """Save the page as `index.html`, unless that would replace a file of someone else's."""
-    path = Path(folder, "index.html")
+    path = Path(folder, "index.html").absolute()
     try:
         if path.exists():
             with path.open("rb") as existing:
                 if _OUR_MARK not in existing.read(2_000):
                     raise GraftError(f"{path} exists and is not graft's; choose another folder")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".index.{os.getpid()}.tmp")
-        try:
-            draft.write_text(page, encoding="utf-8")
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        publish(str(path), page.encode())
     except OSError as error:
         raise GraftError(f"cannot write {path}: {error.strerror}; choose another folder") from None
     return os.path.abspath(path)

@@ -8,7 +8,6 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from graft.git.repo import Repo
 from graft.model.errors import GraftError
 
-PROVIDERS = ("openai", "anthropic", "command")
 ENDPOINTS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
 _SHORTEST_SECRET = 6
 """A shorter key is a placeholder for a local server, and hiding it would garble messages."""

@@ -9,7 +9,7 @@ from graft.change.review import Bounds, Review
 from graft.change.runners import commands
 from graft.change.sides import ends_of, views
 from graft.index.context import Context
-from graft.model.command import Command, Options, Param
+from graft.model.command import Command, Options, Param, depth_param, read_depth
 from graft.model.errors import GraftError
 from graft.queries.blast.wording import Report
 
@@ -29,7 +29,7 @@ def run(
 ) -> Report:
     if range is not None and base is not None:
         raise GraftError("--base and the range both name the older side; give one of them")
-    bounds = Bounds(depth=_depth(depth))
+    bounds = Bounds(depth=read_depth(depth))
     bounds = bounds._replace(rows=limit or bounds.rows)
     if not context.scope:
         # Going on would only count tests that no row can show, at twice the cost.
@@ -64,14 +64,6 @@ def run(
     }
 
 
-def _depth(text: str) -> int | None:
-    if text == "all":
-        return None
-    if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text)):
-        raise GraftError(f"--depth must be a number from 1 up, or all, not {text!r}")
-    return int(text)
-
-
 def render(report: Report, options: Options) -> str:
     if options["format"] == "json":
         return json.dumps(report)
@@ -97,14 +89,7 @@ COMMAND = Command(
         ),
         Param("base", str, "The same as giving REV.", metavar="REV"),
         Param("staged", bool, "Take the index as the newer side.", False),
-        Param(
-            "depth",
-            str,
-            "How far to follow dependents. Tests are found at any depth.",
-            "2",
-            flags=("-d", "--depth"),
-            metavar="N|all",
-        ),
+        depth_param("How far to follow dependents. Tests are found at any depth.", "2"),
         Param("limit", int, "The most rows in each section.", metavar="N", minimum=1),
         Param(
             "format",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from graft.change.compare import Row
+from graft.model.text import fence
 from graft.queries.blast import mermaid
 from graft.queries.blast import wording as w
 from graft.render import markdown
@@ -60,7 +61,7 @@ def _comment(report: w.Report, most: int) -> str:
             items += [f"- {code(area)}", *("  " + _chain(row) for row in members)]
         fold(
             f"Impacted ({totals['impacted']:,})",
-            _fenced("mermaid", mermaid.render(report, min(most, 25))) if rows else "",
+            fence(mermaid.render(report, min(most, 25)), "mermaid") if rows else "",
             listing("impacted", items, len(rows)),
             w.unresolved(report) if report["unresolved"] else "",
         )
@@ -116,9 +117,4 @@ def _commands(commands: Sequence[Row], most: int) -> str:
     lines = [command["command"] for command in commands[: -(-most // 5)]]
     if left := len(commands) - len(lines):
         lines.append(f"# {count(left, 'more command')} in graft blast --json")
-    return _fenced("sh", "\n".join(lines)) if lines else ""
-
-
-def _fenced(language: str, text: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text}\n{fence}"
+    return fence("\n".join(lines), "sh") if lines else ""

@@ -8,14 +8,13 @@ from functools import cache
 from graft.index.context import Context
 from graft.index.usage import Tally, Usage, stored
 from graft.llm.texts import concepts_in
-from graft.model.command import Command, Options
+from graft.model.command import Command, Options, Row
 from graft.model.facts import IMPORTS, OVERRIDES, TYPE_KINDS, VALUE_KINDS
 from graft.model.roles import PRODUCTION
 from graft.queries.map.entries import entry_points
 from graft.queries.map.folders import Tree, dependencies
 from graft.queries.map.text import map_text
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
-from graft.render.hits import Row
 from graft.resolve.describe import Descriptions
 
 _COUNTED_AFRESH, _SAMPLE, _SAMPLE_IN_A_HOOK = 300, 300, 25

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from graft.languages.manifests import dig, read_json, read_toml
+from graft.model.command import Row
 from graft.model.facts import CALLABLE_KINDS, DEFINES
 from graft.model.roles import PRODUCTION
-from graft.render.hits import Row
 from graft.resolve.describe import Descriptions
 
 if TYPE_CHECKING:

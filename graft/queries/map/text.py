@@ -1,8 +1,8 @@
 """The map as text."""
 
 from graft.llm.texts import marked
-from graft.render.hits import Row, place
-from graft.render.text import clip, count
+from graft.model.command import Row
+from graft.render.text import clip, count, place
 
 _CONCEPT_WIDTH = 130
 _SOURCES = {
