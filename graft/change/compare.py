@@ -1,11 +1,14 @@
 """Comparing the symbols of two views."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from graft import __version__
 from graft.change.renames import Matcher
 from graft.change.source import Source, Statement
+from graft.languages import dialect_of, version
 from graft.model.facts import FILE
 from graft.model.graph import Node
 
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
 ADDED, REMOVED, RENAMED, MOVED = "added", "removed", "renamed", "moved"
 SIGNATURE, BODY = "signature", "body"
 Row = dict[str, Any]
+_CACHE, _CACHED_BYTES, _CACHED_FILES = "edits", 16_000, 64
 
 
 class Change(NamedTuple):
@@ -85,8 +89,7 @@ class Difference:
         pairs = _pair_by_name(old, new) if old and new else {}
         if old and new:
             self._edited(Node(path, FILE), Node(path, FILE))
-        for was, now in pairs.items():
-            self._edited(Node(path, was), Node(path, now))
+            self._compare_pairs(path, pairs)
         kept = set(pairs.values())
         removed = [index for index in old.visible if index not in pairs] if old else []
         if old and new and self.after.has_errors(path) and not self.before.has_errors(path):
@@ -97,6 +100,24 @@ class Difference:
         self._added += [Node(path, n) for n in new.visible if n not in kept] if new else []
         for _, sources in sides:
             sources[path].release()
+
+    def _compare_pairs(self, path: str, pairs: dict[int, int]) -> None:
+        """Most files of a change stay as they are between two runs, so large ones are cached."""
+        index, start = self.after.index, len(self.changes)
+        dialect = dialect_of(path)
+        blobs = (self.before.oid(path), self.after.oid(path))
+        key = " ".join([__version__, dialect, str(version(dialect)), *blobs])
+        is_large = len(self.new[path].text) > _CACHED_BYTES
+        if is_large and (known := index.cached(_CACHE, key)):
+            self.successors.update((Node(path, was), Node(path, now)) for was, now in pairs.items())
+            for edit, was, now in json.loads(known):
+                self.changes.append(Change(edit, Node(path, was), Node(path, now)))
+            return
+        for was, now in pairs.items():
+            self._edited(Node(path, was), Node(path, now))
+        if is_large and len(self.paths) <= _CACHED_FILES:
+            edits = [(c.change, c.old.index, c.node.index) for c in self.changes[start:] if c.old]
+            index.remember(_CACHE, key, json.dumps(edits).encode(), _CACHED_FILES)
 
     def _edited(self, was: Node, now: Node, unless_edited: str = "") -> None:
         """Record a symbol that both sides have."""

@@ -3,6 +3,7 @@
 import pytest
 
 from graft.change.review import changes_between
+from graft.change.source import Source
 
 CART = '''\
 """Carts."""
@@ -160,3 +161,12 @@ def test_an_empty_file_has_its_own_row(changed):
 def test_deep_nesting_is_still_compared(changed):
     text = "def f(a):\n    return " + "[" * 700 + "a" + "]" * 700 + "\n"
     assert changed({"a.py": text}, {"a.py": ("[a]", "[2]")}) == {("f", "body")}
+
+
+def test_a_large_file_is_parsed_once_for_each_pair_of_blobs(changed, monkeypatch):
+    files = {"cart.py": CART + "# Padding.\n" * 2000}
+    edit, expected = {"cart.py": ("rate=0", "rate=1")}, {("Cart.total", "signature")}
+    assert changed(files, edit) == expected
+    assert changed(files, {"cart.py": ("= 10", "= 11")}) == {("LIMIT", "body")}
+    monkeypatch.delattr(Source, "root")
+    assert changed(files, edit) == expected
