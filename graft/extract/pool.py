@@ -29,6 +29,8 @@ _BYTES_IN_FLIGHT = 6 << 20
 """A syntax tree takes some fifty times its source, so large files are not parsed side by side."""
 _RETIRE_AFTER_BYTES = 2 << 20
 """The allocator keeps what a large tree took, so its worker is replaced."""
+_LIFETIME_BYTES = 24 << 20
+"""A worker's heap also creeps up with all that it has parsed."""
 HANG_SECONDS = 180.0
 
 
@@ -80,7 +82,7 @@ def run(
                 finished = []
             else:
                 finished = list(zip([job[0] for job in chunk], results or [None], strict=True))
-            if results is None or worker.load > _RETIRE_AFTER_BYTES:
+            if results is None or worker.is_spent:
                 worker.stop()
                 crew.remove(worker)
     finally:
@@ -120,6 +122,7 @@ class _Worker:
     def __init__(self, work: Work, fresh: bool) -> None:
         self.chunk: list[Job] = []
         self.load, self.since, self.is_retry = 0, 0.0, False
+        self._lifetime = 0
         if can_fork() and not fresh:
             self._fork(work)
         else:
@@ -156,11 +159,16 @@ class _Worker:
         self._input, self._output = child.stdin, child.stdout
         self.kill, self._reap = child.kill, child.wait
 
+    @property
+    def is_spent(self) -> bool:
+        return self.load > _RETIRE_AFTER_BYTES or self._lifetime > _LIFETIME_BYTES
+
     def fileno(self) -> int:
         return int(self._output.fileno())
 
     def give(self, chunk: list[Job], is_retry: bool) -> None:
         self.chunk, self.load, self.is_retry = chunk, _load(chunk), is_retry
+        self._lifetime += self.load
         self.since = time.monotonic()
         with suppress(BrokenPipeError):  # `take` finds that it died.
             _send(self._input, chunk)

@@ -234,6 +234,12 @@ def test_a_crash_or_a_hang_costs_one_job(monkeypatch):
     }
 
 
+def test_workers_are_replaced_before_they_grow(monkeypatch):
+    monkeypatch.setattr(pool._Worker, "_spawn", pool._Worker._fork)
+    jobs = ((n, bytes(1 << 20)) for n in range(60))
+    assert len({pid for _, pid in pool.run(lambda label, data: os.getpid(), jobs, 1)}) == 3
+
+
 def test_a_grammar_that_crashes_costs_one_file(shop, monkeypatch):
     extract, here = facts.extract, os.getpid()
 
