@@ -10,13 +10,13 @@ default or an inherited one takes over, and nothing is broken.
 """
 
 import argparse
-import gzip
-import json
 import random
 import re
 from collections import Counter, defaultdict
 from itertools import cycle
 from pathlib import Path
+
+from edge_corpora import load_truth
 
 from graft.api.execute import execute
 
@@ -75,7 +75,7 @@ def main() -> None:
     parser.add_argument("--mutations", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    truth = json.loads(gzip.decompress(args.truth.read_bytes()))
+    truth = load_truth(args.truth)
     definitions, calls = truth["definitions"], called_functions(truth)
     drawn = random.Random(args.seed).sample(sorted(calls), len(calls))
     execute("build", str(args.clone), {}, face="api")

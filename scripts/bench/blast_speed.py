@@ -7,13 +7,11 @@ add a statement to a random function in each of five random files.
 
 import argparse
 import ast
-import os
 import random
-import resource
 import subprocess
-import time
 from pathlib import Path
-from statistics import median
+
+from processes import measure, typical
 
 HUBS = {
     "django/db/models/query.py": ("        limit = None\n", "        limit = 0\n"),
@@ -28,16 +26,10 @@ HUBS = {
 QUESTION = "where is the CSRF token checked"
 
 
-def measure(clone: Path, runs: int, *words: str) -> tuple[float, float, str]:
-    """Median wall and CPU milliseconds after one run to warm up, and the first line printed."""
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    walls, cpus = [], []
-    for _ in range(runs + 1):
-        started, used = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        output = subprocess.check_output(["graft", *words], cwd=clone, env=env, text=True)
-        walls.append(time.perf_counter() - started)
-        cpus.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used)
-    return 1000 * median(walls[1:]), 1000 * median(cpus[1:]), output.partition("\n")[0]
+def timed(clone: Path, runs: int, *words: str) -> tuple[float, float, str]:
+    """Median wall and CPU milliseconds, and the first line printed."""
+    cost = typical(lambda: measure(clone, "graft", *words), runs)
+    return 1000 * cost.wall, 1000 * cost.cpu, cost.output.partition("\n")[0]
 
 
 def random_change(clone: Path, seed: int) -> dict[str, str]:
@@ -69,8 +61,8 @@ def main() -> None:
         try:
             for path, text in change.items():
                 (clone / path).write_text(text)
-            wall, cpu, summary = measure(clone, args.runs, "blast")
-            ask_wall, ask_cpu, _ = measure(clone, args.runs, "ask", QUESTION)
+            wall, cpu, summary = timed(clone, args.runs, "blast")
+            ask_wall, ask_cpu, _ = timed(clone, args.runs, "ask", QUESTION)
         finally:
             for path, data in originals.items():
                 (clone / path).write_bytes(data)

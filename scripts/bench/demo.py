@@ -6,7 +6,7 @@ import json
 import subprocess
 from pathlib import Path
 
-WAYS = ("pack", "grep", "grep_cut")
+from graft.savings.bench import WAYS
 
 
 def main() -> None:

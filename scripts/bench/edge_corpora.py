@@ -1,6 +1,8 @@
 """Fetching the code that a truth file judges, from a package registry or a clone."""
 
+import gzip
 import hashlib
+import json
 import re
 import subprocess
 import sys
@@ -9,6 +11,11 @@ import tempfile
 from pathlib import Path
 
 from retrieval_corpora import sdist
+
+
+def load_truth(path: Path) -> dict:
+    data = path.read_bytes()
+    return json.loads(gzip.decompress(data) if path.suffix == ".gz" else data)
 
 
 def run(command: str | list, cwd: Path) -> bytes:

@@ -6,7 +6,6 @@ and committed to a fresh repository. edge_judge.py has the rules; edge_truth.py 
 """
 
 import argparse
-import gzip
 import json
 import random
 import shutil
@@ -14,7 +13,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from edge_corpora import materialise, run
+from edge_corpora import load_truth, materialise, run
 from edge_judge import WRONG, Judge
 
 TIERS = {"exact": {"exact"}, "exact+inferred": {"exact", "inferred"}}
@@ -54,11 +53,6 @@ def print_misses(judge: Judge, repo: Path, limit: int) -> None:
         show(f"false [{edge['confidence']}]", source["path"], line, target)
     for call in sample([call for edge, call in judge.expected.items() if edge not in found]):
         show(f"missed [{call['shape']}]", call["path"], call["line"], judge.defs[call["to"]])
-
-
-def load_truth(path: Path) -> dict:
-    data = path.read_bytes()
-    return json.loads(gzip.decompress(data) if path.suffix == ".gz" else data)
 
 
 def main() -> None:

@@ -7,29 +7,25 @@ median time of each hook's whole process. It edits one file of the clone and put
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import time
 import uuid
 from pathlib import Path
 
+from processes import environment, measure_hook
+
 PROMPTS = Path(__file__).with_name("prompts")
 EDITED = "django/middleware/csrf.py"
 OLD, NEW = "def _check_token(self, request):", "def _check_token(self, request, strict):"
 QUESTION = "where is the CSRF token checked?"
-ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
 
 
 def hook(root, event, **fields):
     """The context that the hook adds in a new conversation, and the seconds that it takes."""
-    payload = {"hook_event_name": event, "session_id": uuid.uuid4().hex, "cwd": str(root), **fields}
-    started = time.perf_counter()
-    output = subprocess.check_output(
-        ["graft", "hook"], input=json.dumps(payload), text=True, env=ENVIRONMENT
-    )
-    seconds = time.perf_counter() - started
-    return output and json.loads(output)["hookSpecificOutput"]["additionalContext"], seconds
+    cost = measure_hook(root, event, **fields)
+    output = cost.output
+    return output and json.loads(output)["hookSpecificOutput"]["additionalContext"], cost.wall
 
 
 def read_prompts(path):
@@ -88,7 +84,7 @@ def time_hooks(root, runs):
 
 def time_server(root, runs):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(["graft", "mcp"], cwd=root, env=ENVIRONMENT, **pipes) as server:
+    with subprocess.Popen(["graft", "mcp"], cwd=root, env=environment(), **pipes) as server:
 
         def request(method, **params):
             started = time.perf_counter()
@@ -115,7 +111,7 @@ def main():
     parser.add_argument("--runs", type=int, default=15)
     parser.add_argument("--verbose", action="store_true", help="list the misjudged prompts")
     args = parser.parse_args()
-    subprocess.run(["graft", "build"], cwd=args.clone, env=ENVIRONMENT, check=True)
+    subprocess.run(["graft", "build"], cwd=args.clone, env=environment(), check=True)
     if args.only != "time":
         for path in args.prompts:
             score(args.clone, path, args.verbose)

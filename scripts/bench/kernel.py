@@ -10,11 +10,9 @@ The cache of each repository that is named is deleted first. To make one of Linu
 
 import argparse
 import json
-import statistics
-import uuid
 from pathlib import Path
 
-from processes import measure
+from processes import measure, measure_hook, typical
 
 from graft.index.context import Context
 
@@ -38,22 +36,16 @@ def cold_build(repository):
 
 
 def warm_queries(repository, question):
-    def prompt():
-        event = {"hook_event_name": "UserPromptSubmit", "session_id": str(uuid.uuid4())}
-        payload = json.dumps({**event, "cwd": str(repository), "prompt": question})
-        return measure(repository, "graft", "hook", stdin=payload)
-
     steps = {
         "git status": lambda: measure(repository, "git", "status"),
         "ask": lambda: measure(repository, "graft", "ask", question),
-        "prompt hook": prompt,
+        "prompt hook": lambda: measure_hook(repository, "UserPromptSubmit", prompt=question),
     }
     base = None
     for name, step in steps.items():
-        costs = [step() for _ in range(8)][1:]
-        wall, cpu = (statistics.median(column) for column in list(zip(*costs, strict=True))[:2])
+        wall, cpu, _, output = typical(step, 7)
         base = base or wall
-        silent = "" if costs[-1].output.strip() else "; it said nothing"
+        silent = "" if output.strip() else "; it said nothing"
         print(
             f"  {name:12}{wall:.3f} s wall, {cpu:.3f} s CPU, {wall / base:.2f}x git status{silent}"
         )

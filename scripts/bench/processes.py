@@ -1,12 +1,15 @@
 """Running a command as a user would, and measuring it with all of its child processes."""
 
 import contextlib
+import json
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import uuid
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,8 +30,13 @@ def resident_mb(pid):
     return 0
 
 
+def environment():
+    """With compiled bytecode, as users have it."""
+    return {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
+
 def measure(cwd, *argv, stdin="", watch_memory=False):
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    env = environment()
     before, started, peak = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter(), 0
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         streams = {"stdin": subprocess.PIPE, "stdout": output, "stderr": subprocess.STDOUT}
@@ -45,3 +53,18 @@ def measure(cwd, *argv, stdin="", watch_memory=False):
     if child.returncode:
         sys.exit(f"{' '.join(map(str, argv))} failed: {text[-800:]}")
     return Cost(wall, sum(after[:2]) - sum(before[:2]), peak, text)
+
+
+def measure_hook(root, event, **fields):
+    """An agent's hook, in a new conversation."""
+    payload = {"hook_event_name": event, "session_id": uuid.uuid4().hex, "cwd": str(root), **fields}
+    return measure(root, "graft", "hook", stdin=json.dumps(payload))
+
+
+def typical(step, runs):
+    """A step's median times after one run to warm up, with its last output."""
+    costs = [step() for _ in range(runs + 1)][1:]
+    return costs[-1]._replace(
+        wall=statistics.median(cost.wall for cost in costs),
+        cpu=statistics.median(cost.cpu for cost in costs),
+    )
