@@ -8,7 +8,6 @@ from typing import Any
 from graft.deep.concepts import Concepts
 from graft.deep.groups import Groups
 from graft.deep.jobs import Job, Runner
-from graft.deep.run import complaint
 from graft.deep.summaries import Budget, Order, Summaries
 from graft.index.context import Context
 from graft.index.view import View
@@ -23,11 +22,13 @@ from graft.llm.records import CONCEPT, FILE_TEXT, SYMBOL_TEXT
 from graft.model.command import Options
 from graft.model.errors import GraftError
 from graft.model.roles import PRODUCTION
+from graft.render.text import count, omitted
 from graft.store.lock import Lock
 
 _CONTEXT, _LEAST_CONTEXT = 16_000, 2_000
 _CONCURRENCY, _MOST_CONCURRENCY = 4, 64
 _SUBJECTS_SHOWN = 20
+_CAUSES_SHOWN = 5
 
 
 def enrich(context: Context, view: View, options: Options) -> dict[str, Any]:
@@ -77,7 +78,7 @@ def _enrich(context: Context, view: View, options: Options) -> dict[str, Any]:
         if not options["dry_run"]:
             Notebook(view, reader).save()
     if result["failed"]:
-        context.warn(complaint(result))
+        context.warn(_complaint(result))
     return result
 
 
@@ -170,3 +171,16 @@ def _spend(
         "limited": meter.exhausted,
         "interrupted": interrupted,
     }
+
+
+def _complaint(result: dict[str, Any]) -> str:
+    """The failures of a run, for standard error."""
+    lines = [f"error: {count(result['failed'], 'request')} failed; run again to retry"]
+    for failure in result["failures"][:_CAUSES_SHOWN]:
+        more = f" and {failure['count'] - 1:,} more" * (failure["count"] > 1)
+        lines.append(f"  {failure['subjects'][0]}{more}: {failure['cause']}")
+    if (rest := len(result["failures"]) - _CAUSES_SHOWN) > 0:
+        lines.append("  " + omitted(rest, "cause", "--json lists them"))
+    if result["stopped"]:
+        lines.append(f"stopped early: {result['stopped']}")
+    return "\n".join(lines)

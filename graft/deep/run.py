@@ -25,7 +25,7 @@ PARAMS = (
 )
 EXAMPLES = ("graft build --deep --dry-run", "graft build --deep --command 'claude -p' --in src")
 _INTERRUPTED = 130
-_CAUSES_SHOWN, _PATHS_SHOWN = 5, 10
+_PATHS_SHOWN = 10
 
 
 def wanted(options: Options) -> bool:
@@ -77,19 +77,6 @@ def render(result: dict[str, Any]) -> str:
         lines.append(f"--max-tokens leaves no room for the next request; {advice}")
     if result["interrupted"]:
         lines.append("interrupted; what had arrived is saved, so run again to go on")
-    return "\n".join(lines)
-
-
-def complaint(result: dict[str, Any]) -> str:
-    """The failures of a run, for standard error."""
-    lines = [f"error: {count(result['failed'], 'request')} failed; run again to retry"]
-    for failure in result["failures"][:_CAUSES_SHOWN]:
-        more = f" and {failure['count'] - 1:,} more" * (failure["count"] > 1)
-        lines.append(f"  {failure['subjects'][0]}{more}: {failure['cause']}")
-    if (rest := len(result["failures"]) - _CAUSES_SHOWN) > 0:
-        lines.append("  " + omitted(rest, "cause", "--json lists them"))
-    if result["stopped"]:
-        lines.append(f"stopped early: {result['stopped']}")
     return "\n".join(lines)
 
 

@@ -101,6 +101,13 @@ class Builder:
     def instance(self, named: int, *arguments: int) -> int:
         return self.expr(f.INSTANCE, named, *arguments) if named else 0
 
+    def of_type(self, named: int, arguments: Iterable[int] = ()) -> int:
+        """As `instance`, for a name that may be a type parameter's, which is a value already."""
+        return named if self.exprs[named][0] == f.TYPEVAR else self.instance(named, *arguments)
+
+    def first(self, choices: Sequence[int]) -> int:
+        return choices[0] if len(choices) == 1 else self.expr(f.FIRST, *choices)
+
     def foreign(self, name: str, *arguments: int) -> int:
         return self.expr(f.FOREIGN, name, *arguments)
 

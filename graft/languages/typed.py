@@ -1,6 +1,6 @@
 """What the class-based languages with declared types share: Java, Kotlin, C# and their kin."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import ClassVar
 
@@ -117,9 +117,6 @@ class TypedWalker(Walker):
             named = local
         self.use(f.REFERENCES, named, line)
         return named
-
-    def of_type(self, named: int, arguments: Iterable[int] = ()) -> int:
-        return named if self.exprs[named][0] == f.TYPEVAR else self.instance(named, *arguments)
 
     def generic(self, symbol: Draft, variables: Sequence[tuple[str, Sequence[Node]]]) -> None:
         """Declare a symbol's type parameters, each with its bounds."""

@@ -20,7 +20,7 @@ def find_symbols(context: Context, text: str) -> list[Node]:
     paths, name = _split(context, text)
     if paths and not name:
         found = [Node(path, FILE) for path in paths]
-    elif paths and name.isdecimal():
+    elif paths and name.isdecimal() and len(name) < 10:
         found = [view.graph.at(path, int(name)) for path in paths]
         found = [node for node in found if 0 < int(name) <= len(view.lines(node.path))]
         if not found:

@@ -85,7 +85,10 @@ def test_a_mistyped_symbol_gets_suggestions(shop, symbol, suggestion):
     assert caught.value.suggestions[0] == suggestion
 
 
-@pytest.mark.parametrize("options", [{"symbol": " "}, {"symbol": "tax_rate", "depth": "0"}])
+@pytest.mark.parametrize(
+    "options",
+    [{"symbol": " "}, *({"symbol": "tax_rate", "depth": depth} for depth in ("0", "9" * 5000))],
+)
 def test_bad_arguments_are_refused(shop, options):
     with pytest.raises(GraftError, match=r"SYMBOL|--depth") as caught:
         shop.ask("callers", **options)
@@ -168,3 +171,9 @@ def test_worker_processes_make_the_same_snapshot_as_one_process(shop, monkeypatc
         monkeypatch.setattr(digest.pool, "worker_count", lambda: 2)
         monkeypatch.setattr(digest.Digester, "digest", None)
         assert list(digest.digests(context.view)) == alone
+
+
+@pytest.mark.parametrize("digits", [3, 5000])
+def test_a_line_beyond_the_file_is_not_found(shop, digits):
+    with pytest.raises(NotFound, match=r"shop/tax\.py"):
+        shop.ask("callers", symbol="shop/tax.py:" + "9" * digits)

@@ -186,3 +186,11 @@ def test_version_1_opens_whole_and_a_newer_one_is_left_alone(folder):
         (place / "totals.json").write_text(content)
         assert complaint in folder.refuses("savings")
         assert (place / "totals.json").read_text() == content
+
+
+def test_a_grown_journal_is_settled_in_the_background(shop, monkeypatch):
+    monkeypatch.setattr(ledger, "SETTLE_EVERY", 1)
+    ledger.record(Repo(str(shop.root)), "cli", "ask", 7, ledger.MISS)
+    totals = shop.root / ".git/graft/ledger/totals.json"
+    assert eventually(totals.exists, 60)
+    assert [row["returned"] for row in json.loads(totals.read_text())["rows"]] == [7]

@@ -32,7 +32,7 @@ class Types(Walker):
         if kind in _WRAPPERS:
             return self.type(next(iter(self.parts(node)), None))
         if kind in ("type_identifier", "nested_type_identifier"):
-            return self._instance(self.type_name(node), [])
+            return self.of_type(self.type_name(node))
         if kind in ("predefined_type", "literal_type", "template_literal_type"):
             word = self.spell(node)
             return f.NOTHING if word in _NO_VALUE else 0 if word in _ANY_VALUE else f.OPAQUE
@@ -78,9 +78,6 @@ class Types(Walker):
             return self.read(TYPE_PREFIX * is_local_type + name, line_of(node))
         return self.read_member(self.type_name(parts[0]), self.spell(parts[-1]), line_of(parts[-1]))
 
-    def _instance(self, named: int, arguments: list[int]) -> int:
-        return named if self.exprs[named][0] == f.TYPEVAR else self.instance(named, *arguments)
-
     def type_arguments(self, node: Node) -> list[int]:
         return [self.type(part) for part in self.parts(node.child_by_field_name("type_arguments"))]
 
@@ -93,7 +90,7 @@ class Types(Walker):
             return self.expr(f.CALL, arguments[0], 0)
         if arguments and name == "Awaited":
             return self.part(arguments[0], f.AWAIT)
-        return self._instance(self.type_name(head), arguments)
+        return self.of_type(self.type_name(head), arguments)
 
     def _lookup(self, whole: Node, key: Node | None = None) -> int:
         value, spelling = self.type(whole), self.spell(key)

@@ -107,7 +107,7 @@ class Expressions(Walker):
         choices += [self.member(self.member(each, USING), name) for each in self.used]
         if not choices or name not in self.own:
             choices += own
-        return choices[0] if len(choices) == 1 else self.expr(f.FIRST, *choices) if choices else 0
+        return self.first(choices) if choices else 0
 
     def apply(self, node: Node, piped: int = 0) -> int:
         target, given = node.child_by_field_name("target"), self.arguments_of(node)

@@ -62,10 +62,7 @@ class Ocaml(Walker):
             choices.append(self.expr(f.MODULE, name))
         elif name in _BUILT_IN:
             choices.append(self.member(self.expr(f.MODULE, "Stdlib"), name))
-        return self._first(choices or [self.member(self.expr(f.MODULE, ""), name)])
-
-    def _first(self, choices: list[int]) -> int:
-        return choices[0] if len(choices) == 1 else self.expr(f.FIRST, *choices)
+        return self.first(choices or [self.member(self.expr(f.MODULE, ""), name)])
 
     def _path(self, node: Node | None, prefix: str) -> int:
         parts = self.parts(node)

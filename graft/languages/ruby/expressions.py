@@ -33,9 +33,6 @@ class Expressions(Walker):
 
     # --- Names ---
 
-    def first(self, choices: list[int]) -> int:
-        return choices[0] if len(choices) == 1 else self.expr(f.FIRST, *choices)
-
     def constant(self, node: Node | None) -> int:
         """What a constant names: lexically, then at the top level, then by inheritance."""
         if node is None or node.type not in ("constant", "scope_resolution"):
