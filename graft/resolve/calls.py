@@ -298,7 +298,11 @@ class Calls:
         for signature in self.signatures(unit, callees, args):
             if signature is UNSURE or not signature.params:
                 return UNKNOWN
-            declared = self._typed(signature, parameter_for(signature.params, slot))
+            shape, place = unit.exprs[args], slot
+            if isinstance(slot, str) and len(shape) > 3 and not any(p[0] for p in signature.params):
+                # A function type's parameters have no names, so labels keep their places.
+                place = shape[1] + shape[3].index(slot) if slot in shape[3] else slot
+            declared = self._typed(signature, parameter_for(signature.params, place))
             groups.append(substitute(declared, self._inferred(unit, signature, args)))
         return merged(groups)
 

@@ -193,6 +193,9 @@ def misfit_of(resolver: Resolver, unit: Unit, expr: int, args: int) -> str:
     """Why a call's arguments surely fit nothing that it may run. Empty if they may fit."""
     if not args or not unit.rules.checks_arguments:
         return ""
+    if unit.rules.falls_through and not unit.complete:
+        # What the call means may be a definition that the parser lost.
+        return ""
     reasons = []
     slots = runtime_slots(resolver.names.as_value(resolver.called(unit, expr, args)))
     for slot in slots:

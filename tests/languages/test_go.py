@@ -182,6 +182,15 @@ def test_tests_are_flagged():
     assert flagged == ["TestSum", "ExampleSum"]
 
 
+def test_an_unused_import_hides_no_missing_name():
+    assert problems("""
+        #- a.go
+        package a
+        import "bytes"
+        func use() { gone() }
+    """) == {("a.go", 3): "missing"}
+
+
 def test_only_sure_problems_are_reported():
     assert problems("""
         #- a.go

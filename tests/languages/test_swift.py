@@ -55,12 +55,15 @@ def test_receivers():
         }
         enum Gift {
             case cup(Cup)
+            case boxed(cup: Cup)
         }
         extension Array {
             func second() -> Int { 1 }
         }
         func pour(into cup: Cup, each: (Cup) -> Int) {}
-        func use(cups: [Cup], maybe: Cup?, gift: Gift) {
+        func use(cups: [Cup], maybe: Cup?, gift: Gift, other: (any Fillable)?) {
+            other?.size()                #> Fillable.size
+            Gift.boxed(cup: .plain())    #> Gift.boxed, Cup.plain
             guard let cup = maybe else { return }
             cup.fill()                   #> Fillable.fill
             let n = 1 + cup.size()       #> Cup.size

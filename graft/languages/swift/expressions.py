@@ -25,7 +25,12 @@ class Expressions(TypedWalker):
         **dict.fromkeys(("comment", "multiline_comment", "directive", "statement_label"), ""),
     }
     transparent = frozenset(
-        {"statements", "opaque_type", "existential_type", "type_annotation", "tuple_type_item"}
+        {
+            "statements",
+            "opaque_type",
+            "existential_type",
+            "type_annotation",
+        }
         | {"directly_assignable_expression", "as_expression", "function_body", *_OPERATORS}
     )
     lambdas = frozenset({"lambda_literal"})
@@ -69,7 +74,7 @@ class Expressions(TypedWalker):
         return values[0] if len(values) == 1 else self.foreign("tuple", *values)
 
     def on_tuple_type_item(self, node: Node) -> int:
-        return self.visit(node.children[-1])
+        return self.last_type(node)
 
     def on_tuple_expression(self, node: Node) -> int:
         values = [self.visit(each) for each in node.children_by_field_name("value")]

@@ -25,6 +25,7 @@ class Swift(Expressions):
     @classmethod
     def prepare(cls, text: bytes, grammar: str) -> tuple[bytes, str]:
         text = without_conditions(text).replace(b"(())", b"(0 )")
+        text = text.replace(b": sending ", b":         ")
         text = re.sub(rb"(@\w+)\(\)", rb"\1  ", text) if b"@" in text else text
         return re.sub(_UNKNOWN_TO_GRAMMAR, lambda match: b" " * len(match[0]), text), grammar
 
