@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from graft import __version__
 from graft.change.renames import Matcher
 from graft.change.source import Source, Statement
-from graft.languages import dialect_of, version
+from graft.languages import version
 from graft.model.facts import FILE
 from graft.model.graph import Node
 
@@ -104,7 +104,7 @@ class Difference:
     def _compare_pairs(self, path: str, pairs: dict[int, int]) -> None:
         """Most files of a change stay as they are between two runs, so large ones are cached."""
         index, start = self.after.index, len(self.changes)
-        dialect = dialect_of(path)
+        dialect = self.after.dialect(path)
         blobs = (self.before.oid(path), self.after.oid(path))
         key = " ".join([__version__, dialect, str(version(dialect)), *blobs])
         is_large = len(self.new[path].text) > _CACHED_BYTES

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from graft.change.tokens import Reducer, Shape, Span, Tokens
-from graft.languages import DIALECTS, SCRIPT, dialect_of, dialect_of_script, walker_of
+from graft.languages import DIALECTS, dialect_of_text, walker_of
 from graft.model import facts as f
 from graft.model.facts import FILE
 
@@ -50,9 +50,7 @@ class Source:
 
     @cached_property
     def _prepared(self) -> tuple[bytes, str]:
-        dialect = dialect_of(self.path)
-        if dialect == SCRIPT:
-            dialect = dialect_of_script(self.text)
+        dialect = dialect_of_text(self._view.dialect(self.path), self.text)
         return walker_of(dialect).prepare(self.text, DIALECTS[dialect].grammar)
 
     @cached_property

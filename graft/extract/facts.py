@@ -4,7 +4,7 @@ import sys
 
 from graft.extract.parse import PARSE_SECONDS, TooSlow, grammar, parse_with
 from graft.extract.terms import search_terms
-from graft.languages import DIALECTS, SCRIPT, dialect_of_script, walker_of
+from graft.languages import DIALECTS, dialect_of_text, walker_of
 from graft.languages.walker import MALFORMED
 from graft.model.facts import Facts, Links
 from graft.model.text import is_binary, normalise
@@ -16,11 +16,9 @@ NESTING_FRAMES = 12_000
 def extract(dialect: str, data: bytes) -> Facts:
     """Bad source gives facts with a `failure`. Only a broken installation raises."""
     text = normalise(data)
-    if dialect == SCRIPT:
-        dialect = dialect_of_script(text)
-        if not dialect:
-            return _empty("")
-    dialect = walker_of(dialect).refine(text, dialect)
+    dialect = dialect_of_text(dialect, text)
+    if not dialect:
+        return _empty("")
     language = DIALECTS[dialect].language
     if is_binary(text):
         return _empty(language, "holds binary data")

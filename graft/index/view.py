@@ -103,6 +103,11 @@ class View:
         row = self.table.row(path)
         return "" if row is None else self.table.oids[row]
 
+    def dialect(self, path: str) -> str:
+        """What a file is read as, by its name or else by settings and attributes."""
+        row = self.table.row(path)
+        return "" if row is None else self.table.dialects[row]
+
     def under(self, folder: str) -> list[str]:
         """The sources in a folder, at any depth."""
         folder, table = folder.rstrip("/"), self.table

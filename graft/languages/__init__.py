@@ -135,6 +135,13 @@ def walker_of(dialect: str) -> "type[Walker]":
     return walker
 
 
+def dialect_of_text(dialect: str, text: bytes) -> str:
+    """Once its text is seen, a script or a C header may turn out to be another, or none."""
+    if dialect == SCRIPT:
+        dialect = dialect_of_script(text)
+    return dialect and walker_of(dialect).refine(text, dialect)
+
+
 def rules_of(language: str) -> "type[Rules]":
     folder = next(each.folder for each in DIALECTS.values() if each.language == language)
     rules: type[Rules] = import_module(f"{__name__}.{folder}.rules").RULES

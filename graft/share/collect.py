@@ -25,7 +25,7 @@ def collect(index: Index, keep_days: int = KEEP_DAYS) -> Collected:
     store, repo = index.store, index.repo
     index.begin()
     before, now = store.size(), int(time.time())
-    cutoff = now - keep_days * 86_400
+    cutoff = max(now - keep_days * 86_400, 0)
     old = [row for row in store.require_disk().rows() if row.used <= cutoff]
     used = in_use(repo, *_tips(repo), {row.oid for row in old})
     idle = {row.number for row in old if row.oid not in used or not Name(*row[1:4]).is_current}

@@ -159,3 +159,19 @@ def test_history_names_the_file_that_was_left_out(shop):
         assert row["reason"] == "changed in 5 of the last 5 commits to shop/tax.py"
     shop.write({"rates.md": "21%"})
     assert shop.ask("blast")["siblings"] == []
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {".graft.toml": '[languages]\n".bzl" = "python"\n'},
+        {".gitattributes": "*.bzl linguist-language=Python\n"},
+    ],
+)
+def test_a_file_whose_language_is_set_is_compared_in_it(folder, setting):
+    text = "def rule(): ...\n\n\ndef build():\n    rule()\n"
+    folder.create({**setting, "rules.bzl": text})
+    folder.write({"rules.bzl": text.replace("rule():", "rule(name):")})
+    report = folder.ask("blast")
+    assert [(row["name"], row["change"]) for row in report["changed"]] == [("rule", "signature")]
+    assert [row["name"] for row in report["broken"]] == ["build"]

@@ -70,3 +70,8 @@ def test_it_runs_by_itself_when_it_is_due(shop):
     shop.write({"shop/mail.py": SHOP["shop/mail.py"]})
     files(shop)
     assert eventually(lambda: blobs(shop) == len(SHOP), 60)
+
+
+def test_any_number_of_days_can_be_kept(shop):
+    shop.ask("build")
+    assert shop.ask("gc", keep_days=10**20)["dropped"] == 0
