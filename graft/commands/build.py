@@ -43,6 +43,8 @@ def run(
     if isinstance(index.repo, Folder) and (part or rev or lsp or deep_options["deep"]):
         index.repo.refuse()
     if endings and not extensions:
+        if endings[0] in EXTENSIONS:
+            raise GraftError(f"endings need their flag: graft build --extensions {endings[0]}")
         raise GraftError(f"build takes no path; to run it elsewhere: graft -C {endings[0]} build")
     extensions = [*(extensions or ()), *(endings or ())]
     choices = _choices(context, extensions, follow_submodules, no_follow_submodules)

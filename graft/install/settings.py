@@ -39,9 +39,10 @@ def undo(repo: Repo | None, record: Record, report: Plan) -> list[Step]:
             continue
         if before:
             steps.append((_scope(repo), "--replace-all", key, before[-1]))
+            _report(report, "update", key, before[-1])
         else:
             steps.append((_scope(repo), "--fixed-value", "--unset-all", key, value))
-        _report(report, "update", key, value)
+            _report(report, "delete", key, value)
     return steps
 
 

@@ -144,7 +144,8 @@ def render(result: Row, options: Options) -> str:
     lines = []
     for name, group in _groups(rows, symbols, inward, options.get("scope")).items():
         lines.append(name)
-        lines += [_line(row, inward) for row in group]
+        # Two uses on one line read the same.
+        lines += dict.fromkeys(_line(row, inward) for row in group)
     if result["omitted"]:
         lines.append(omitted(result["omitted"], "use", "raise --limit or narrow with --in PATH"))
     if result["stopped_at_depth"]:

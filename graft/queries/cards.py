@@ -31,6 +31,8 @@ _INHERITANCE = {EXTENDS: "Extends", IMPLEMENTS: "Implements", OVERRIDES: "Overri
 def write_cards(context: Context, folder: str) -> dict[str, Any]:
     """Only files that start with `MARK` are ever replaced or removed."""
     view, root = context.view, Path(context.cwd, folder).resolve()
+    if root.exists() and not root.is_dir():
+        raise GraftError(f"{folder} is a file; name a folder for the cards")
     paths = [path for path in view.files if context.in_scope(path)]
     wanted = {INDEX, *(_card_name(path) for path in paths)}
     for name in sorted(wanted):

@@ -6,6 +6,11 @@ from graft.model.graph import Node
 
 _LONGEST_SIGNATURE = 240
 _DOC_MARKS = ('"""', "'''", "/**", "/*!", "/*", "*/", "(**", "(*", "*)")
+# Comments that are addressed to a tool.
+_DIRECTIVES = (
+    *("eslint-", "@ts-", "prettier-ignore", "biome-ignore", "istanbul ignore", "c8 ignore"),
+    *("go:", "nolint", "NOLINT", "rubocop:", "swiftlint:", "shellcheck ", "pylint:", "noqa"),
+)
 
 
 class Descriptions:
@@ -103,7 +108,7 @@ class Descriptions:
             for mark in _DOC_MARKS:
                 text = text.removeprefix(mark).removesuffix(mark)
             lines = [line.strip().lstrip("/#*;-!'").strip() for line in text.split("\n")]
-        return "\n".join(lines).strip()
+        return "\n".join(line for line in lines if not line.startswith(_DIRECTIVES)).strip()
 
     def _text(self, path: str, start: int, end: int) -> str:
         return self.view.source(path)[start:end].decode(errors="replace") if end > start else ""

@@ -1,0 +1,42 @@
+"""Answers and refusals say what happened, once."""
+
+import pytest
+
+from graft.api.execute import execute
+
+
+def text(repo, command, **options):
+    return execute(command, str(repo.root), options, face="api").text
+
+
+@pytest.mark.parametrize(
+    ("words", "step"),
+    [
+        (["build", ".py"], "--extensions .py"),
+        (["export", "--format", "markdown", "shop/tax.py"], "name a folder"),
+    ],
+)
+def test_a_refusal_has_the_right_next_step(shop, words, step):
+    assert step in shop.refuses(*words)
+
+
+def test_two_uses_on_one_line_are_printed_once(folder):
+    source = "def a(): pass\ndef b(): a()\ndef c(): a()\ndef d(): return b() + c()\n"
+    shown = text(folder.create({"m.py": source}), "callers", symbol="a", depth="2")
+    assert shown.count("b() + c()") == 1
+
+
+def test_a_linters_directive_is_no_documentation(folder):
+    source = "// Adds up.\n// eslint-disable-next-line complexity\nfunction a() {}\n"
+    source += "// @ts-ignore\nfunction b() {}\n"
+    shown = text(folder.create({"m.js": source}), "skeleton", file="m.js")
+    assert "Adds up" in shown and "eslint" not in shown and "@ts" not in shown
+
+
+def test_uninstall_reports_settings_as_it_leaves_them(shop):
+    clone = shop.clone("../clone")
+    clone.git("config", "graft.share", "false")
+    clone.ask("init", agents="none", share=True, no_build=True)
+    rows = [row for row in clone.ask("uninstall")["files"] if row["path"] == "git config"]
+    assert (rows[0]["action"], rows[0]["parts"]) == ("update", ["graft.share = false"])
+    assert {row["action"] for row in rows[1:]} == {"delete"}
