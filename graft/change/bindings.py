@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from graft.change.compare import Difference
+from graft.change.types import supertypes
 from graft.model import facts as f
 from graft.model.facts import EXPORTS, FILE, Expr, Symbol
 from graft.model.graph import Node
@@ -75,15 +76,7 @@ def _members(view: "View", owner: Node) -> set[str]:
 
 
 def _inherited(view: "View", node: Node) -> set[str]:
-    names: set[str] = set()
-    seen, pending = {node}, [node]
-    while pending:
-        for base in view.graph.bases(pending.pop()):
-            if base not in seen:
-                seen.add(base)
-                pending.append(base)
-                names |= _members(view, base)
-    return names
+    return {name for base in supertypes(view, node) for name in _members(view, base)}
 
 
 def _starred(view: "View", path: str) -> set[str]:

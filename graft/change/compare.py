@@ -3,12 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from graft import __version__
 from graft.change.renames import Matcher
 from graft.change.source import Source, Statement
 from graft.languages import version
+from graft.model.command import Row, file_row
 from graft.model.facts import FILE
 from graft.model.graph import Node
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
 ADDED, REMOVED, RENAMED, MOVED = "added", "removed", "renamed", "moved"
 SIGNATURE, BODY = "signature", "body"
-Row = dict[str, Any]
 _CACHE, _CACHED_BYTES, _CACHED_FILES = "edits", 16_000, 64
 
 
@@ -178,7 +178,7 @@ class Difference:
 def place(view: "View", node: Node) -> Row:
     """The fields that every row has."""
     if node.index == FILE:
-        return {"path": node.path, "name": node.path, "line": 1}
+        return file_row(node.path)
     symbol = view.graph.symbol(node)
     return {"path": node.path, "name": symbol.name, "line": symbol.line}
 

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from graft.change.bindings import rebindings
 from graft.change.broken import TEXT_WIDTH, faults
-from graft.change.compare import ADDED, Difference, Row, place
+from graft.change.compare import ADDED, Difference, place
 from graft.change.uses import Uses
 from graft.languages import rules_of
 from graft.model import facts as f
+from graft.model.command import Row
 from graft.model.facts import FILE
 from graft.model.graph import Node
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from graft.change.compare import Row
 from graft.git.history import files_changed, recent_commits
+from graft.model.command import Row, file_row
 
 if TYPE_CHECKING:
     from graft.index.context import Context
@@ -38,7 +38,7 @@ def companions(
     ):
         if times >= max(LEAST_TOGETHER, LEAST_SHARE * alone[path]) and other not in strongest:
             reason = f"changed in {times} of the last {alone[path]} commits to {path}"
-            strongest[other] = {"path": other, "name": other, "line": 1, "reason": reason}
+            strongest[other] = file_row(other, reason=reason)
     return [
         row
         for path, row in strongest.items()

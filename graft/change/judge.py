@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graft.change import doubts
 from graft.change.bindings import Rebinding
-from graft.change.compare import ADDED, BODY, MOVED, RENAMED, Change, Difference, Row, place
+from graft.change.compare import ADDED, BODY, MOVED, RENAMED, Change, Difference, place
 from graft.change.guards import is_guarded
 from graft.change.source import Source
 from graft.model import facts as f
+from graft.model.command import Row
 from graft.model.facts import FILE
 from graft.model.graph import Node, Outcome, Site
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from math import inf
 from typing import TYPE_CHECKING
 
-from graft.change.compare import BODY, RENAMED, SIGNATURE, Change, Difference, Row, place
+from graft.change.compare import BODY, RENAMED, SIGNATURE, Change, Difference, place
 from graft.change.types import implements, is_method, owner_of, supertypes
 from graft.change.uses import Uses
 from graft.languages import rules_of
 from graft.model import facts as f
+from graft.model.command import Row
 from graft.model.facts import Symbol
 from graft.model.graph import Node
 

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graft.change.bindings import rebindings
 from graft.change.broken import faults
-from graft.change.compare import Difference, Row, place
+from graft.change.compare import Difference, place
 from graft.change.reach import Reach
 from graft.change.siblings import siblings
 from graft.change.uses import Uses
 from graft.index.implied import Place
+from graft.model.command import Row
 from graft.model.facts import EXTENDS, FILE, IMPLEMENTS
 from graft.model.roles import TEST
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from graft.change.compare import Row
 from graft.index.implied import Place
 from graft.languages.rules import ancestors, folder_of, join
 from graft.model import facts as f
+from graft.model.command import Row
 from graft.model.facts import FILE, Symbol
 from graft.model.roles import TEST, role_of
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from graft.change.compare import ADDED, BODY, SIGNATURE, Difference, Row, place
+from graft.change.compare import ADDED, BODY, SIGNATURE, Difference, place
 from graft.change.types import implements, is_method, owner_of, supertypes
 from graft.change.uses import Uses
 from graft.model import facts as f
+from graft.model.command import Row
 from graft.model.graph import Node
 from graft.model.roles import TEST
 

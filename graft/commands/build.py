@@ -16,10 +16,10 @@ from graft.model.command import Command, Options, Param
 from graft.model.errors import GraftError
 from graft.render.text import count
 from graft.share import automatic
+from graft.store.store import COMMAND_PATIENCE_SECONDS
 
 SHARD = "shard"
 """The kind of cache entry that says that the last build was of one part only."""
-_PATIENCE_SECONDS = 30.0
 
 
 def run(
@@ -56,7 +56,7 @@ def run(
     if rev is None and index.repo.bare:
         rev = "HEAD"
     for each in index.parts():
-        each.store.patience = _PATIENCE_SECONDS
+        each.store.patience = COMMAND_PATIENCE_SECONDS
         each.begin()
         each.store.require_disk()
         # In git's configuration, because the next query would otherwise undo them.

@@ -6,7 +6,7 @@ from graft.index.context import Context
 from graft.index.index import Drift, Index
 from graft.llm.texts import coverage, share
 from graft.model.command import Command, Options
-from graft.render.text import count, omitted
+from graft.render.text import at_most, count
 
 _SHOWN = 20
 _CHANGES = ("added", "changed", "removed")
@@ -30,11 +30,9 @@ def _describe_files(result: dict[str, Any]) -> list[str]:
         return [f"up to date: {count(result['files'], 'file')}"]
     if result["reason"]:
         return [f"not built: {result['reason']}; {advice}"]
-    rows = [f"  {change} {path}" for change in _CHANGES for path in result[change]]
-    lines = [f"behind by {count(len(rows), 'file')}; {advice}", *rows[:_SHOWN]]
-    if len(rows) > _SHOWN:
-        lines.append("  " + omitted(len(rows) - _SHOWN, "file", "--json lists all"))
-    return lines
+    rows = [f"{change} {path}" for change in _CHANGES for path in result[change]]
+    heading = f"behind by {count(len(rows), 'file')}; {advice}"
+    return [heading, *at_most(rows, _SHOWN, "file", "--json lists all", "  ")]
 
 
 def render(result: dict[str, Any], options: Options) -> str:

@@ -13,7 +13,7 @@ from graft.llm.reader import Reader
 from graft.llm.texts import mark
 from graft.model.command import Command, Options, Param
 from graft.model.errors import GraftError, NotFound
-from graft.render.text import clip, count, omitted
+from graft.render.text import at_most, clip, count
 
 _NONE_YET = "graft build --deep writes them, and graft pull brings a teammate's"
 _MOST_CONCEPTS, _MOST_SOURCES, _MOST_STRAYS = 100, 60, 10
@@ -70,18 +70,16 @@ def render(result: dict[str, Any], options: Options) -> str:
     concepts = result["concepts"]
     if options["name"]:
         return f"{markdown(concepts[0], _MOST_SOURCES)}\nAdd your notes in {concepts[0]['page']}"
-    lines = [
+    briefs = [
         f"{c['name']} ({count(c['files'], 'file')}) {mark(c)} {clip(c['summary'])}"
-        for c in concepts[:_MOST_CONCEPTS]
+        for c in concepts
     ] or [f"no concepts yet; {_NONE_YET}"]
-    if len(concepts) > _MOST_CONCEPTS:
-        lines.append(omitted(len(concepts) - _MOST_CONCEPTS, "concept", "narrow it with --in"))
-    for note in result["stray_notes"][:_MOST_STRAYS]:
+    strays = []
+    for note in result["stray_notes"]:
         where = note["page"] or f"by {note['author']}; --json shows them"
-        lines.append(f"notes on {note['written_on']}, which has no successor here: {where}")
-    if (rest := len(result["stray_notes"]) - _MOST_STRAYS) > 0:
-        lines.append(omitted(rest, "note", "--json lists them"))
-    return "\n".join(lines)
+        strays.append(f"notes on {note['written_on']}, which has no successor here: {where}")
+    lines = at_most(briefs, _MOST_CONCEPTS, "concept", "narrow it with --in")
+    return "\n".join(lines + at_most(strays, _MOST_STRAYS, "note", "--json lists them"))
 
 
 COMMAND = Command(

@@ -6,8 +6,7 @@ from graft.index.context import Context
 from graft.model.command import Command, Options, Param
 from graft.render.text import count
 from graft.share.collect import KEEP_DAYS, collect
-
-_PATIENCE_SECONDS = 30.0
+from graft.store.store import COMMAND_PATIENCE_SECONDS
 
 
 def run(context: Context, keep_days: int, remote: str | None) -> dict[str, Any]:
@@ -19,7 +18,7 @@ def run(context: Context, keep_days: int, remote: str | None) -> dict[str, Any]:
         chosen = choose_remote(context.repo, remote, context.cwd)
         pruned = [prune(target) for target in chosen.for_pushing()][0]  # noqa: RUF015
         shared = {"remote": chosen.label, "dropped": pruned.removed, "kept": pruned.total}
-    context.index.store.patience = _PATIENCE_SECONDS
+    context.index.store.patience = COMMAND_PATIENCE_SECONDS
     return {**collect(context.index, keep_days)._asdict(), "shared": shared}
 
 

@@ -6,8 +6,7 @@ from graft.commands.push import REMOTE
 from graft.index.context import Context
 from graft.model.command import Command, Options, Param
 from graft.render.text import count
-
-_PATIENCE_SECONDS = 30.0
+from graft.store.store import COMMAND_PATIENCE_SECONDS
 
 
 def run(context: Context, remote: str | None, verify: bool) -> dict[str, Any]:
@@ -20,7 +19,7 @@ def run(context: Context, remote: str | None, verify: bool) -> dict[str, Any]:
 
     index = context.index
     chosen = choose_remote(context.repo, remote, context.cwd)
-    index.store.patience = _PATIENCE_SECONDS
+    index.store.patience = COMMAND_PATIENCE_SECONDS
     index.begin()
     index.store.require_disk()
     state = Chain(chosen, FACTS_REF).fetch()

@@ -8,8 +8,8 @@ from graft.index.context import Context
 from graft.index.index import Drift
 from graft.index.view import View
 from graft.languages.manifests import is_unreadable
-from graft.model.command import Command, Options
-from graft.render.text import count, omitted
+from graft.model.command import Command, Options, file_row
+from graft.render.text import at_most, count
 
 _SKIPPED_SHOWN = 20
 _BARE = "a bare repository has no work tree; give queries --rev"
@@ -37,14 +37,12 @@ def skipped_rows(view: View) -> list[dict[str, Any]]:
         if is_unreadable(path, view.source(path).decode(errors="replace"))
     }
     skipped = sorted({**unreadable, **view.skipped()}.items())
-    return [{"path": path, "name": path, "line": 1, "reason": why} for path, why in skipped]
+    return [file_row(path, reason=why) for path, why in skipped]
 
 
 def describe_skipped(rows: list[dict[str, Any]]) -> list[str]:
-    lines = [f"skipped {row['path']}: it {row['reason']}" for row in rows[:_SKIPPED_SHOWN]]
-    if len(rows) > _SKIPPED_SHOWN:
-        lines.append(omitted(len(rows) - _SKIPPED_SHOWN, "skipped file", "--json lists all"))
-    return lines
+    lines = [f"skipped {row['path']}: it {row['reason']}" for row in rows]
+    return at_most(lines, _SKIPPED_SHOWN, "skipped file", "--json lists all")
 
 
 def render(result: dict[str, Any], options: Options) -> str:

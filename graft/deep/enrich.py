@@ -22,7 +22,7 @@ from graft.llm.records import CONCEPT, FILE_TEXT, SYMBOL_TEXT
 from graft.model.command import Options
 from graft.model.errors import GraftError
 from graft.model.roles import PRODUCTION
-from graft.render.text import count, omitted
+from graft.render.text import at_most, count
 from graft.store.lock import Lock
 
 _CONTEXT, _LEAST_CONTEXT = 16_000, 2_000
@@ -176,11 +176,11 @@ def _spend(
 def _complaint(result: dict[str, Any]) -> str:
     """The failures of a run, for standard error."""
     lines = [f"error: {count(result['failed'], 'request')} failed; run again to retry"]
-    for failure in result["failures"][:_CAUSES_SHOWN]:
+    causes = []
+    for failure in result["failures"]:
         more = f" and {failure['count'] - 1:,} more" * (failure["count"] > 1)
-        lines.append(f"  {failure['subjects'][0]}{more}: {failure['cause']}")
-    if (rest := len(result["failures"]) - _CAUSES_SHOWN) > 0:
-        lines.append("  " + omitted(rest, "cause", "--json lists them"))
+        causes.append(f"{failure['subjects'][0]}{more}: {failure['cause']}")
+    lines += at_most(causes, _CAUSES_SHOWN, "cause", "--json lists them", "  ")
     if result["stopped"]:
         lines.append(f"stopped early: {result['stopped']}")
     return "\n".join(lines)

@@ -7,7 +7,7 @@ from graft.index.view import View
 from graft.llm.texts import share
 from graft.model.command import Options, Param
 from graft.model.errors import GraftError
-from graft.render.text import count, omitted
+from graft.render.text import at_most, count
 
 PARAMS = (
     Param("deep", bool, "Also have a model write summaries and concept notes.", False),
@@ -59,10 +59,8 @@ def render(result: dict[str, Any]) -> str:
             f"deep: would describe {_amounts(plan)}",
             f"{count(plan['requests'], 'request')}{where}, about {plan['input_tokens']:,} input "
             f"and {plan['output_tokens']:,} output tokens; nothing was sent",
-            *(f"  {path}" for path in plan["paths"][:_PATHS_SHOWN]),
+            *at_most(plan["paths"], _PATHS_SHOWN, "file", "--json lists all", "  "),
         ]
-        if (rest := len(plan["paths"]) - _PATHS_SHOWN) > 0:
-            lines.append("  " + omitted(rest, "file", "--json lists all"))
     else:
         lines = [
             f"deep: {result['model']} described {_amounts(result['written'])}",

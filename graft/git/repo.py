@@ -115,5 +115,9 @@ class Repo:
             return found
         raise GraftError(f"unknown revision '{rev}'; check its spelling, or run git fetch")
 
+    def branch(self) -> str:
+        """The short name of the one that is checked out. Empty when HEAD is detached."""
+        return os.fsdecode(self.attempt("symbolic-ref", "-q", "--short", "HEAD").stdout).strip()
+
     def git_path(self, name: str) -> str:
         return self.line("rev-parse", "--path-format=absolute", "--git-path", name)

@@ -51,6 +51,11 @@ VIEW_PARAMS = (
 )
 
 
+def file_row(path: str, **more: Any) -> Row:
+    """The row for a whole file."""
+    return {"path": path, "name": path, "line": 1, **more}
+
+
 def depth_param(help: str, default: str) -> Param:
     return Param("depth", str, help, default, flags=("-d", "--depth"), metavar="N|all")
 

@@ -7,7 +7,7 @@ from graft.change.review import Bounds
 from graft.git import ranges
 from graft.git.merge import merge
 from graft.index.context import Context
-from graft.model.command import Command, Options, Param
+from graft.model.command import Command, Options, Param, file_row
 from graft.model.errors import GraftError
 from graft.queries.blast.text import ROWS, broken_lines
 from graft.queries.blast.wording import one_line
@@ -35,7 +35,7 @@ def run(context: Context, a: str, b: str | None, limit: int | None) -> dict[str,
         "b": {"name": b, "commit": theirs},
         "base": base,
         "conflicts": rows[:most],
-        "unmerged": [{"path": path, "name": path, "line": 1} for path in unmerged[:most]],
+        "unmerged": [file_row(path) for path in unmerged[:most]],
         "totals": {"conflicts": len(rows), "unmerged": len(unmerged)},
     }
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from graft.index.context import Context
 from graft.llm.texts import marked, written
-from graft.model.command import Command, Options, Param, Row
+from graft.model.command import Command, Options, Param, Row, file_row
 from graft.model.errors import GraftError, NotFound
 from graft.model.facts import ABSTRACT, FILE, HIDDEN
 from graft.model.graph import Node
@@ -88,7 +88,7 @@ def _paths(context: Context, argument: str) -> list[str]:
 
 def _file_row(view: "View", path: str) -> Row:
     note = view.failure(path) or ("has syntax errors; may lack symbols" * view.has_errors(path))
-    row: Row = {"path": path, "name": path, "line": 1, "note": note}
+    row: Row = file_row(path, note=note)
     if not view.failure(path):
         row["end_line"] = len(view.lines(path))
     return row | written(view, path, FILE)

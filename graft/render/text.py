@@ -40,3 +40,9 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def omitted(number: int, noun: str, advice: str) -> str:
     """The line that ends a list which was cut."""
     return f"… {count(number, 'more ' + noun)}; {advice}"
+
+
+def at_most(lines: Sequence[str], most: int, noun: str, advice: str, indent: str = "") -> list[str]:
+    """The first lines of a list, and then how many more there are."""
+    rest = [omitted(len(lines) - most, noun, advice)] if len(lines) > most else []
+    return [indent + line for line in (*lines[:most], *rest)]

@@ -29,8 +29,7 @@ def choose_remote(repo: Repo, given: str | None, cwd: str) -> "Remote":
     """The one that was named, or else the current branch's, `origin`, or the only one."""
     names = remote_names(repo)
     if given is None:
-        branch = os.fsdecode(repo.attempt("symbolic-ref", "-q", "--short", "HEAD").stdout).strip()
-        likely = [repo.config.get(f"branch.{branch}.remote".lower()), "origin"]
+        likely = [repo.config.get(f"branch.{repo.branch()}.remote".lower()), "origin"]
         given = next((n for n in likely + (names if len(names) == 1 else []) if n in names), None)
         if given is None:
             advice = f"name one of {', '.join(names)}" if names else "add one with git remote add"

@@ -16,6 +16,8 @@ FILE_NAME = "cache.sqlite"
 NUMBERS = 1 << 24
 FIRST_IN_MEMORY = NUMBERS - (1 << 21)
 _SUFFIXES = ("", "-wal", "-shm")
+COMMAND_PATIENCE_SECONDS = 30.0
+"""How long a command whose very purpose is to write waits for another writer."""
 _CACHED_PER_KIND = 64
 
 T = TypeVar("T")

@@ -20,9 +20,9 @@ def naming(context: Context, title: str | None) -> dict[str, str]:
     """The page's title, and the revision that it shows."""
     repo = context.repo
     name = os.path.basename(repo.root.removesuffix("/.git")).removesuffix(".git")
-    branch = repo.attempt("symbolic-ref", "--quiet", "--short", "HEAD").stdout.strip()
+    branch = repo.branch()
     commit = (repo.head if context.rev is None else repo.find(context.rev) or "")[:8]
-    parts = (context.rev or os.fsdecode(branch), commit, context.scope)
+    parts = (context.rev or branch, commit, context.scope)
     return {"title": title or name, "subtitle": " · ".join(dict.fromkeys(filter(None, parts)))}
 
 

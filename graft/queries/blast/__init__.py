@@ -9,7 +9,7 @@ from graft.change.review import Bounds, Review
 from graft.change.runners import commands
 from graft.change.sides import ends_of, views
 from graft.index.context import Context
-from graft.model.command import Command, Options, Param, depth_param, read_depth
+from graft.model.command import Command, Options, Param, depth_param, file_row, read_depth
 from graft.model.errors import GraftError
 from graft.queries.blast.wording import Report
 
@@ -44,10 +44,7 @@ def run(
     others = touched.other_than_source(sides)
     reasons = {path: sides.after.failure(path) or _NOT_SOURCE for path in others}
     reasons |= difference.skipped
-    unread = [
-        {"path": path, "name": path, "line": 1, "reason": reasons[path]}
-        for path in sorted(filter(wanted, reasons))
-    ]
+    unread = [file_row(path, reason=reasons[path]) for path in sorted(filter(wanted, reasons))]
     changed = {*reasons, *((change.old or change.node).path for change in difference.changes)}
     usual = companions(context, sides.after, ends.base, changed, {*others, *difference.paths})
     usual = [row for row in usual if wanted(row["path"])]

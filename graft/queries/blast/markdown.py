@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from graft.change.compare import Row
+from graft.model.command import Row
 from graft.model.text import fence
 from graft.queries.blast import mermaid
 from graft.queries.blast import wording as w

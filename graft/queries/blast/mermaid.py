@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from graft.change.compare import Row
+from graft.model.command import Row
 from graft.queries.blast import wording as w
 
 NODES = 40

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from graft.change.compare import Row
+from graft.model.command import Row
 from graft.queries.blast import wording as w
 from graft.render.text import count, omitted
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from graft.change.compare import Row
+from graft.model.command import Row
 from graft.model.roles import TEST, role_of
 from graft.render.text import clip, count, printable
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from graft.languages.manifests import dig, read_json, read_toml
-from graft.model.command import Row
+from graft.model.command import Row, file_row
 from graft.model.facts import CALLABLE_KINDS, DEFINES
 from graft.model.roles import PRODUCTION
 from graft.resolve.describe import Descriptions
@@ -53,7 +53,7 @@ def _row(view: "View", path: str, function: str, reason: str) -> Row:
         symbol = descriptions.symbol(node)
         if symbol.short == function and symbol.kind in CALLABLE_KINDS:
             return {"path": path, "name": symbol.name, "line": symbol.line, "reason": reason}
-    return {"path": path, "name": path, "line": 1, "reason": reason}
+    return file_row(path, reason=reason)
 
 
 def _commands(view: "View", manifest: str) -> Iterator[Row]:
