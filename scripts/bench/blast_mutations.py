@@ -12,11 +12,12 @@ default or an inherited one takes over, and nothing is broken.
 import argparse
 import random
 import re
+import shutil
 from collections import Counter, defaultdict
 from itertools import cycle
 from pathlib import Path
 
-from edge_corpora import load_truth
+from edge_corpora import load_truth, materialise
 
 from graft.api.execute import execute
 
@@ -71,14 +72,16 @@ def called_functions(truth: dict) -> dict[int, set[tuple[str, int]]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("truth", type=Path, help="a truth file of the edge benchmark")
-    parser.add_argument("clone", type=Path, help="its corpus, committed to git")
+    parser.add_argument("--cache", type=Path, default=Path.home() / ".cache/graft-edges")
     parser.add_argument("--mutations", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     truth = load_truth(args.truth)
     definitions, calls = truth["definitions"], called_functions(truth)
     drawn = random.Random(args.seed).sample(sorted(calls), len(calls))
-    execute("build", str(args.clone), {}, face="api")
+    args.cache.mkdir(parents=True, exist_ok=True)
+    clone = materialise(truth, args.cache.resolve(), None)
+    execute("build", str(clone), {}, face="api")
     tried: Counter[str] = Counter()
     reported: Counter[str] = Counter()
     for number, mutate in zip(drawn, cycle((remove, rename, add_parameter))):
@@ -88,7 +91,7 @@ def main() -> None:
         overloads = [each for n, each in enumerate(definitions) if each.get("same", n) == number]
         if any(each.get("overrides") or "constructs" in each for each in overloads):
             mutate = add_parameter
-        file = args.clone / definition["path"]
+        file = clone / definition["path"]
         original = file.read_bytes()
         lines = original.decode().split("\n")
         for each in overloads:
@@ -97,7 +100,7 @@ def main() -> None:
             continue
         try:
             file.write_bytes("\n".join(lines).encode())
-            broken = execute("blast", str(args.clone), {}, face="api").result["broken"]
+            broken = execute("blast", str(clone), {}, face="api").result["broken"]
         finally:
             file.write_bytes(original)
         is_reported = any(
@@ -111,6 +114,7 @@ def main() -> None:
             print(
                 f"missed {mutate.__name__}: {where}, called at", "{}:{}".format(*min(calls[number]))
             )
+    shutil.rmtree(clone)
     kinds = ", ".join(f"{kind} {reported[kind]}/{total}" for kind, total in tried.items())
     print(f"{truth['corpus']}: {reported.total()} of {tried.total()} reported ({kinds})")
 
