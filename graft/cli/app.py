@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from graft import __version__
 from graft.cli.arguments import Invocation
@@ -15,6 +16,16 @@ from graft.model.command import Command, Param
 ABOUT = """A map of your repository, for you and for coding agents.
 
 No command needs an earlier build. For a command's options and examples: graft COMMAND -h"""
+
+
+class _Sections(TyperGroup):
+    """Lists the commands under their headings, which typer does only when rich draws the help."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, REGISTRY))
+        for section, names in SECTIONS.items():
+            with formatter.section(section):
+                formatter.write_dl([(name.ljust(width), REGISTRY[name][1]) for name in names])
 
 
 def parse_fully(argv: list[str]) -> Invocation | int:
@@ -34,6 +45,7 @@ def parse_fully(argv: list[str]) -> Invocation | int:
 
 def _application(argv: list[str], accept: Callable[[Invocation], None]) -> typer.Typer:
     app = typer.Typer(
+        cls=_Sections,
         help=ABOUT,
         no_args_is_help=True,
         rich_markup_mode=None,
@@ -58,7 +70,7 @@ def _application(argv: list[str], accept: Callable[[Invocation], None]) -> typer
     ) -> None:
         folder[0] = os.path.join(".", *directories or ())
 
-    def add(name: str, section: str) -> None:
+    def add(name: str) -> None:
         def command(**options: Any) -> None:
             given = {key: value for key, value in options.items() if value is not None}
             accept(Invocation(name, os.path.abspath(folder[0]), given))
@@ -76,12 +88,10 @@ def _application(argv: list[str], accept: Callable[[Invocation], None]) -> typer
             help=f"{summary}\n\n{spec.description}",
             short_help=summary,
             epilog=f"\b\nExamples:{examples}" if examples else None,
-            rich_help_panel=section,
         )(command)
 
-    for section, names in SECTIONS.items():
-        for name in names:
-            add(name, section)
+    for name in REGISTRY:
+        add(name)
     return app
 
 

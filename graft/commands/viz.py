@@ -38,7 +38,7 @@ def _serve(context: Context, title: str | None, port: int | None, open: bool) ->
 
     def refresh(served: str) -> tuple[str, str] | None:
         place = (context.cwd, context.rev, scope, context.refresh, context.face)
-        with Context(*place, context.progress, context.warn) as now:
+        with Context(*place, context.progress, context.warn, folders=True) as now:
             version = now.view.fingerprint
             return None if version == served else (version, graph_page(now, title, version=version))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from graft.git.folder import Folder
 from graft.index.context import Context
 from graft.index.view import View
 from graft.llm.texts import texts_of
@@ -20,6 +21,8 @@ def naming(context: Context, title: str | None) -> dict[str, str]:
     """The page's title, and the revision that it shows."""
     repo = context.repo
     name = os.path.basename(repo.root.removesuffix("/.git")).removesuffix(".git")
+    if isinstance(repo, Folder):
+        return {"title": title or name, "subtitle": context.scope}
     branch = repo.branch()
     commit = (repo.head if context.rev is None else repo.find(context.rev) or "")[:8]
     parts = (context.rev or branch, commit, context.scope)

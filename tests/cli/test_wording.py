@@ -40,3 +40,8 @@ def test_uninstall_reports_settings_as_it_leaves_them(shop):
     rows = [row for row in clone.ask("uninstall")["files"] if row["path"] == "git config"]
     assert (rows[0]["action"], rows[0]["parts"]) == ("update", ["graft.share = false"])
     assert {row["action"] for row in rows[1:]} == {"delete"}
+
+
+def test_help_groups_the_commands(shop):
+    shown = shop.ok("graft", "-h")
+    assert shown.index("Find code:") < shown.index("  ask ") < shown.index("Follow edges:")

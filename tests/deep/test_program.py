@@ -74,6 +74,7 @@ def test_codex_runs_without_tools_or_hooks(ask):
         ("sys.exit('Not logged in. Please run /login')", "login was refused", Remedy.STOP, 1),
         ("sys.exit('You have hit your usage limit')", "quota is spent", Remedy.STOP, 1),
         ("sys.exit('out of memory')", "status 1 .out of memory", Remedy.WAIT, 2),
+        ("sys.exit(1)", "status 1 .it printed nothing", Remedy.WAIT, 2),
         ("", "is empty", Remedy.SKIP, 3),
     ],
 )

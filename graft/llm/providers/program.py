@@ -75,7 +75,8 @@ class Program:
         reply, complaint = read(output)
         if status or complaint:
             said = self._settings.redact(complaint or errors.strip() or output)
-            cause = f"{self._name} failed with status {status} ({' '.join(said.split())[-200:]})"
+            detail = " ".join(said.split())[-200:] or "it printed nothing"
+            cause = f"{self._name} failed with status {status} ({detail})"
             if reason := hopeless(said):
                 raise Failure(f"{cause}: {reason}", Remedy.STOP)
             raise Failure(cause, Remedy.WAIT)
