@@ -142,7 +142,12 @@ def render(result: Row, options: Options) -> str:
     inward = "callers" in result
     rows, symbols = result["callers" if inward else "callees"], result["symbols"]
     lines = []
-    for name, group in _groups(rows, symbols, inward, options.get("scope")).items():
+    none = "has no callers listed" if inward else "uses nothing listed"
+    if result["omitted"] and rows[-1]["depth"] == 1:
+        none = "has no row within the limit"
+    elif options.get("scope"):
+        none += f" in {options['scope']}"
+    for name, group in _groups(rows, symbols, inward, none).items():
         lines.append(name)
         # Two uses on one line read the same.
         lines += dict.fromkeys(_line(row, inward) for row in group)
@@ -164,9 +169,7 @@ def render(result: Row, options: Options) -> str:
     return "\n".join(lines)
 
 
-def _groups(
-    rows: list[Row], symbols: list[Row], inward: bool, scope: str | None
-) -> dict[str, list[Row]]:
+def _groups(rows: list[Row], symbols: list[Row], inward: bool, none: str) -> dict[str, list[Row]]:
     groups: dict[str, list[Row]] = {}
     end = "target" if inward else "source"
     merged = {(s["path"], s["name"]): s for s in reversed(symbols)}
@@ -180,8 +183,6 @@ def _groups(
                  or (not inward and row[end].startswith(own[0] + ".")))
         ]  # fmt: skip
         verb = ("is used by:" if inward else "uses:") if group else ""
-        none = "has no callers listed" if inward else "uses nothing listed"
-        none += f" in {scope}" if scope else ""
         groups[f"{name} ({path}:{symbol['line']}) {verb or none}"] = group
     for row in rows:
         if row["depth"] > 1:

@@ -45,3 +45,9 @@ def test_uninstall_reports_settings_as_it_leaves_them(shop):
 def test_help_groups_the_commands(shop):
     shown = shop.ok("graft", "-h")
     assert shown.index("Find code:") < shown.index("  ask ") < shown.index("Follow edges:")
+
+
+def test_callers_that_the_limit_cut_are_not_called_absent(folder):
+    source = "def f(): pass\ndef user(): f()\n"
+    shown = text(folder.create({"a.py": source, "b.py": source}), "callers", symbol="f", limit=1)
+    assert "f (b.py:1) has no row within the limit" in shown and "no callers" not in shown
