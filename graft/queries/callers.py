@@ -143,7 +143,7 @@ def render(result: Row, options: Options) -> str:
     rows, symbols = result["callers" if inward else "callees"], result["symbols"]
     lines = []
     none = "has no callers listed" if inward else "uses nothing listed"
-    if result["omitted"] and rows[-1]["depth"] == 1:
+    if result["omitted"] and all(row["depth"] == 1 for row in rows):
         none = "has no row within the limit"
     elif options.get("scope"):
         none += f" in {options['scope']}"

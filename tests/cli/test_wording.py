@@ -5,7 +5,7 @@ import pytest
 from graft.api.execute import execute
 
 
-def text(repo, command, **options):
+def text(repo, command, /, **options):
     return execute(command, str(repo.root), options, face="api").text
 
 
@@ -51,3 +51,8 @@ def test_callers_that_the_limit_cut_are_not_called_absent(folder):
     source = "def f(): pass\ndef user(): f()\n"
     shown = text(folder.create({"a.py": source, "b.py": source}), "callers", symbol="f", limit=1)
     assert "f (b.py:1) has no row within the limit" in shown and "no callers" not in shown
+
+
+def test_a_budget_with_no_room_for_a_caller_does_not_deny_them(shop):
+    shown = text(shop, "ask", text="who calls tax_rate", budget=10)
+    assert shown and "no callers" not in shown
