@@ -44,10 +44,10 @@ def _page(text: str) -> bool:
     """Send text through the pager that git would use. False if there is none."""
     import subprocess
 
-    asked = subprocess.run(
-        ["git", "var", "GIT_PAGER"], stdin=subprocess.DEVNULL, capture_output=True, text=True
-    )
-    pager = asked.stdout.strip()
+    from graft.git.process import run_git
+
+    asked = run_git(".", ["var", "GIT_PAGER"], env={"GIT_PAGER": os.environ.get("GIT_PAGER")})
+    pager = os.fsdecode(asked.stdout).strip()
     if pager in ("", "cat"):
         return False
     data = text.encode(errors="backslashreplace")

@@ -7,7 +7,7 @@ from importlib import import_module, machinery, util
 
 from tree_sitter import Language, Parser, Tree
 
-from graft.languages import DIALECTS, SCRIPT, dialect_of_script, walker_of
+from graft.languages import DIALECTS, dialect_of_text, walker_of
 
 PARSE_SECONDS = 20
 """Of this thread's CPU time, so that a busy machine gives the same facts as an idle one."""
@@ -37,9 +37,7 @@ def grammar(name: str) -> Language:
 
 def parse(dialect: str, text: bytes) -> Tree:
     """The tree from which a dialect's facts are taken. The text must be normalised."""
-    if dialect == SCRIPT:
-        dialect = dialect_of_script(text)
-    dialect = walker_of(dialect).refine(text, dialect)
+    dialect = dialect_of_text(dialect, text)
     return parse_with(*walker_of(dialect).prepare(text, DIALECTS[dialect].grammar))
 
 

@@ -6,7 +6,6 @@ its input does, which is also what happens when the parent is killed.
 
 import marshal
 import os
-import select
 import signal
 import sys
 import time
@@ -16,6 +15,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any, BinaryIO
 
+from graft.git.process import readable
 from graft.model.errors import GraftError
 
 Job = tuple[Any, bytes]
@@ -112,7 +112,8 @@ def _first_to_finish(busy: "list[_Worker]") -> "_Worker":
     if sys.platform == "win32":  # It cannot wait for several pipes.
         return oldest
     patience = max(0.0, oldest.since + HANG_SECONDS - time.monotonic())
-    ready: list[_Worker] = select.select(busy, [], [], patience)[0]
+    pipes = readable([worker.fileno() for worker in busy], patience)
+    ready = [worker for worker in busy if worker.fileno() in pipes]
     if not ready:
         oldest.kill()
     return min(ready, key=lambda worker: worker.since, default=oldest)

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from graft.git.process import fields
+from graft.git.process import NO_FETCH, fields, request
 from graft.git.repo import Repo
-
-_NO_FETCH = {"GIT_NO_LAZY_FETCH": "1"}
 
 
 def recent_commits(repo: Repo, tip: str, most: int) -> list[str]:
@@ -16,9 +14,8 @@ def recent_commits(repo: Repo, tip: str, most: int) -> list[str]:
 
 def files_changed(repo: Repo, commits: Sequence[str]) -> dict[str, list[str]]:
     """Commits whose trees a partial clone lacks are left out rather than fetched one by one."""
-    request = "".join(f"{commit}\n" for commit in commits).encode()
     options = ("--stdin", "-r", "-z", "--raw", "--no-renames", "--always")
-    done = repo.attempt("diff-tree", *options, stdin=request, env=_NO_FETCH)
+    done = repo.attempt("diff-tree", *options, stdin=request(commits), env=NO_FETCH)
     changed: dict[str, list[str]] = {}
     paths: list[str] = []
     records = iter(fields(done.stdout))

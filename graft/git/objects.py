@@ -5,6 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any, Self
 
+from graft.git.process import NO_FETCH, request
 from graft.git.repo import Repo
 
 _BULK_READS = 300
@@ -12,7 +13,6 @@ _BULK_READS = 300
 _CHUNK = 1 << 20
 AS_STORED = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_GRAFT_FILE": os.path.join(os.devnull, "none")}
 """Replacements would let an id stand for other bytes, and a commit lead to private ones."""
-_NO_FETCH = {"GIT_NO_LAZY_FETCH": "1"}
 
 
 def hasher(object_format: str, size: int) -> Any:
@@ -110,7 +110,7 @@ def promisor(repo: Repo) -> str | None:
     for key, value in repo.config.items():
         if key.startswith("remote.") and key.endswith(".promisor") and value == "true":
             name = key[len("remote.") : -len(".promisor")]
-            return next((r for r in repo.line("remote").split("\n") if r.lower() == name), name)
+            return next((r for r in repo.remotes() if r.lower() == name), name)
     return repo.config.get("extensions.partialclone")
 
 
@@ -118,7 +118,7 @@ def absent(repo: Repo, oids: Collection[str]) -> set[str]:
     """Those that are not on this machine. Asking for each would make a partial clone fetch it."""
     missing = set(oids)
     listing = ("--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
-    with repo.start("cat-file", *listing, env=_NO_FETCH) as child:
+    with repo.start("cat-file", *listing, env=NO_FETCH) as child:
         while child.stdout and (lines := child.stdout.readlines(_CHUNK)):
             missing.difference_update(b"".join(lines).decode().split())
     return missing
@@ -130,6 +130,6 @@ def fetch_objects(repo: Repo, remote: str, oids: Collection[str]) -> bool:
     done = repo.attempt(
         *("-c", "fetch.negotiationAlgorithm=noop", "fetch", *options, "--filter=blob:none"),
         *("--stdin", "--end-of-options", remote),
-        stdin="".join(f"{oid}\n" for oid in oids).encode(),
+        stdin=request(oids),
     )
     return done.status == 0

@@ -2,13 +2,14 @@
 
 import os
 import select
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from graft.model.errors import GraftError
 
 # No optional locks: a query must never take index.lock from under the user's own command.
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C", "GIT_PAGER": "cat"}
+NO_FETCH = {"GIT_NO_LAZY_FETCH": "1"}
 _CHUNK = 1 << 16
 ELSEWHERE: dict[str, str | None] = dict.fromkeys(
     (
@@ -75,7 +76,7 @@ def _spawn(argv: list[str], env: dict[str, str]) -> Output:
             os.close(err_end)
         waiting = [out, err]
         while waiting:
-            for pipe in select.select(waiting, [], [])[0]:
+            for pipe in readable(waiting):
                 if chunk := os.read(pipe, _CHUNK):
                     chunks[pipe].append(chunk)
                 else:
@@ -85,6 +86,19 @@ def _spawn(argv: list[str], env: dict[str, str]) -> Output:
         os.close(err)
     status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
     return Output(status, b"".join(chunks[out]), b"".join(chunks[err]))
+
+
+def readable(pipes: Iterable[int], seconds: float | None = None) -> list[int]:
+    """Those that have data or have ended. `select` would fail in a program with many files open."""
+    poll = select.poll()
+    for pipe in pipes:
+        poll.register(pipe, select.POLLIN)
+    return [pipe for pipe, _ in poll.poll(None if seconds is None else 1000 * seconds)]
+
+
+def request(lines: Iterable[str]) -> bytes:
+    """What `--stdin` takes: one to a line."""
+    return os.fsencode("".join(f"{line}\n" for line in lines))
 
 
 def fields(output: bytes) -> list[str]:

@@ -26,7 +26,7 @@ def commit(repo: Repo, rev: str) -> str:
         return found
     import shlex
 
-    remotes = repo.line("remote").split()
+    remotes = repo.remotes()
     advice = "check its spelling with git branch --all" + (", or run git fetch" if remotes else "")
     if is_shallow(repo):
         advice = f"this clone is shallow, so check its spelling or {_UNSHALLOW}"

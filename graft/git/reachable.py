@@ -1,17 +1,13 @@
 """Which objects a set of commits leads to."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from graft.git.objects import AS_STORED, absent, promisor
-from graft.git.process import fields
+from graft.git.process import fields, request
 from graft.git.repo import Repo
 from graft.model.errors import GraftError
 
 RECENT_COMMITS, RECENT_TAGS = 300, 10
-
-
-def _request(oids: Iterable[str]) -> bytes:
-    return "".join(f"{oid}\n" for oid in oids).encode()
 
 
 def present(repo: Repo, oids: Collection[str]) -> set[str]:
@@ -20,7 +16,7 @@ def present(repo: Repo, oids: Collection[str]) -> set[str]:
         return set()
     if promisor(repo):
         return set(oids) - absent(repo, oids)
-    found = repo.git("cat-file", "--batch-check=%(objectname)", stdin=_request(oids), env=AS_STORED)
+    found = repo.git("cat-file", "--batch-check=%(objectname)", stdin=request(oids), env=AS_STORED)
     return {line for line in found.decode().splitlines() if " " not in line}
 
 
@@ -35,7 +31,7 @@ def in_use(
     def commits(tips: Collection[str], *options: str) -> list[str]:
         if not tips:
             return []
-        found = repo.git("rev-list", *options, "--stdin", stdin=_request(tips), env=AS_STORED)
+        found = repo.git("rev-list", *options, "--stdin", stdin=request(tips), env=AS_STORED)
         return found.decode().split()
 
     roots = {
@@ -49,7 +45,7 @@ def in_use(
     options = ("--objects", "--no-walk", "--no-object-names", "--missing=allow-any", "--stdin")
     with repo.start("rev-list", *options, env=AS_STORED) as child:
         assert child.stdin and child.stdout
-        child.stdin.write(_request(roots))
+        child.stdin.write(request(roots))
         child.stdin.close()
         while lines := child.stdout.readlines(1 << 20):
             found |= wanted.intersection(b"".join(lines).decode().split())
@@ -67,7 +63,7 @@ def paths_in_use(
         tip
         for oids, most in ((branches, None), (tags, RECENT_TAGS))
         if oids and missing
-        for tip in repo.git("rev-list", "--no-walk", "--stdin", stdin=_request(oids)).split()[:most]
+        for tip in repo.git("rev-list", "--no-walk", "--stdin", stdin=request(oids)).split()[:most]
     ]
     for tip in tips:
         if missing:
@@ -75,7 +71,7 @@ def paths_in_use(
             missing.difference_update(fields(repo.git(*listing, env=AS_STORED)))
     if missing and branches:
         recent = ("rev-list", f"--max-count={RECENT_COMMITS}", "--stdin")
-        commits = repo.git(*recent, stdin=_request(branches), env=AS_STORED)
+        commits = repo.git(*recent, stdin=request(branches), env=AS_STORED)
         changes = ("diff-tree", "--stdin", "-r", "-m", "-z", "--name-only", "--no-commit-id")
         missing.difference_update(fields(repo.git(*changes, stdin=commits, env=AS_STORED)))
     return set(among) - missing

@@ -119,5 +119,8 @@ class Repo:
         """The short name of the one that is checked out. Empty when HEAD is detached."""
         return os.fsdecode(self.attempt("symbolic-ref", "-q", "--short", "HEAD").stdout).strip()
 
+    def remotes(self) -> list[str]:
+        return os.fsdecode(self.git("remote")).splitlines()
+
     def git_path(self, name: str) -> str:
         return self.line("rev-parse", "--path-format=absolute", "--git-path", name)

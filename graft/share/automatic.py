@@ -26,9 +26,9 @@ def set_rejected(repo: Repo, remote: str, rejected: bool) -> None:
 
 def settings(repo: Repo) -> list[tuple[str, str]]:
     """The lines to add to the repository's git configuration. None of them makes git push."""
-    from graft.share.remote import TOPICS, Remote, remote_names
+    from graft.share.remote import TOPICS, Remote
 
-    remotes = [Remote(repo, name, named=True) for name in remote_names(repo)]
+    remotes = [Remote(repo, name, named=True) for name in repo.remotes()]
     # A mirror's own refspec brings these refs already, and git refuses two for one ref.
     plain = [r for r in remotes if f"remote.{r.address}.mirror".lower() not in repo.config]
     specs = [(f"remote.{r.address}.fetch", r.refspec(topic)) for r in plain for topic in TOPICS]
@@ -42,9 +42,9 @@ def import_fetched(index: Index) -> None:
         return
     from graft.share.chain import Chain, read_state
     from graft.share.names import FACTS_REF
-    from graft.share.remote import Remote, remote_names
+    from graft.share.remote import Remote
 
-    for name in remote_names(repo):
+    for name in repo.remotes():
         if os.path.exists(_rejection(repo, name)):
             continue
         _import_text(index, name)

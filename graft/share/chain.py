@@ -4,7 +4,6 @@ A commit under a local ref would show in `git log --all`. So unless the user has
 the chain with every `git fetch`, only its tree keeps a ref here, to spare the next download.
 """
 
-import os
 import random
 import re
 import time
@@ -13,6 +12,7 @@ from typing import NamedTuple
 
 from graft.git.objects import AS_STORED, Objects, absent, fetch_objects, promisor
 from graft.git.packs import Pack
+from graft.git.process import request
 from graft.git.reachable import present
 from graft.git.repo import Repo
 from graft.model.errors import GraftError
@@ -124,7 +124,7 @@ class Chain:
         else:
             ours, orders = kept, [f"update {kept} {tip}^{{tree}}", f"delete {tracking}"]
         orders += [f"delete {name}" for name in self._kept_refs() if name != ours]
-        self._repo.git("update-ref", "--stdin", stdin=os.fsencode("\n".join([*orders, ""])))
+        self._repo.git("update-ref", "--stdin", stdin=request(orders))
 
     def length(self, tip: str) -> int:
         return int(self._repo.line("rev-list", "--count", tip))

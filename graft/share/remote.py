@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from graft.git.objects import blob_id
-from graft.git.process import Output, fields
+from graft.git.process import Output, fields, request
 from graft.git.reachable import present
 from graft.git.repo import Repo
 from graft.model.errors import GraftError
@@ -21,13 +21,9 @@ _FETCH = (
 _PUSH = ("push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no")
 
 
-def remote_names(repo: Repo) -> list[str]:
-    return os.fsdecode(repo.git("remote")).splitlines()
-
-
 def choose_remote(repo: Repo, given: str | None, cwd: str) -> "Remote":
     """The one that was named, or else the current branch's, `origin`, or the only one."""
-    names = remote_names(repo)
+    names = repo.remotes()
     if given is None:
         likely = [repo.config.get(f"branch.{repo.branch()}.remote".lower()), "origin"]
         given = next((n for n in likely + (names if len(names) == 1 else []) if n in names), None)
@@ -95,9 +91,8 @@ class Remote:
         vars(self).pop("refs", None)
 
     def fetch(self, refspecs: Iterable[str], *options: str) -> None:
-        request = os.fsencode("".join(f"{refspec}\n" for refspec in refspecs))
         arguments = (*_FETCH, *options, "--stdin", "--end-of-options", self.address)
-        self._require(self.repo.attempt(*arguments, stdin=request), "fetch from")
+        self._require(self.repo.attempt(*arguments, stdin=request(refspecs)), "fetch from")
 
     def push(self, commit: str, ref: str, lease: str | None = None) -> Output:
         """It only fast-forwards, unless the ref is still at `lease`."""

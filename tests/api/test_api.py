@@ -1,7 +1,11 @@
+import os
+import resource
+from contextlib import ExitStack
 from typing import get_args, get_type_hints
 
 import pytest
 from support.repos import CART, QUESTION, TAX, names
+from support.views import many
 
 from graft.api import Graft, GraftError, NotFound
 
@@ -44,3 +48,14 @@ def test_refusals_are_exceptions(shop):
     assert caught.value.suggestions[0] == "shop/tax.py:tax_rate"
     with pytest.raises(GraftError, match="nowhere"):
         Graft(shop.root, rev="nowhere").export()
+
+
+def test_it_works_in_a_program_that_has_many_files_open(shop):
+    shop.write(many(40))
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with ExitStack() as stack:
+        stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, (soft, hard))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (2048, hard))
+        for _ in range(1100):
+            stack.enter_context(open(os.devnull, "rb"))
+        assert len(Graft(shop.root).callers("tax_rate")["callers"]) == 41

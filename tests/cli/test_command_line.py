@@ -2,6 +2,7 @@ import os
 import pty
 import shlex
 import subprocess
+import termios
 
 import pytest
 from support.repos import caller
@@ -81,6 +82,21 @@ def test_colour_is_for_a_terminal_that_wants_it(shop, settings, coloured):
     os.close(ours)
     os.close(theirs)
     assert b"cart_total" in shown and (b"\x1b[" in shown) == coloured
+
+
+@pytest.mark.parametrize("by_variable", [False, True])
+def test_a_long_answer_goes_through_the_pager_of_git(shop, by_variable):
+    pager = "cat > ../paged"
+    shop.git("config", "core.pager", "cat" if by_variable else pager)
+    env = {**shop.env, "TERM": "xterm", **({"GIT_PAGER": pager} if by_variable else {})}
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (2, 80))
+    subprocess.run(
+        ["graft", "callers", "tax_rate"], cwd=shop.root, env=env, stdout=theirs, check=True
+    )
+    os.close(ours)
+    os.close(theirs)
+    assert "cart_total" in (shop.root.parent / "paged").read_text()
 
 
 def test_a_bug_is_not_mistaken_for_a_finding(shop, monkeypatch, capsys):
