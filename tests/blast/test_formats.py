@@ -8,7 +8,6 @@ import pytest
 from markdown_it import MarkdownIt
 from support.repos import TAX, caller
 
-from graft.api.execute import execute
 from graft.queries import blast
 
 ODD = 'shop/<img src=x>`[a](b)` @team "];click *x* $(touch y)|.py'
@@ -16,7 +15,7 @@ ODD_CALL = "tax_rate('</details><script>``` @team \x1b[2J')"
 
 
 def show(repo, **options):
-    return execute("blast", str(repo.root), options, face="api").text
+    return repo.text("blast", **options)
 
 
 class Page(HTMLParser):

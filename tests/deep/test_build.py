@@ -11,7 +11,7 @@ import sys
 import threading
 
 import pytest
-from support.models import HANG, KEY, TOWN, Raw, Say, deepen, good_answer, refusal, said
+from support.models import HANG, KEY, TOWN, Raw, Say, deepen, good_answer, refusal
 from support.repos import TAX, eventually
 
 from graft.model.errors import GraftError
@@ -82,9 +82,9 @@ def test_a_method_is_no_part_of_its_class_and_moves_are_free(folder, model):
 def test_a_symbol_that_shrinks_to_nothing_loses_its_summary(folder, model):
     deepen(folder.create({"cart.py": CART}))
     folder.write({"cart.py": CART.partition("        self.items")[0] + "        pass\n"})
-    assert "stale] Does Cart.empty" in said(folder, "skeleton", file="cart.py")
+    assert "stale] Does Cart.empty" in folder.text("skeleton", file="cart.py")
     deepen(folder)
-    assert "stale" not in said(folder, "skeleton", file="cart.py")
+    assert "stale" not in folder.text("skeleton", file="cart.py")
 
 
 @pytest.mark.parametrize(
@@ -116,8 +116,8 @@ def test_odd_names_and_encodings(folder, model):
     assert deepen(folder.create(files))["written"] == {"files": 2, "symbols": 5, "concepts": 1}
     assert "the é tax" in "".join(model.take())
     for path in files:
-        assert "[model] Does" in said(folder, "skeleton", file=path)
-        assert "## Crux" in said(folder, "concepts", name=path)
+        assert "[model] Does" in folder.text("skeleton", file=path)
+        assert "## Crux" in folder.text("concepts", name=path)
     assert deepen(folder)["requests"] == 0
 
 
@@ -141,7 +141,7 @@ def test_paid_text_outlives_the_cache(shop, model):
 def test_a_dry_run_needs_no_provider_and_predicts_the_run(shop, model, configure):
     configure(GRAFT_PROVIDER=None, GRAFT_BASE_URL=None)
     plan = deepen(shop, dry_run=True)["planned"]
-    assert "nothing was sent" in said(shop, "build", deep=True, dry_run=True)
+    assert "nothing was sent" in shop.text("build", deep=True, dry_run=True)
     assert "GRAFT_PROVIDER" in shop.refuses("build", "--deep")
     assert not model.seen and not (shop.root / ".git/graft-deep").exists()
     configure(**model.environment())
@@ -277,7 +277,7 @@ def test_a_command_builds_with_a_progress_bar(folder):
     os.close(screen)
     assert done.returncode == 0 and b"1 request, about" in done.stdout
     assert b"Asking python" in shown and b"0/1" in shown
-    assert "[model] Holds a rate." in said(repo, "skeleton", file="rates.py")
+    assert "[model] Holds a rate." in repo.text("skeleton", file="rates.py")
 
 
 def test_only_rewrite_pays_for_another_models_text(shop, model):

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.models import TOWN, Raw, Say, deepen, good_answer, package, said
+from support.models import TOWN, Raw, Say, deepen, good_answer, package
 
 from graft.model.errors import NotFound
 
@@ -35,7 +35,7 @@ def test_a_concept_has_summary_crux_sources_and_links(town):
     page = Path(mill["page"]).read_text()
     blob = town.git("rev-parse", "HEAD:mill/mill0.py")[:12]
     for part in ("## Summary", "## Crux", crux["text"], blob, f"uses [[{bank['name']}]]"):
-        assert part in page and part in said(town, "concepts", name=mill["name"])
+        assert part in page and part in town.text("concepts", name=mill["name"])
 
 
 def test_what_does_not_exist_is_dropped(town, model):
@@ -61,7 +61,7 @@ def test_edits_and_new_files_renew_only_their_concept(town, model):
     before, bank = groups(town), concept(town, "bank/bank0.py")["name"]
     town.write({"bank/bank0.py": "def bank0(value):\n    return value\n"})
     assert [row["name"] for row in town.ask("concepts")["concepts"] if row["stale"]] == [bank]
-    assert "Stale" in said(town, "concepts", name=bank)
+    assert "Stale" in town.text("concepts", name=bank)
     town.write({"bank/audit.py": "from bank.bank0 import bank0\nbank0(1)\n"})
     assert deepen(town)["written"]["concepts"] == 1
     assert groups(town) == before | {bank: sorted([*before[bank], "bank/audit.py"])}
@@ -119,9 +119,9 @@ def test_notes_survive_everything(town, model):
     town.ask("gc")
     town.ok("graft", "uninstall")
     shutil.rmtree(town.root / ".git/graft", ignore_errors=True)
-    assert NOTE in said(town, "concepts", name="bank/bank0.py")
+    assert NOTE in town.text("concepts", name="bank/bank0.py")
     town.git("rm", "-rq", "bank")
-    assert bank["page"] in said(town, "concepts")
+    assert bank["page"] in town.text("concepts")
     assert not any(NOTE in seen.prompt for seen in model.seen)
 
 
@@ -138,7 +138,7 @@ def test_a_folder_of_repositories_is_told_to_name_one(folder):
 
 
 def test_names_that_find_no_concept(town):
-    assert "build --deep" in said(town, "concepts")
+    assert "build --deep" in town.text("concepts")
     deepen(town)
     with pytest.raises(NotFound, match="several"):
         concept(town, "part")

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.models import deepen, said
+from support.models import deepen
 
 from graft.git.repo import Repo
 from graft.share.chain import Chain, Edit
@@ -27,7 +27,7 @@ def assert_whole(repo):
         "stale": False,
         "crux": {"line": 2, "text": "    return 0.2 if country else 0"},
     }
-    shown = said(repo, "concepts", name="part-around-tax")
+    shown = repo.text("concepts", name="part-around-tax")
     assert "built on tax.py" in shown and shown.count("Rates come from finance.") == 1
 
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.models import Say, deepen, good_answer, said
+from support.models import Say, deepen, good_answer
 from support.repos import QUESTION, TAX
 
 from graft.model.text import tokens
@@ -28,10 +28,10 @@ def shop(shop, model):
 
 def everywhere(shop):
     return [
-        said(shop, "ask", text=QUESTION),
-        said(shop, "ask", text=QUESTION, source=True),
-        said(shop, "pack", text=QUESTION),
-        said(shop, "skeleton", file="shop/tax.py"),
+        shop.text("ask", text=QUESTION),
+        shop.text("ask", text=QUESTION, source=True),
+        shop.text("pack", text=QUESTION),
+        shop.text("skeleton", file="shop/tax.py"),
     ]
 
 
@@ -39,16 +39,16 @@ def test_current_text_is_marked_and_stale_text_says_so(shop):
     assert all(f"[model] {LEVY}" in text for text in everywhere(shop))
     row = shop.ask("ask", text=QUESTION)["hits"][0]
     assert row["written"]["crux"] == {"line": 3, "text": TAX.split("\n")[2]}
-    assert re.search(r"part-around-\w+ \[model\] The part", said(shop, "map"))
+    assert re.search(r"part-around-\w+ \[model\] The part", shop.text("map"))
 
     shop.write({"shop/tax.py": TAX.replace("0.2", "0.3")})
     assert all(f"[model, stale] {LEVY}" in text for text in everywhere(shop))
     assert "crux" not in shop.ask("ask", text=QUESTION)["hits"][0]["written"]
-    outline = said(shop, "skeleton", file="shop/tax.py")
+    outline = shop.text("skeleton", file="shop/tax.py")
     assert "[model] Does round_price." in outline and "[model, stale] All about" in outline
-    assert "[model, stale] The part" in said(shop, "map")
-    assert re.search(r"Part around \w+ \[model, stale\]", said(shop, "blast"))
-    assert f"[model] {LEVY}" in said(shop, "ask", text=QUESTION, rev="HEAD")
+    assert "[model, stale] The part" in shop.text("map")
+    assert re.search(r"Part around \w+ \[model, stale\]", shop.text("blast"))
+    assert f"[model] {LEVY}" in shop.text("ask", text=QUESTION, rev="HEAD")
 
 
 def test_a_summary_finds_code_that_never_uses_its_words(shop):
@@ -65,10 +65,10 @@ def test_hooks_carry_it(shop):
 
 
 def test_the_share_is_right_before_any_refresh(shop):
-    assert "100% of files (6 of 6), 0 stale" in said(shop, "status")
+    assert "100% of files (6 of 6), 0 stale" in shop.text("status")
     shop.write({"shop/tax.py": TAX + "\n# Note\n", "shop/new.py": "def fresh(): pass\n"})
     for command in ("status", "check"):
-        assert "71% of files (5 of 7), 1 stale; concepts: 1 (1 stale)" in said(shop, command)
+        assert "71% of files (5 of 7), 1 stale; concepts: 1 (1 stale)" in shop.text(command)
     assert "71% enriched (1 stale)" in shop.ok("graft", "statusline")
 
 
@@ -79,9 +79,9 @@ def test_budgets_hold(shop):
             ("map", {}),
             ("skeleton", {"file": "shop"}),
         ]:
-            text = said(shop, command, budget=budget, **options)
+            text = shop.text(command, budget=budget, **options)
             assert tokens(text) <= budget and (budget < 60 or "… cut" not in text)
-    assert "left out: model-written" in said(shop, "skeleton", file="shop/tax.py", budget=45)
+    assert "left out: model-written" in shop.text("skeleton", file="shop/tax.py", budget=45)
 
 
 def test_the_export_has_summaries_concepts_and_notes(shop, tmp_path):

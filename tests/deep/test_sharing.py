@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support.models import TOWN, Say, deepen, good_answer, said
+from support.models import TOWN, Say, deepen, good_answer
 
 from graft.git.repo import Repo
 from graft.share.chain import Chain, Edit
@@ -40,7 +40,7 @@ def test_a_teammate_without_a_key_gets_it_all(hub, ann, model, configure):
     model.take()
     configure(**dict.fromkeys(model.environment()))
     bob = hub.clone("../bob")
-    assert "model-written text: " in said(bob, "pull")
+    assert "model-written text: " in bob.text("pull")
     free = deepen(bob)
     assert (free["planned"]["requests"], free["coverage"]) == (0, paid["coverage"])
     assert bank(bob) | {"page": ""} == bank(ann) | {"page": ""}
@@ -148,4 +148,4 @@ def test_unsound_records_are_skipped(hub, ann):
     bob = hub.clone("../bob")
     taken = bob.ask("pull")["text"]
     assert taken == {"imported": len(names) + 1, "rejected": 6, "other_formats": 1}
-    assert "never_written" not in said(bob, "concepts", name=records["concept"]["body"]["name"])
+    assert "never_written" not in bob.text("concepts", name=records["concept"]["body"]["name"])

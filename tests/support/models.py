@@ -167,13 +167,6 @@ def deepen(repo, **options):
     return repo.ask("build", deep=True, **options)["deep"]
 
 
-def said(repo, command, **options):
-    """What a command prints."""
-    from graft.api.execute import execute
-
-    return execute(command, str(repo.root), options, face="api").text
-
-
 def package(name, size=4, uses=""):
     """A folder of modules, each of which calls the one before it; the first calls `uses`."""
     files, previous = {}, uses and f"{uses}.{uses}0"

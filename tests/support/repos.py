@@ -109,11 +109,18 @@ class Repo:
         paths = (p for p in self.root.rglob("*") if p.is_file() and ".git" not in p.parts)
         return {str(p.relative_to(self.root)): p.read_bytes() for p in paths}
 
-    def ask(self, command, **options):
-        """A command's result, worked out in this process: far quicker than starting graft."""
+    def _answer(self, command, options):
         from graft.api.execute import execute
 
-        return execute(command, str(self.root), options, face="api").result
+        return execute(command, str(self.root), options, face="api")
+
+    def ask(self, command, **options):
+        """A command's result, worked out in this process: far quicker than starting graft."""
+        return self._answer(command, options).result
+
+    def text(self, command, **options):
+        """What a command prints, worked out likewise."""
+        return self._answer(command, options).text
 
     def json(self, command, *args):
         return json.loads(self.ok("graft", command, "--json", *args))

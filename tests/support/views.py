@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 
 from graft.index.context import Context
+from support.repos import caller, names
 
 
 @contextmanager
@@ -21,8 +22,7 @@ def parsed(repo, **options):
 
 
 def callers(repo, symbol="tax_rate", **options):
-    rows = repo.ask("callers", symbol=symbol, **options)["callers"]
-    return {f"{row['path']}:{row['name']}" for row in rows}
+    return names(repo.ask("callers", symbol=symbol, **options)["callers"])
 
 
 def skipped(repo):
@@ -51,5 +51,4 @@ def state(repo, **options):
 
 def many(count, start=0):
     """Modules that each call `tax_rate`: enough of them make a build use the pool."""
-    template = "from .tax import tax_rate\n\n\ndef f{0}():\n    return tax_rate('FR')\n"
-    return {f"shop/m{n}.py": template.format(n) for n in range(start, start + count)}
+    return {f"shop/m{n}.py": caller(f"f{n}") for n in range(start, start + count)}
