@@ -56,3 +56,8 @@ def test_callers_that_the_limit_cut_are_not_called_absent(folder):
 def test_a_budget_with_no_room_for_a_caller_does_not_deny_them(shop):
     shown = text(shop, "ask", text="who calls tax_rate", budget=10)
     assert shown and "no callers" not in shown
+
+
+def test_a_scoped_blast_does_not_speak_for_the_whole_tree(shop):
+    shop.write({"shop/new.py": "def new(): pass\n"})
+    assert "in tests: no code changed" in text(shop, "blast", scope="tests")

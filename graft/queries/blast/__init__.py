@@ -52,8 +52,9 @@ def run(
 
     report["totals"]["siblings"] += len(usual)
     report["totals"]["not_analysed"] = len(unread)
+    description = ends.description + (f", in {context.scope}" if context.scope else "")
     return {
-        "compared": {"base": ends.base, "head": ends.head, "description": ends.description},
+        "compared": {"base": ends.base, "head": ends.head, "description": description},
         **report,
         "siblings": [*report["siblings"], *usual][: bounds.rows],
         "test_commands": commands(sides.after, tests, context.path("."), report["all_tests"]),
