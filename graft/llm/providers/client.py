@@ -104,7 +104,7 @@ class Client:
         room = _widened(room) if self._needs_room else room
         request = Request(question.system, question.text, question.schema, room, self._first_form)
         ignored_the_tool = False
-        for _ in range(_SECOND_CHANCES + 1):
+        for attempt in range(_SECOND_CHANCES + 1):
             reply = self._deliver(request, question.prompt_tokens)
             if reply.cut_off:
                 problem = "the reply was cut off"
@@ -125,7 +125,7 @@ class Client:
             ignored_the_tool |= request.form is Form.CALL and len(reply.answers) == 1
             # Some gateways swallow tool calls, so the next attempt asks for text.
             reminder = f"\n\nLast time {problem}. Reply with the JSON object alone."
-            form = Form.SHAPED if request.form is Form.CALL else Form.TEXT
+            form = Form.TEXT if attempt else Form.SHAPED
             request = request._replace(text=question.text + reminder, form=form)
         raise Failure(problem, Remedy.SKIP)
 
