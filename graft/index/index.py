@@ -123,7 +123,8 @@ class Index:
             root = self.repo.root
             same = old.environment == self.environment()
             controls = disk.control_signatures(old.controls) if same else []
-            sweep = Sweep(disk.sweep(root, old.paths), disk.sweep(root, old.folders), controls)
+            found = disk.sweep_quickly(root, old.paths + old.folders)
+            sweep = Sweep(found[: len(old.paths)], found[len(old.paths) :], controls)
             if sweep == (old.signatures, old.folder_signatures, old.control_signatures):
                 return old
         from graft.index import worktree

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 from graft.model.facts import FILE, IMPORTS
 from graft.model.graph import EXACT, INFERRED, Callers, Edge, Node, Site
+from graft.store.shelf import Shelf, shelve
 
 if TYPE_CHECKING:
     from graft.index.closure import Closure
     from graft.index.view import View
 
 RANKS, EDGES = "ranks", "edges"
-VERSION = "9"
+VERSION = "10"
 """Raise it whenever the resolver would give other edges for the same facts."""
 MOST_FILES = 20_000
 """A larger view gets no snapshot: the pass would cost more time and memory than it saves."""
@@ -29,7 +30,7 @@ class Snapshot:
     def __init__(self, view: "View") -> None:
         self._view = view
         self._symbols: dict[str, dict[str, int]] = {}
-        self._inward: dict[str, dict[int, list[Edge]]] = {}
+        self._inward: dict[Node, list[Edge]] = {}
         self._overriding: dict[str, dict[int, list[Any]]] = {}
 
     # --- Ranks
@@ -59,7 +60,7 @@ class Snapshot:
         if not self._view.agrees(consulted):
             return None
         self._view.consulted.update(consulted)
-        return edges
+        return edges and [Shelf(parts) for parts in edges]
 
     @property
     def exact(self) -> bool:
@@ -68,10 +69,6 @@ class Snapshot:
     @cached_property
     def _paths(self) -> list[str]:
         return list(self._view.files)
-
-    def dependents(self, node: Node) -> list[Edge]:
-        """Every use of a symbol or file, imports and calls through a base included."""
-        return self.callers(node, imports=True, unresolved=False).edges
 
     @cached_property
     def closure(self) -> "Closure":
@@ -83,19 +80,16 @@ class Snapshot:
         """The open uses that could be of a symbol."""
         if node.index == FILE:
             return []
-        graph = self._view.graph
-        uses = self._open(graph.symbol(node).short)
-        return graph.may_mean(node, uses, self._direct(node)) if uses else []
+        outlines = self._view.outlines
+        uses = self._open(outlines.symbol(node).short)
+        return outlines.may_mean(node, uses, self._direct(node)) if uses else []
 
     def callers(self, node: Node, imports: bool = False, unresolved: bool = True) -> Callers:
         """What `Graph.callers` gives, from stored edges if this view has them."""
         if not self.exact:
             return self._view.graph.callers([node], imports)
         edges = [edge for edge in self._direct(node) if imports or edge.kind != IMPORTS]
-        sites = []
-        if unresolved and node.index != FILE:
-            graph = self._view.graph
-            sites = graph.may_mean(node, self._open(graph.symbol(node).short), edges)
+        sites = self.unresolved(node) if unresolved else []
         for path, index, receivers in self._dispatch(node.path).get(node.index, ()):
             base = Node(self._paths[path], index)
             allowed = {(self._paths[number], inner) for number, inner in receivers}
@@ -107,22 +101,24 @@ class Snapshot:
         return Callers(edges, sites)
 
     def _direct(self, node: Node) -> list[Edge]:
-        if node.path not in self._inward:
-            paths, table = self._paths, self._inward.setdefault(node.path, {})
-            for row in _rows(self._stored[0].get(node.path), EDGE_FIELDS):
-                target, path, source, kind, line, exact, receiver_path, receiver = row
-                table.setdefault(target, []).append(
-                    Edge(
-                        Node(paths[path], source),
-                        Node(node.path, target),
-                        kind,
-                        line,
-                        EXACT if exact else INFERRED,
-                        None,
-                        Node(paths[receiver_path], receiver) if receiver_path >= 0 else None,
-                    )
+        if node not in self._inward:
+            paths = self._paths
+            self._inward[node] = [
+                Edge(
+                    Node(paths[path], source),
+                    node,
+                    kind,
+                    line,
+                    EXACT if exact else INFERRED,
+                    None,
+                    Node(paths[receiver_path], receiver) if receiver_path >= 0 else None,
                 )
-        return self._inward[node.path].get(node.index, [])
+                for target, path, source, kind, line, exact, receiver_path, receiver in _rows(
+                    self._stored[0].get(node.path), EDGE_FIELDS
+                )
+                if target == node.index
+            ]
+        return self._inward[node]
 
     def _dispatch(self, path: str) -> dict[int, list[Any]]:
         """For each overriding method: a base, and the receivers on which that may mean it."""
@@ -155,7 +151,8 @@ def make(view: "View") -> Snapshot:
         from graft.index.survey import survey
 
         ranks, *edges = survey(view)
-        view.index.remember(EDGES, _key(view), marshal.dumps((view.consulted, edges)), _VIEWS_KEPT)
+        data = marshal.dumps((view.consulted, [shelve(table) for table in edges]))
+        view.index.remember(EDGES, _key(view), data, _VIEWS_KEPT)
         view.index.remember(RANKS, VERSION, marshal.dumps(ranks), 1)
     view.snapshot = Snapshot(view)
     return view.snapshot

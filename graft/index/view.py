@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from graft.index.answers import Answers
     from graft.index.index import Index
     from graft.index.snapshot import Snapshot
+    from graft.resolve.describe import Descriptions
     from graft.resolve.graph import Graph
 
 _FILES_KEPT = 4096
@@ -71,6 +72,13 @@ class View:
         from graft.resolve.graph import Graph
 
         return Graph(self, self.answers.of)
+
+    @cached_property
+    def outlines(self) -> "Descriptions":
+        """The part of the graph that needs no resolver, which takes long to import."""
+        from graft.resolve.describe import Descriptions
+
+        return Descriptions(self)
 
     @cached_property
     def answers(self) -> "Answers":

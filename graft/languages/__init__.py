@@ -1,5 +1,6 @@
 """Which files are source, and in which language. A language's code is imported only when used."""
 
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -94,7 +95,7 @@ def dialect_of(path: str) -> str:
     dot = name.rfind(".")
     if dot < 0:
         return "" if name.isupper() else SCRIPT
-    return EXTENSIONS.get(name[dot:], "")
+    return EXTENSIONS.get(name[dot:]) or EXTENSIONS.get(name[dot:].lower(), "")
 
 
 def dialect_of_script(text: bytes) -> str:
@@ -142,6 +143,7 @@ def dialect_of_text(dialect: str, text: bytes) -> str:
     return dialect and walker_of(dialect).refine(text, dialect)
 
 
+@cache
 def rules_of(language: str) -> "type[Rules]":
     folder = next(each.folder for each in DIALECTS.values() if each.language == language)
     rules: type[Rules] = import_module(f"{__name__}.{folder}.rules").RULES

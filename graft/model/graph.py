@@ -32,6 +32,10 @@ class Site(NamedTuple):
     name: str
 
 
+OpenUse = tuple[Site, bool]
+"""A use that may mean more than its edges say, and whether it is of a bare name."""
+
+
 class Outcome(NamedTuple):
     site: Site
     targets: tuple[Node, ...]

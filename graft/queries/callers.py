@@ -18,19 +18,19 @@ _UNRESOLVED_IN_TEXT = 8
 
 def run(context: Context, symbol: str, depth: str, direction: str, limit: int) -> Row:
     steps = read_depth(depth)
-    graph, inward = context.view.graph, direction == "in"
+    outlines, inward = context.view.outlines, direction == "in"
     key = "callers" if inward else "callees"
     nodes = find_symbols(context, symbol)
     if len(nodes) > MOST_MATCHES:
         nodes = [node for node in nodes if context.in_scope(node.path)] or nodes
-    if len({(node.path, graph.name(node)) for node in nodes}) > MOST_MATCHES:
-        choices = [graph.row(node) for node in nodes[:limit]]
+    if len({(node.path, outlines.name(node)) for node in nodes}) > MOST_MATCHES:
+        choices = [outlines.row(node) for node in nodes[:limit]]
         rest = len(nodes) - len(choices)
         return {"symbols": [], "choices": choices, key: [], "unresolved": [], "omitted": rest}
     deepest = steps or sys.maxsize
     found, sites, cut = _reach(context, nodes, inward, deepest, limit)
     return {
-        "symbols": [graph.row(node) for node in nodes],
+        "symbols": [outlines.row(node) for node in nodes],
         key: [_row(context, *each, inward) for each in found[:limit]],
         "unresolved": [_site_row(context, site) for site in sites[:limit]],
         "omitted": max(len(found) - limit, 0),
@@ -98,30 +98,34 @@ def _step(
 
 def _with_inner(context: Context, node: Node) -> list[Node]:
     """A symbol and those inside it: what a class uses is what its methods use."""
-    graph = context.view.graph
+    outlines = context.view.outlines
     if node.index == FILE:
         return [node]
-    outer = graph.symbol(node)
+    outer = outlines.symbol(node)
     return [
         each
-        for each in graph.nodes(node.path)
-        if each == node or outer.start < graph.symbol(each).start < outer.end
+        for each in outlines.nodes(node.path)
+        if each == node or outer.start < outlines.symbol(each).start < outer.end
     ]
 
 
 def _row(context: Context, edge: Edge, depth: int, inward: bool) -> Row:
-    graph = context.view.graph
+    outlines = context.view.outlines
     if inward:
-        row = {"path": edge.source.path, "name": graph.name(edge.source), "line": edge.line}
-        row["target"] = graph.id(edge.target)
+        row = {"path": edge.source.path, "name": outlines.name(edge.source), "line": edge.line}
+        row["target"] = outlines.id(edge.target)
     else:
-        row = {**graph.row(edge.target), "source": graph.id(edge.source), "use_line": edge.line}
+        row = {
+            **outlines.row(edge.target),
+            "source": outlines.id(edge.source),
+            "use_line": edge.line,
+        }
         row["use_path"] = edge.source.path
         del row["end_line"]
     row["text"] = quoted(context.view.lines(edge.source.path), edge.line)
     row.update(kind=EDGE_KINDS[edge.kind], confidence=edge.confidence, depth=depth)
     if edge.via:
-        row["via"] = graph.name(edge.via)
+        row["via"] = outlines.name(edge.via)
     return row
 
 
@@ -129,7 +133,7 @@ def _site_row(context: Context, site: Site) -> Row:
     path = site.source.path
     return {
         "path": path,
-        "name": context.view.graph.name(site.source),
+        "name": context.view.outlines.name(site.source),
         "line": site.line,
         "text": quoted(context.view.lines(path), site.line),
         "kind": EDGE_KINDS[site.kind],

@@ -44,7 +44,7 @@ def run(
             ]
     for hit in hits:
         if hit["path"] in view.files:
-            hit["name"] = view.graph.name(view.graph.at(hit["path"], hit["line"]))
+            hit["name"] = view.outlines.name(view.outlines.at(hit["path"], hit["line"]))
     return {"hits": hits, "total": total, "files": files, "omitted": total - len(hits)}
 
 

@@ -12,7 +12,7 @@ _SUGGESTIONS = 5
 def find_symbols(context: Context, text: str) -> list[Node]:
     """Every symbol that the text could mean, production code first."""
     text = text.strip()
-    if not (text.endswith("operator()") and context.view.graph.named("operator()")):
+    if not (text.endswith("operator()") and context.view.outlines.named("operator()")):
         text = text.removesuffix("()")
     if not text:
         raise GraftError("SYMBOL is empty; give a name, Owner.name, path:name or path:line")
@@ -21,24 +21,26 @@ def find_symbols(context: Context, text: str) -> list[Node]:
     if paths and not name:
         found = [Node(path, FILE) for path in paths]
     elif paths and name.isdecimal() and len(name) < 10:
-        found = [view.graph.at(path, int(name)) for path in paths]
+        found = [view.outlines.at(path, int(name)) for path in paths]
         found = [node for node in found if 0 < int(name) <= len(view.lines(node.path))]
         if not found:
             raise NotFound(f"{paths[0]} has no line {name}")
     elif paths:
-        nodes = [node for path in paths for node in view.graph.nodes(path)]
+        nodes = [node for path in paths for node in view.outlines.nodes(path)]
         found = _matching(context, nodes, name)
         found = [
-            node for node in nodes if view.graph.id(node) == f"{node.path}:{name}" and "#" in name
+            node
+            for node in nodes
+            if view.outlines.id(node) == f"{node.path}:{name}" and "#" in name
         ] or found
         if not found:
-            near = _near(_dotted(name), [view.graph.name(node) for node in nodes])
+            near = _near(_dotted(name), [view.outlines.name(node) for node in nodes])
             raise NotFound(f"no symbol '{name}' in {paths[0]}", [f"{paths[0]}:{n}" for n in near])
     else:
         shorts = dict.fromkeys(
             (text, _dotted(text).rpartition(".")[2], _dotted(text).partition(".")[2])
         )
-        nodes = [node for short in shorts if short for node in view.graph.named(short)]
+        nodes = [node for short in shorts if short for node in view.outlines.named(short)]
         found = _matching(context, nodes, text)
         found = found or [Node(path, FILE) for path in _files(context, text)]
         if not found:
@@ -86,8 +88,8 @@ def _dotted(name: str) -> str:
 
 
 def _matching(context: Context, nodes: list[Node], text: str) -> list[Node]:
-    graph, dotted = context.view.graph, _dotted(text)
-    named = [(node, graph.name(node)) for node in nodes]
+    outlines, dotted = context.view.outlines, _dotted(text)
+    named = [(node, outlines.name(node)) for node in nodes]
     exact = [node for node, name in named if name in (text, dotted)]
     suffixed = [node for node, name in named if name.endswith("." + dotted)]
     if exact or suffixed:
@@ -97,7 +99,7 @@ def _matching(context: Context, nodes: list[Node], text: str) -> list[Node]:
     for node, name in named:
         module = node.path.rpartition(".")[0].replace("/", ".")
         folder = module.rpartition(".")[0]
-        for home in (module, folder, graph.symbol(node).namespace):
+        for home in (module, folder, outlines.symbol(node).namespace):
             if f".{home}.{name}".endswith("." + dotted):
                 found.append(node)
     return found or _inherited(context, dotted)
@@ -112,15 +114,15 @@ def _inherited(context: Context, dotted: str) -> list[Node]:
 
 
 def _suggestions(context: Context, text: str, namesakes: list[Node]) -> list[str]:
-    graph = context.view.graph
+    outlines = context.view.outlines
     if not namesakes:
         shorts = [key.removeprefix(DEFINES) for key in context.view.keys(DEFINES)]
         near = _near(_dotted(text).rpartition(".")[2], shorts, 3 * _SUGGESTIONS)
-        namesakes = [node for short in near for node in graph.named(short)[:2]]
+        namesakes = [node for short in near for node in outlines.named(short)[:2]]
     elif "." in _dotted(text):
-        order = _near(_dotted(text), [graph.name(node) for node in namesakes], cutoff=0)
-        namesakes = [node for name in order for node in namesakes if graph.name(node) == name]
-    return list(dict.fromkeys(f"{n.path}:{graph.name(n)}" for n in namesakes))[:_SUGGESTIONS]
+        order = _near(_dotted(text), [outlines.name(node) for node in namesakes], cutoff=0)
+        namesakes = [node for name in order for node in namesakes if outlines.name(node) == name]
+    return list(dict.fromkeys(f"{n.path}:{outlines.name(n)}" for n in namesakes))[:_SUGGESTIONS]
 
 
 def _near(word: str, words: list[str], most: int = _SUGGESTIONS, cutoff: float = 0.7) -> list[str]:

@@ -13,7 +13,6 @@ from graft.model.graph import Node
 from graft.model.roles import PRODUCTION
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
 from graft.render.text import clip, count
-from graft.resolve.describe import Descriptions
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -95,7 +94,7 @@ def _file_row(view: "View", path: str) -> Row:
 
 
 def _rows(view: "View", path: str) -> list[Row]:
-    descriptions, outline = Descriptions(view), view.outline(path)
+    descriptions, outline = view.outlines, view.outline(path)
     rows = []
     defined = {symbol.name for symbol in outline if not symbol.flags & HIDDEN}
     # A header is mostly prototypes, which no other answer names.

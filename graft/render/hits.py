@@ -11,7 +11,6 @@ from graft.model.graph import Node
 from graft.render.budget import size
 from graft.render.excerpt import Excerpt, numbered
 from graft.render.text import LINE_WIDTH, clip, place
-from graft.resolve.describe import Descriptions
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -51,7 +50,7 @@ def _remarks(row: Row) -> str:
 
 
 def hit_row(view: "View", hit: Ranked) -> Row:
-    descriptions = Descriptions(view)
+    descriptions = view.outlines
     row: Row = descriptions.row(hit.node)
     row.update(score=round(hit.score, 2), signature=descriptions.signature(hit.node))
     if line := next((line for line in hit.lines if line != row["line"]), None):

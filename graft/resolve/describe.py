@@ -1,8 +1,9 @@
 """What the outlines alone say about the nodes of a view."""
 
+from graft.languages import rules_of
 from graft.languages.rules import Files
-from graft.model.facts import DEFINES, FILE, HIDDEN, Symbol
-from graft.model.graph import Node
+from graft.model.facts import DEFINES, FILE, HIDDEN, LOCAL, Symbol
+from graft.model.graph import Edge, Node, OpenUse, Site
 
 _LONGEST_SIGNATURE = 240
 _DOC_MARKS = ('"""', "'''", "/**", "/*!", "/*", "*/", "(**", "(*", "*)")
@@ -80,6 +81,27 @@ class Descriptions:
             for index, symbol in enumerate(self.view.outline(path))
             if symbol.short == short and not symbol.flags & HIDDEN
         ]
+
+    def may_mean(self, node: Node, uses: list[OpenUse], edges: list[Edge]) -> list[Site]:
+        """Of some open uses, those that could be of a symbol and are not among its edges."""
+        symbol, language = self.symbol(node), self.view.language
+        if not uses or (symbol.flags & LOCAL and symbol.kind != "method"):
+            return []
+        known = {(edge.source, edge.line) for edge in edges}
+        family = rules_of(language(node.path)).family or language(node.path)
+        # For each file that could mean it at all: whether a bare name there could.
+        reach: dict[str, bool] = {}
+        for path in {site.source.path for site, _ in uses}:
+            rules = rules_of(language(path))
+            if (rules.family or language(path)) == family:
+                reach[path] = symbol.kind != "method" or rules.implicit_self
+        found = (
+            site
+            for site, bare in uses
+            if site.name == symbol.short and site[:2] not in known
+            if site.source.path in reach and (not bare or reach[site.source.path])
+        )
+        return list(dict.fromkeys(found))
 
     def signature(self, node: Node) -> str:
         """A definition's heading, on one line."""

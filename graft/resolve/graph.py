@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from graft.languages.rules import Files
 from graft.model import facts as f
 from graft.model.facts import FILE, Symbol
-from graft.model.graph import EXACT, INFERRED, Callers, Edge, Node, Outcome, Site
+from graft.model.graph import EXACT, INFERRED, Callers, Edge, Node, OpenUse, Outcome, Site
 from graft.resolve.aliases import names_for
 from graft.resolve.describe import Descriptions
 from graft.resolve.hierarchy import Hierarchy
@@ -15,8 +15,6 @@ from graft.resolve.uses import Target, Use, bind, misfit_of
 from graft.resolve.values import AS_CALLEE, Entity, Instance
 
 _Ref = tuple[int, int, int, int, int]
-OpenUse = tuple[Site, bool]
-"""A use that may mean more than its edges say, and whether it is of a bare name."""
 Answers = Callable[[str], Mapping[tuple[int, str], tuple[Node, ...]]]
 _ANSWERS = "answers"
 
@@ -209,21 +207,6 @@ class Graph(Descriptions):
                 implied = self._structure(subtype.unit, subtype.index, subtype.symbol)
                 edges += [edge for edge in implied if edge.target == node]
         return Callers(edges, self.may_mean(node, sites, edges) if entity else [])
-
-    def may_mean(self, node: Node, uses: list[OpenUse], edges: list[Edge]) -> list[Site]:
-        """Of some open uses, those that could be of a symbol and are not among its edges."""
-        entity, language = self._entity(node), self.view.language
-        if entity.flags & f.LOCAL and entity.kind != "method":
-            return []
-        known = {(edge.source, edge.line) for edge in edges}
-        found = []
-        for site, bare in uses:
-            if site.name == entity.symbol.short and site[:2] not in known:
-                rules = self._resolver.rules(language(site.source.path))
-                is_hidden = bare and entity.kind == "method" and not rules.implicit_self
-                if (rules.family or rules.language) == entity.unit.family and not is_hidden:
-                    found.append(site)
-        return list(dict.fromkeys(found))
 
     def names(self, node: Node) -> set[str]:
         """Every name that a use of a symbol or file can have: its own, aliases and subclasses."""

@@ -276,3 +276,13 @@ def test_warm_equals_cold(shop, seed):
             assert context.index.parsed or not warm["files"]
             if step % 3 == 0:
                 assert state(shop, rev="HEAD") == contents(context.index.revision("HEAD"))
+
+
+def test_a_sweep_that_children_share_equals_one_that_is_not_shared(shop):
+    script = (
+        "from graft.index import disk\n"
+        "disk._PATHS_PER_PROCESS = 1\n"
+        "paths = ['shop', 'gone', 'shop/tax.py', 'tests', 'shop/cart.py']\n"
+        "print(disk.sweep_quickly('.', paths) == disk.sweep('.', paths))"
+    )
+    assert shop.ok("python", "-c", script) == "True\n"

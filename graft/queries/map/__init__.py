@@ -15,7 +15,6 @@ from graft.queries.map.entries import entry_points
 from graft.queries.map.folders import Tree, dependencies
 from graft.queries.map.text import map_text
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
-from graft.resolve.describe import Descriptions
 
 _COUNTED_AFRESH, _SAMPLE, _SAMPLE_IN_A_HOOK = 300, 300, 25
 _SYMBOLS, _USES, _OTHER_FOLDERS = 3, 3, 3
@@ -104,7 +103,7 @@ class _Overview:
         return sorted(held, key=lambda path: -self._view.length(path))[:_FILES_WORTH_A_LINE]
 
     def _find_hub(self, path: str, name: str, users: int) -> Row | None:
-        descriptions = Descriptions(self._view)
+        descriptions = self._view.outlines
         for node in descriptions.nodes(path):
             if descriptions.name(node) == name:
                 return {**descriptions.row(node), "users": users}

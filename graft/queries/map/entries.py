@@ -9,7 +9,6 @@ from graft.languages.manifests import dig, read_json, read_toml
 from graft.model.command import Row, file_row
 from graft.model.facts import CALLABLE_KINDS, DEFINES
 from graft.model.roles import PRODUCTION
-from graft.resolve.describe import Descriptions
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -48,7 +47,7 @@ def _shallowest(path: str) -> tuple[int, str]:
 
 
 def _row(view: "View", path: str, function: str, reason: str) -> Row:
-    descriptions = Descriptions(view)
+    descriptions = view.outlines
     for node in descriptions.nodes(path) if function else ():
         symbol = descriptions.symbol(node)
         if symbol.short == function and symbol.kind in CALLABLE_KINDS:
