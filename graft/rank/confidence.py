@@ -42,8 +42,18 @@ def names_code(evidence: Evidence) -> bool:
     )
 
 
-def is_confident(evidence: Evidence, covered: float) -> bool:
+def _spells_name(evidence: Evidence, node: Node) -> bool:
+    """A short question holds every word of a hit's name of several, as "the help template" does."""
+    if node.index == FILE or len(evidence.asked) > _KEY_TERMS:
+        return False
+    *parts, _ = terms_in(evidence.view.outline(node.path)[node.index].short) or [""]
+    return len(parts) > 1 and evidence.asked.keys() >= set(parts)
+
+
+def is_confident(evidence: Evidence, covered: float, best: Node) -> bool:
     question = evidence.question
+    if _spells_name(evidence, best):
+        return True
     if names_code(evidence) or (question.name and question.name[-1] in evidence.definers):
         return True
     is_about_something = bool(evidence.described) or not FILLER_TERMS.issuperset(evidence.terms)

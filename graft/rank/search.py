@@ -46,7 +46,7 @@ class Ranking:
         """From 0 to 1: how much of the question the best hits account for."""
         self.named = names_code(evidence)
         """The question names a file or an identifier that exists."""
-        self.confident = bool(ranked) and is_confident(evidence, self.coverage)
+        self.confident = bool(ranked) and is_confident(evidence, self.coverage, ranked[0][1])
 
 
 def search(view: "View", text: str, scope: str = "", limit: int = 10) -> Ranking:

@@ -160,6 +160,7 @@ def test_it_says_when_nothing_matches_well(shop, say):
     assert not shop.ask("ask", text=weak)["confident"]
     assert say("ask", text=weak).startswith("Nothing matches well")
     assert shop.ask("ask", text="holidays, mountains and beaches upset tax_rate")["confident"]
+    assert shop.ask("ask", text="where is a round price cached, queued, retried")["confident"]
 
 
 def test_any_text_is_safe(shop):
