@@ -9,7 +9,7 @@ from graft.deep.concepts import Concepts
 from graft.deep.groups import Groups
 from graft.deep.jobs import Job, Runner
 from graft.deep.summaries import Budget, Order, Summaries
-from graft.index.context import Context
+from graft.index.context import Context, is_under
 from graft.index.view import View
 from graft.llm import store_path
 from graft.llm.content import describable
@@ -88,7 +88,7 @@ def _scope(context: Context, view: View, options: Options, files: dict[str, str]
     if options["scope"] is not None and (top := context.path(options["scope"])):
         if options["regroup"]:
             raise GraftError("--regroup divides the whole repository; leave out --in")
-        paths = [path for path in paths if path == top or path.startswith(top + "/")]
+        paths = [path for path in paths if is_under(path, top)]
         if not paths:
             raise GraftError(
                 f"--in {options['scope']}: no source file there, or only vendored and generated "

@@ -14,6 +14,11 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 
+def is_under(path: str, scope: str) -> bool:
+    """Whether a path is a scope's file or in its folder. The empty scope holds everything."""
+    return not scope or path == scope or path.startswith(scope + "/")
+
+
 class Context:
     def __init__(
         self,
@@ -95,8 +100,7 @@ class Context:
         return path
 
     def in_scope(self, path: str) -> bool:
-        scope = self.scope
-        return not scope or path == scope or path.startswith(scope + "/")
+        return is_under(path, self.scope)
 
     def path(self, argument: str) -> str:
         """A path argument, from the root. Answers print such paths, so they work anywhere too."""

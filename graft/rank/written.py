@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from graft.extract.words import terms_in
+from graft.index.context import is_under
 from graft.model.facts import FILE
 from graft.model.graph import Node
 from graft.rank.files import Evidence
@@ -28,11 +29,7 @@ def described(reader: "Reader", evidence: Evidence, text: str, scope: str) -> di
         for word in re.findall(r"[^\W\d_]+", text[:_TEXT_READ].lower())
     }
     telling = sorted(filter(words.__getitem__, words), key=words.__getitem__)[-_MOST_WORDS:]
-    places = [
-        (path, name)
-        for path, name in reader.matching(telling)
-        if not scope or path == scope or path.startswith(scope + "/")
-    ]
+    places = [(path, name) for path, name in reader.matching(telling) if is_under(path, scope)]
     shares = {}
     for path, name in places[:_MOST_PLACES]:
         named = [n for n, symbol in enumerate(view.outline(path)) if symbol.name == name]

@@ -4,7 +4,7 @@ import hashlib
 from typing import Any
 
 from graft.git.objects import Objects
-from graft.index.context import Context
+from graft.index.context import Context, is_under
 from graft.index.view import View
 from graft.model.errors import GraftError
 from graft.model.text import CHARACTERS_PER_TOKEN, normalise, tokens
@@ -26,7 +26,7 @@ class Baselines:
             return {oid: self._file(oid, size) for oid, size in entry["files"]}
         view = self._view(entry["rev"])
         scope = entry.get("in", "")
-        paths = [path for path in view.files if not scope or f"{path}/".startswith(f"{scope}/")]
+        paths = [path for path in view.files if is_under(path, scope)]
         if "name" in entry:
             sought, search = [entry["name"]], self._grep.name(view, paths, entry["name"])
         else:

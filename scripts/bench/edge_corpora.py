@@ -3,14 +3,13 @@
 import gzip
 import hashlib
 import json
-import re
 import subprocess
 import sys
 import tarfile
 import tempfile
 from pathlib import Path
 
-from retrieval_corpora import sdist
+from corpora import commit_all, file_name, sdist
 
 
 def load_truth(path: Path) -> dict:
@@ -69,7 +68,7 @@ def download(corpus: str, work: Path, mirror: Path | None) -> Path:
 
 def read_corpus(corpus: str, root: str, cache: Path, mirror: Path | None) -> dict[str, bytes]:
     """Return the corpus's files under `root`, downloading it on first use."""
-    archive = cache / "archives" / re.sub(r"[^\w.]+", "-", corpus)
+    archive = cache / "archives" / file_name(corpus)
     if not archive.exists():
         archive.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache) as work:
@@ -98,7 +97,5 @@ def materialise(truth: dict, cache: Path, mirror: Path | None) -> Path:
     for path, content in files.items():
         (repo / path).parent.mkdir(parents=True, exist_ok=True)
         (repo / path).write_bytes(content)
-    git = ["git", "-c", "user.name=corpus", "-c", "user.email=corpus@localhost"]
-    for step in (["init"], ["add", "-f", "."], ["commit", "--no-gpg-sign", "-m", "corpus"]):
-        run(git + step, repo)
+    commit_all(repo, "corpus")
     return repo

@@ -18,7 +18,7 @@ from math import log
 from pathlib import Path
 from statistics import fmean
 
-from retrieval_corpora import add_cache_option, materialise
+from corpora import add_cache_option, materialise
 
 from graft.api.execute import execute
 from graft.index.context import Context

@@ -16,7 +16,7 @@ import subprocess
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from retrieval_corpora import add_cache_option, materialise
+from corpora import add_cache_option, materialise
 
 from graft.api.execute import execute
 from graft.languages import SCRIPT, dialect_of

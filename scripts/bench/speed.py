@@ -22,8 +22,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from corpora import add_cache_option, git, materialise
 from processes import measure
-from retrieval_corpora import add_cache_option, git, materialise
 
 QUESTION = "where is the CSRF token checked"
 EDITED = "django/utils/text.py"

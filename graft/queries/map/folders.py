@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
+from graft.index.context import is_under
 from graft.index.usage import Usage
 
 if TYPE_CHECKING:
@@ -28,10 +29,6 @@ def ancestors(folder: str) -> Iterator[str]:
 
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0] or TOP
-
-
-def is_under(path: str, folder: str) -> bool:
-    return not folder or path == folder or path.startswith(folder + "/")
 
 
 class Tree:

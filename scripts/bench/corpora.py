@@ -21,6 +21,16 @@ def git(root, *args):
     return subprocess.check_output(["git", "-C", root, *identity, "-c", "gc.auto=0", *args])
 
 
+def commit_all(folder, message):
+    git(folder, "init", "-q")
+    git(folder, "add", "-Af")
+    git(folder, "commit", "--no-gpg-sign", "-qm", message)
+
+
+def file_name(corpus):
+    return re.sub(r"[^\w.]+", "-", corpus)
+
+
 def sdist(requirement):
     """Follow the link that pip lists, since `pip download` would run an old setup.py."""
     name, version = requirement.split("==")
@@ -34,7 +44,7 @@ def sdist(requirement):
 
 
 def materialise(corpus, cache, clone=None):
-    root = cache.resolve() / re.sub(r"[^\w.]+", "-", corpus)
+    root = cache.resolve() / file_name(corpus)
     if root.exists():
         return root
     kind, _, spec = corpus.partition(":")
@@ -49,8 +59,6 @@ def materialise(corpus, cache, clone=None):
         with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
             tar.extractall(scratch, filter="data")
         (tree,) = Path(scratch).iterdir()
-        git(tree, "init", "-q")
-        git(tree, "add", "-Af")
-        git(tree, "commit", "-qm", corpus)
+        commit_all(tree, corpus)
         shutil.move(tree, root)
     return root
