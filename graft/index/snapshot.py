@@ -100,24 +100,28 @@ class Snapshot:
             ]
         return Callers(edges, sites)
 
+    def into(self, path: str, index: int | None = None) -> list[Edge]:
+        """The stored edges that end in a file, or at one of its symbols."""
+        paths = self._paths
+        return [
+            Edge(
+                Node(paths[number], source),
+                Node(path, target),
+                kind,
+                line,
+                EXACT if exact else INFERRED,
+                None,
+                Node(paths[receiver_path], receiver) if receiver_path >= 0 else None,
+            )
+            for target, number, source, kind, line, exact, receiver_path, receiver in _rows(
+                self._stored[0].get(path), EDGE_FIELDS
+            )
+            if target == index or index is None
+        ]
+
     def _direct(self, node: Node) -> list[Edge]:
         if node not in self._inward:
-            paths = self._paths
-            self._inward[node] = [
-                Edge(
-                    Node(paths[path], source),
-                    node,
-                    kind,
-                    line,
-                    EXACT if exact else INFERRED,
-                    None,
-                    Node(paths[receiver_path], receiver) if receiver_path >= 0 else None,
-                )
-                for target, path, source, kind, line, exact, receiver_path, receiver in _rows(
-                    self._stored[0].get(node.path), EDGE_FIELDS
-                )
-                if target == node.index
-            ]
+            self._inward[node] = self.into(*node)
         return self._inward[node]
 
     def _dispatch(self, path: str) -> dict[int, list[Any]]:

@@ -57,8 +57,9 @@ def graph_document(
 
 def _edges(view: View, paths: list[str], numbers: Numbers, progress: Progress) -> Iterator[Edge]:
     if view.snapshot.exact:
+        for path in paths:
+            yield from view.snapshot.into(path)
         for node in numbers:
-            yield from (edge for edge in view.snapshot.dependents(node) if not edge.via)
             # The snapshot holds uses, and an override is none.
             if node.index != facts.FILE and (symbol := view.graph.symbol(node)).kind == "method":
                 for base in view.graph.overrides(node):
