@@ -82,8 +82,9 @@ def execute(
         try:
             return attempt(context)
         except DamagedCache as error:
-            context.warn(f"warning: {error}; rebuilding it")
-            context.index.discard()
+            if not error.busy:
+                context.warn(f"warning: {error}; rebuilding it")
+                context.index.discard()
     with open_context() as context:
         return attempt(context)
 

@@ -30,3 +30,6 @@ class NotReady(GraftError):
 
 class DamagedCache(GraftError):
     """The store holds bytes that graft did not write. Discarding it mends this."""
+
+    busy = False
+    """It is sound after all, and only in use: trying again mends this."""

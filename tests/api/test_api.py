@@ -8,6 +8,9 @@ from support.repos import CART, QUESTION, TAX, names
 from support.views import many
 
 from graft.api import Graft, GraftError, NotFound
+from graft.index.index import Index
+from graft.index.view import View
+from graft.store.database import Unavailable
 
 
 def test_results_have_their_promised_fields(shop):
@@ -59,3 +62,19 @@ def test_it_works_in_a_program_that_has_many_files_open(shop):
         for _ in range(1100):
             stack.enter_context(open(os.devnull, "rb"))
         assert len(Graft(shop.root).callers("tax_rate")["callers"]) == 41
+
+
+def test_a_cache_that_is_busy_during_a_read_is_kept(shop, monkeypatch):
+    graft = Graft(shop.root)
+    graft.build()
+    outline, faults = View.outline, [Unavailable("database is locked", busy=True)]
+
+    def once_busy(view, path):
+        if faults:
+            raise faults.pop()
+        return outline(view, path)
+
+    monkeypatch.setattr(View, "outline", once_busy)
+    monkeypatch.setattr(Index, "discard", None)
+    assert names(graft.callers("tax_rate")["callers"]) == {CART}
+    assert not faults
