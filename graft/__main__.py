@@ -4,14 +4,23 @@ import gc
 import os
 import sys
 
+from graft.index import sweep
+
+_IN_A_HURRY = ("ask", "pack", "symbol", "skeleton", "callers", "path", "map", "blast", "hook")
+
 
 def main() -> None:
     # Facts are millions of small tuples without cycles; looking for cycles among them is waste.
     gc.set_threshold(200_000, 50, 100)
     _open_closed_streams()
+    argv = sys.argv[1:]
+    cwd, words = (argv[1], argv[2:]) if len(argv) > 2 and argv[0] == "-C" else (".", argv)
+    if words and words[0] in _IN_A_HURRY:
+        sweep.start_early(cwd)
     from graft.cli import run
 
-    status = run(sys.argv[1:])
+    status = run(argv)
+    sweep.abandon()
     try:
         sys.stdout.flush()
         sys.stderr.flush()

@@ -2,21 +2,17 @@
 
 import os
 import stat
-import sys
 import time
-from array import array
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import NamedTuple
 
+from graft.index.sweep import MISSING as MISSING
+
 MAX_FILE_BYTES = 10_000_000
-UNSURE, MISSING = 0, 1
-"""The signatures of a file too young to be trusted, and of one that is not there."""
+UNSURE = 0
+"""The signature of a file too young to be trusted."""
 
 _TICK_NS, _COARSE_TICK_NS = 20_000_000, 2_020_000_000
-_PATHS_FOR_A_PROCESS = 10_000
-"""Fewer are swept sooner than a process is forked."""
-_PATHS_PER_PROCESS, _MOST_SWEEPERS = 2000, 4
 _OPEN_FLAGS = os.O_RDONLY
 for _flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"):
     _OPEN_FLAGS |= getattr(os, _flag, 0)
@@ -31,76 +27,6 @@ def settled_signature(status: os.stat_result, since_ns: int) -> int:
     changed = status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns
     tick = _TICK_NS if changed % 10_000_000 else _COARSE_TICK_NS
     return signature(status) if changed < since_ns - tick else UNSURE
-
-
-def sweep(root: str, paths: list[str]) -> list[int]:
-    """The signatures of paths under a root. Every warm query spends most of its time here."""
-    if len(paths) < 2 * _PATHS_FOR_A_PROCESS:
-        return _sweep(root, paths)
-    from graft.index.fanning import fan_out
-
-    return fan_out(lambda part: _sweep(root, part), paths, _PATHS_FOR_A_PROCESS)
-
-
-def _sweep(root: str, paths: list[str]) -> list[int]:
-    lstat, found = os.lstat, []
-    folder = None
-    if os.stat in os.supports_dir_fd:
-        folder = os.open(root, os.O_RDONLY)
-    else:
-        paths = [f"{root}/{path}" for path in paths]
-    try:
-        for path in paths:
-            try:
-                s = lstat(path, dir_fd=folder)
-                found.append(hash((s.st_ctime_ns, s.st_mtime_ns, s.st_size, s.st_ino)))
-            except OSError:
-                found.append(MISSING)
-    finally:
-        if folder is not None:
-            os.close(folder)
-    return found
-
-
-def sweep_quickly(root: str, paths: list[str]) -> list[int]:
-    """As `sweep`, with a long list shared among forked children, much as git does with threads."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    shares = min(cores, len(paths) // _PATHS_PER_PROCESS, _MOST_SWEEPERS)
-    if shares < 2 or "threading" in sys.modules:
-        return sweep(root, paths)
-    size = -(-len(paths) // shares)
-    parts = [paths[start : start + size] for start in range(0, len(paths), size)]
-    children = [_sweep_in_child(root, part) for part in parts[1:]]
-    found = sweep(root, parts[0])
-    for part, child in zip(parts[1:], children, strict=True):
-        data = b""
-        if child:
-            with open(child[1], "rb") as pipe:
-                data = pipe.read()
-            with suppress(ChildProcessError):
-                os.waitpid(child[0], 0)
-        found += array("q", data) if len(data) == 8 * len(part) else sweep(root, part)
-    return found
-
-
-def _sweep_in_child(root: str, paths: list[str]) -> tuple[int, int] | None:
-    """The child's id, and the pipe that its signatures come down."""
-    reading, writing = os.pipe()
-    try:
-        pid = os.fork()
-    except OSError:
-        pid = -1
-    if pid == 0:
-        try:
-            os.close(reading)
-            with open(writing, "wb") as pipe:
-                pipe.write(array("q", sweep(root, paths)))
-        finally:
-            os._exit(0)
-    os.close(writing)
-    if pid < 0:
-        os.close(reading)
-    return (pid, reading) if pid > 0 else None
 
 
 def control_signatures(paths: Iterable[str], since_ns: int | None = None) -> list[int]:

@@ -172,9 +172,10 @@ class FolderIndex(Index):
         first = self.store.members[1]
         return self.store.guarded(first, lambda index: index.cached(f"folder {kind}", key))
 
-    def remember(self, kind: str, key: str, data: bytes, keep: int = 64) -> None:
+    def remember_all(self, by_kind: dict[str, bytes], key: str, keep: int) -> None:
         first = self.store.members[1]
-        self.store.guarded(first, lambda index: index.remember(f"folder {kind}", key, data, keep))
+        renamed = {f"folder {kind}": data for kind, data in by_kind.items()}
+        self.store.guarded(first, lambda index: index.remember_all(renamed, key, keep))
 
     def release(self) -> None:
         for member in self.members.values():

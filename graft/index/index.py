@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from graft.git.repo import Repo
 from graft.index import disk
 from graft.index.contents import Contents
+from graft.index.sweep import signatures
 from graft.index.table import STAGED, Table, facts_version, stamp
 from graft.index.view import View
 from graft.model.errors import GraftError, NotReady
@@ -123,7 +124,7 @@ class Index:
             root = self.repo.root
             same = old.environment == self.environment()
             controls = disk.control_signatures(old.controls) if same else []
-            found = disk.sweep_quickly(root, old.paths + old.folders)
+            found = signatures(root, self.repo.git_dir, old.paths + old.folders)
             sweep = Sweep(found[: len(old.paths)], found[len(old.paths) :], controls)
             if sweep == (old.signatures, old.folder_signatures, old.control_signatures):
                 return old
@@ -293,9 +294,12 @@ class Index:
 
     def remember(self, kind: str, key: str, data: bytes, keep: int = 64) -> None:
         """Keep something that can be made again. Of each kind, the `keep` newest stay."""
+        self.remember_all({kind: data}, key, keep)
+
+    def remember_all(self, by_kind: dict[str, bytes], key: str, keep: int) -> None:
         if not self._reading:
             self.begin()
-        self.store.remember(kind, key, data, keep)
+        self.store.remember_all(by_kind, key, keep)
 
     def release(self) -> None:
         """For a process that lives on: hold no transaction and no child until the next view."""

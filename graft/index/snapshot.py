@@ -6,11 +6,12 @@ were made from; every other one resolves afresh.
 
 import marshal
 from array import array
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from graft.model.facts import FILE, IMPORTS
 from graft.model.graph import EXACT, INFERRED, Callers, Edge, Node, Site
+from graft.store.database import Unavailable
 from graft.store.shelf import Shelf, shelve
 
 if TYPE_CHECKING:
@@ -18,12 +19,12 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 RANKS, EDGES = "ranks", "edges"
-VERSION = "10"
+VERSION = "11"
 """Raise it whenever the resolver would give other edges for the same facts."""
 MOST_FILES = 20_000
 """A larger view gets no snapshot: the pass would cost more time and memory than it saves."""
 EDGE_FIELDS, SITE_FIELDS = 8, 5
-_VIEWS_KEPT = 4
+_VIEWS_KEPT, _TABLES = 4, 4
 
 
 class Snapshot:
@@ -56,11 +57,18 @@ class Snapshot:
     @cached_property
     def _stored(self) -> Any:
         data = self._view.index.cached(EDGES, _key(self._view))
-        consulted, edges = marshal.loads(data) if data else ({}, None)
-        if not self._view.agrees(consulted):
+        if data is None or not self._view.agrees(consulted := marshal.loads(data)):
             return None
         self._view.consulted.update(consulted)
-        return edges and [Shelf(parts) for parts in edges]
+        return [Shelf(partial(self._part, table)) for table in range(_TABLES)]
+
+    def _part(self, table: int, number: int) -> bytes:
+        data = self._view.index.cached(f"{EDGES} {table}.{number}", _key(self._view))
+        if data is None:
+            # A process that lives on can outlast the snapshot that it began to read.
+            vars(self._view).pop("snapshot", None)
+            raise Unavailable("a newer snapshot has replaced this one", busy=True)
+        return data
 
     @property
     def exact(self) -> bool:
@@ -155,9 +163,14 @@ def make(view: "View") -> Snapshot:
         from graft.index.survey import survey
 
         ranks, *edges = survey(view)
-        data = marshal.dumps((view.consulted, [shelve(table) for table in edges]))
-        view.index.remember(EDGES, _key(view), data, _VIEWS_KEPT)
         view.index.remember(RANKS, VERSION, marshal.dumps(ranks), 1)
+        parts = {
+            f"{EDGES} {table}.{number}": part
+            for table in range(_TABLES)
+            for number, part in enumerate(shelve(edges[table]))
+        }
+        parts[EDGES] = marshal.dumps(view.consulted)
+        view.index.remember_all(parts, _key(view), _VIEWS_KEPT)
     view.snapshot = Snapshot(view)
     return view.snapshot
 

@@ -19,6 +19,7 @@ _FOLDERS = {
 _TEST_FILE = (
     r"^(tests?|conftest)\.|^test[_-]|[._-](tests?|spec)\.\w+$|[a-z0-9](Tests?|Spec|IT)\.\w+$"
 )
+_TELLING = ("test", "spec", "Test", "Spec", "IT")
 _RELEASE_FILE = r"-\d+\.\d+\.\d+\."
 _GENERATED_FILE = r"\.min\.js$|\.pb\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$|[._](generated|gen|g)\.\w+$"
 
@@ -43,8 +44,10 @@ def role_of(path: str) -> str:
     role = _folder_role(package if last == "test" and name.endswith(".py") else folder)
     if role in (VENDORED, TEST):
         return role
-    if re.search(_TEST_FILE, name):
+    # Compiling the patterns takes longer than a warm query's own work, and few names need them.
+    if any(word in name for word in _TELLING) and re.search(_TEST_FILE, name):
         return TEST
-    if name.endswith(".js") and re.search(_RELEASE_FILE, name):
+    if name.endswith(".js") and name.count(".") > 2 and re.search(_RELEASE_FILE, name):
         return VENDORED
-    return GENERATED if re.search(_GENERATED_FILE, name) else role
+    is_marked = name.count(".") > 1 or "_pb2" in name or "_g" in name
+    return GENERATED if is_marked and re.search(_GENERATED_FILE, name) else role

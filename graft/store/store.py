@@ -18,7 +18,7 @@ FIRST_IN_MEMORY = NUMBERS - (1 << 21)
 _SUFFIXES = ("", "-wal", "-shm")
 COMMAND_PATIENCE_SECONDS = 30.0
 """How long a command whose very purpose is to write waits for another writer."""
-_CACHED_PER_KIND = 64
+_CACHED_PER_KIND, _KEPT_IN_MEMORY = 64, 320
 
 T = TypeVar("T")
 
@@ -235,18 +235,26 @@ class Store:
         return data
 
     def remember(self, kind: str, key: str, data: bytes, keep: int = _CACHED_PER_KIND) -> None:
+        self.remember_all({kind: data}, key, keep)
+
+    def remember_all(self, by_kind: dict[str, bytes], key: str, keep: int) -> None:
+        """Entries of several kinds in one transaction, so that they come and go together."""
+
         def change(disk: Blobs) -> bool:
-            row = (kind, os.fsencode(key), int(time.time()), squeeze(data, 1))
-            disk.database.run("INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?)", *row)
-            disk.database.run(
-                "DELETE FROM cache WHERE rowid IN"
-                " (SELECT rowid FROM cache WHERE kind = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
-                *(kind, keep),
-            )
+            now = int(time.time())
+            for kind, data in by_kind.items():
+                row = (kind, os.fsencode(key), now, squeeze(data, 1))
+                disk.database.run("INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?)", *row)
+                disk.database.run(
+                    "DELETE FROM cache WHERE rowid IN (SELECT rowid FROM cache"
+                    " WHERE kind = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                    *(kind, keep),
+                )
             return True
 
-        self._remembered.pop((kind, key), None)
+        for kind in by_kind:
+            self._remembered.pop((kind, key), None)
         if not self.write(change):
-            if len(self._remembered) >= _CACHED_PER_KIND:
+            while len(self._remembered) >= _KEPT_IN_MEMORY:
                 del self._remembered[next(iter(self._remembered))]
-            self._remembered[kind, key] = data
+            self._remembered.update(((kind, key), data) for kind, data in by_kind.items())

@@ -278,11 +278,15 @@ def test_warm_equals_cold(shop, seed):
                 assert state(shop, rev="HEAD") == contents(context.index.revision("HEAD"))
 
 
-def test_a_sweep_that_children_share_equals_one_that_is_not_shared(shop):
-    script = (
-        "from graft.index import disk\n"
-        "disk._PATHS_PER_PROCESS = 1\n"
-        "paths = ['shop', 'gone', 'shop/tax.py', 'tests', 'shop/cart.py']\n"
-        "print(disk.sweep_quickly('.', paths) == disk.sweep('.', paths))"
-    )
-    assert shop.ok("python", "-c", script) == "True\n"
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core gets no head start")
+def test_the_sweep_that_starts_early_misses_nothing_and_trusts_no_list(shop):
+    shop.commit({f"data/{n}/keep.txt": "" for n in range(1600)}).parsed()
+    hint = shop.root / ".git/graft/watched"
+    assert shop.callers() == {CART}
+    listed = hint.read_bytes()
+    shop.write({"shop/mail.py": caller("mail")})
+    assert shop.callers() == {CART, "shop/mail.py:mail"}
+    hint.write_bytes(listed.replace(b"shop/mail.py", b"shop/cart.py"))
+    shop.write({"shop/mail.py": caller("post"), "data/7/new.py": ""})
+    assert shop.callers() == {CART, "shop/mail.py:post"}
+    assert hint.read_bytes() == listed

@@ -10,6 +10,7 @@ from support.views import files, many, opened, parsed, state
 
 from graft.git import repo as git_repo
 from graft.index import disk, fanning
+from graft.index.sweep import sweep as sweep_of
 
 HEAVY = {"typer", "rich", "pygit2", "dulwich", "pydantic", "httpx"}
 SLOW = {"dataclasses", "inspect", "logging", "multiprocessing", "pathlib", "subprocess", "tempfile"}
@@ -130,7 +131,7 @@ def test_segments_stay_few_however_many_batches_there_were(shop):
 @pytest.mark.parametrize("children_fail", [False, True])
 def test_a_sweep_divided_among_processes_is_the_same(shop, monkeypatch, children_fail):
     paths = [*files(shop), "missing.py"]
-    expected, here = disk.sweep(str(shop.root), paths), os.getpid()
+    expected, here = sweep_of(str(shop.root), paths), os.getpid()
     monkeypatch.setattr(fanning, "worker_count", lambda: 3)
     monkeypatch.setattr(fanning, "can_fork", lambda: True)
     done_here = []
@@ -138,7 +139,7 @@ def test_a_sweep_divided_among_processes_is_the_same(shop, monkeypatch, children
     def sweep(part):
         assert os.getpid() == here or not children_fail
         done_here.extend(part)
-        return disk.sweep(str(shop.root), part)
+        return sweep_of(str(shop.root), part)
 
     assert fanning.fan_out(sweep, paths, 2) == expected
     assert (done_here == paths) == children_fail

@@ -1,0 +1,154 @@
+"""The `lstat` of everything that a view watches, which is the largest part of a warm query.
+
+A command line starts it in a child before importing anything else, from a list that an earlier
+query left in the git folder. That list is only a hint: the child's signatures are used only if it
+swept exactly the paths that the view has. This module must stay quick to import.
+"""
+
+import marshal
+import os
+import sys
+import time
+
+MISSING = 1
+"""The signature of a file that is not there."""
+_HINT = "graft/watched"
+_PATHS_FOR_A_PROCESS = 10_000
+"""Late in a query, fewer are swept sooner than a process is forked."""
+_WORTH_A_CHILD = range(1500, 2 * _PATHS_FOR_A_PROCESS)
+"""Fewer paths take less time than a fork. More are better shared among several children."""
+_FRESH_SECONDS = 0.5
+
+
+def sweep(root: str, paths: list[str]) -> list[int]:
+    """The signatures of paths under a root. Every warm query spends most of its time here."""
+    if len(paths) < 2 * _PATHS_FOR_A_PROCESS:
+        return _sweep(root, paths)
+    from graft.index.fanning import fan_out
+
+    return fan_out(lambda part: _sweep(root, part), paths, _PATHS_FOR_A_PROCESS)
+
+
+def _sweep(root: str, paths: list[str]) -> list[int]:
+    lstat, found = os.lstat, []
+    folder = None
+    if os.stat in os.supports_dir_fd:
+        folder = os.open(root, os.O_RDONLY)
+    else:
+        paths = [f"{root}/{path}" for path in paths]
+    try:
+        for path in paths:
+            try:
+                s = lstat(path, dir_fd=folder)
+                found.append(hash((s.st_ctime_ns, s.st_mtime_ns, s.st_size, s.st_ino)))
+            except OSError:
+                found.append(MISSING)
+    finally:
+        if folder is not None:
+            os.close(folder)
+    return found
+
+
+class _Child:
+    """A forked process that sends values down a pipe. If it fails, they are None."""
+
+    def __init__(self) -> None:
+        reading, writing = os.pipe()
+        try:
+            self.pid = os.fork()
+        except OSError:
+            self.pid = -1
+        self.started = time.monotonic()
+        os.close(reading if self.pid == 0 else writing)
+        self._pipe = os.fdopen(writing, "wb") if self.pid == 0 else os.fdopen(reading, "rb")
+
+    def send(self, value: object) -> None:
+        self._pipe.write(marshal.dumps(marshal.dumps(value)))
+        self._pipe.flush()
+
+    def receive(self) -> list[int] | None:
+        try:
+            value: list[int] = marshal.loads(marshal.load(self._pipe))
+        except (EOFError, ValueError, TypeError):
+            return None
+        return value
+
+    def end(self) -> None:
+        self._pipe.close()
+        try:
+            if self.pid > 0:
+                os.kill(self.pid, 9)
+                os.waitpid(self.pid, 0)
+        except OSError:
+            return
+
+
+_head_start: list[_Child | None] = []
+"""One entry from `start_early` until the first sweep: the child, if there was a list to sweep."""
+
+
+def start_early(cwd: str) -> None:
+    """Only for a process that has just started, and that calls `abandon` before it ends."""
+    if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
+        return
+    _head_start.append(None)
+    try:
+        root, hint = _hint_above(os.path.realpath(cwd))
+    except (OSError, ValueError):
+        return
+    child = _head_start[0] = _Child()
+    if child.pid == 0:
+        try:
+            os.closerange(0, 3)
+            with open(hint, "rb") as file:
+                listed = os.fsdecode(file.read())
+            child.send([hash((root, listed))])
+            child.send(sweep(root, listed.split("\0")))
+        finally:
+            os._exit(0)
+
+
+def _hint_above(folder: str) -> tuple[str, str]:
+    """A guess at the work tree, and its list. Git, not this, says which repository is meant."""
+    while not os.path.exists(git_dir := f"{folder}/.git") and folder:
+        folder = folder.rpartition("/")[0]
+    if os.path.isfile(git_dir):
+        with open(git_dir, errors="surrogateescape") as file:
+            git_dir = os.path.join(folder, file.read(4096).removeprefix("gitdir:").strip())
+    if not os.path.isfile(hint := f"{git_dir}/{_HINT}"):
+        raise FileNotFoundError(hint)
+    return folder, hint
+
+
+def abandon() -> None:
+    while _head_start:
+        if child := _head_start.pop():
+            child.end()
+
+
+def signatures(root: str, git_dir: str, paths: list[str]) -> list[int]:
+    """As `sweep`, by the quickest way that is open."""
+    if _head_start:
+        child, listed = _head_start[0], "\0".join(paths)
+        is_same = child is not None and child.receive() == [hash((root, listed))]
+        is_fresh = child is not None and time.monotonic() - child.started < _FRESH_SECONDS
+        found = child.receive() if child and is_same and is_fresh else None
+        abandon()
+        if found:
+            return found
+        if not is_same and (child or len(paths) in _WORTH_A_CHILD):
+            _leave_hint(f"{git_dir}/{_HINT}", listed if len(paths) in _WORTH_A_CHILD else "")
+    return sweep(root, paths)
+
+
+def _leave_hint(path: str, listed: str) -> None:
+    try:
+        if not listed:
+            os.unlink(path)
+            return
+        if not os.path.isdir(os.path.dirname(path)):
+            os.mkdir(os.path.dirname(path))
+        with open(path, "wb") as file:
+            file.write(os.fsencode(listed))
+    except OSError:
+        return
