@@ -1,7 +1,16 @@
 import os
+import signal
 
 import pytest
 from support.repos import SHOP, Repo, isolated_environment
+
+
+def pytest_configure():
+    # A shell starts a background job with these ignored, which the tests' children would inherit.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture

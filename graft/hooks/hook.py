@@ -53,8 +53,9 @@ def respond(turn: Turn, floor: "_thread.LockType | None" = None) -> str:
     try:
         try:
             reply = _reply(turn)
-        except DamagedCache:
-            turn.context.index.discard()
+        except DamagedCache as error:
+            if not error.busy:
+                turn.context.index.discard()
             raise
         finally:
             if floor:

@@ -89,9 +89,9 @@ class Builder:
     # --- Expressions ---
 
     def expr(self, *expr: Any) -> int:
-        number = self._numbers.get(expr)
-        if number is None:
-            number = self._numbers[expr] = len(self.exprs)
+        size = len(self.exprs)
+        number = self._numbers.setdefault(expr, size)
+        if number == size:
             self.exprs.append(expr)
         return number
 

@@ -103,7 +103,7 @@ class Graph(Descriptions):
         last_owner, around = FILE, unit.node
         for ref in refs:
             use = memo.get(ref[2:])
-            if use is None or (use[1] and ref[2] == f.CALLS):
+            if use is None or (use[1] and ref[2] == f.CALLS and memo.get(_ANSWERS, True)):
                 use = self._use(unit, ref)
             targets, unresolved, _ = use
             if not (targets or unresolved):

@@ -79,6 +79,8 @@ class Hierarchy:
         parent = method.parent
         if parent is None or parent.kind not in _OWNER_KINDS:
             return None
+        if parent.kind != f.EXTENSION:
+            return parent
         return next((own.entity for own in self._members.own(parent.unit, parent.index)), None)
 
     def overrides(self, method: Entity) -> list[Entity]:

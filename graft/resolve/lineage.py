@@ -149,4 +149,5 @@ class Lineages:
 
 
 def _own_args(entity: Entity) -> tuple[Values, ...]:
-    return tuple((TypeVar(name, ()),) for name in entity.symbol.type_params)
+    names = entity.symbol.type_params
+    return tuple([(TypeVar(name, ()),) for name in names]) if names else ()

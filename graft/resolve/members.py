@@ -86,15 +86,13 @@ class Members(Lineages):
             return merged([self.of(unit, each, name, want, value) for each in value.args[0]])
         if unit.rules.extensions and (added := added_to(self._resolver, unit, value, name)):
             return added
-        if not library.member(unit.rules, value, name) and (
-            deref := library.member(unit.rules, value, "<deref>")
-        ):
+        if not library.knows(unit.rules, value.name) or library.member(unit.rules, value, name):
+            return (Method(value, name),)
+        if deref := library.member(unit.rules, value, "<deref>"):
             inner = substitute(deref[0].result, deref[0].env)
             found = merged([self.of(unit, each, name, want) for each in inner])
             return tuple(UNSURE if _is_missing(each) else each for each in found)
-        if not library.member(unit.rules, value, name) and library.member(
-            unit.rules, value, f.ANY_MEMBER
-        ):
+        if library.member(unit.rules, value, f.ANY_MEMBER):
             name = f.ANY_MEMBER
         return (Method(value, name),)
 

@@ -37,6 +37,7 @@ from graft.resolve.values import (
 )
 
 NAMING = frozenset({f.NAME, f.MEMBER, f.DEF, f.MODULE, f.UNION, f.ALIAS, f.FIRST})
+_MEMBER_OF_UNKNOWN = (f.MEMBER, 0)
 _FRAMES_PER_QUESTION = 16
 
 
@@ -73,6 +74,8 @@ class Resolver:
         known: Values | None = unit.memo.get(key)
         if type(known) is tuple:
             return known
+        if unit.exprs[expr][:2] == _MEMBER_OF_UNKNOWN:
+            return UNKNOWN
         return self.remember(unit.memo, key, self._slots, unit, expr, want)
 
     def _slots(self, unit: Unit, number: int, want: int) -> Values:

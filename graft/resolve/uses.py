@@ -20,6 +20,7 @@ from graft.resolve.values import (
     Field,
     Foreign,
     Instance,
+    Method,
     TypeVar,
     Value,
     Values,
@@ -56,11 +57,8 @@ def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use
         found_targets = (_target(each, CALLS, len(functions) == 1) for each in functions)
         return Use(tuple(filter(None, found_targets)), False)
     if len(slots) == 1:
-        only = slots[0]
-        if only is UNSURE:
-            return _UNRESOLVED
-        if type(only) is External:
-            return _MISSING if only.missing else _ELSEWHERE
+        if (plain := _plainly(slots[0], kind)) is not None:
+            return plain
     elif not slots:
         return _UNRESOLVED
     if kind == CALLS:
@@ -77,6 +75,24 @@ def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use
         UNSURE in slots or any(gone),
         len(gone) == len(slots) and all(gone),
     )
+
+
+def _plainly(only: Value, kind: int) -> Use | None:
+    """Most uses name one thing that needs no choosing and no following."""
+    sort = type(only)
+    if sort is Bound or sort is Entity:
+        entity = only if sort is Entity else only.entity
+        if kind == CALLS:
+            is_plain = entity.kind in f.CALLABLE_KINDS and not entity.unit.rules.overloading
+        else:
+            is_plain = kind < f.EXTENDS and not entity.flags & f.PROPERTY
+        target = _target(only, kind, True) if is_plain else None
+        return tuple.__new__(Use, ((target,), False, False)) if target else None
+    if only is UNSURE:
+        return _UNRESOLVED
+    if sort is External:
+        return _MISSING if only.missing else _ELSEWHERE
+    return _ELSEWHERE if sort is Method or kind == REFERENCES else None
 
 
 def _read(slots: Values, kind: int, written: bool) -> list[Target | None]:
@@ -186,7 +202,7 @@ def _target(slot: Value, kind: int, sure: bool) -> Target | None:
         receiver = entity.node
     if entity.flags & f.HIDDEN:
         return None
-    return Target(entity.node, kind, EXACT if sure else INFERRED, receiver)
+    return tuple.__new__(Target, (entity.node, kind, EXACT if sure else INFERRED, receiver))
 
 
 def misfit_of(resolver: Resolver, unit: Unit, expr: int, args: int) -> str:

@@ -30,8 +30,9 @@ def refresh_now(repo: Repo, started: Callable[[], None] = lambda: None) -> None:
         try:
             try:
                 _refresh(index)
-            except DamagedCache:
-                index.discard()
+            except DamagedCache as error:
+                if not error.busy:
+                    index.discard()
                 _refresh(index)
         finally:
             index.close()

@@ -4,6 +4,7 @@ marshal is unsafe on hostile input, so nothing that was fetched is ever decoded 
 """
 
 import marshal
+from _thread import _local
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -14,7 +15,9 @@ from graft.model.facts import Facts
 
 OUTLINE, LINKS, TERMS = range(3)
 _MARSHAL_VERSION = 4
-_MAX_SIZE = 1 << 30
+_SMALL, _MAX_SIZE = 1 << 20, 1 << 30
+_contexts = _local()
+"""Making a zstd context costs more than a small frame does, and one serves only one thread."""
 
 BlobKey = tuple[str, str]
 """A blob's id and the dialect that it is read as."""
@@ -34,13 +37,22 @@ class Record(NamedTuple):
 
 
 def squeeze(data: bytes, level: int = 3) -> bytes:
-    return zstandard.ZstdCompressor(level=level, write_checksum=True).compress(data)
+    if len(data) > _SMALL:
+        return zstandard.ZstdCompressor(level=level, write_checksum=True).compress(data)
+    kept = vars(_contexts)
+    if (name := f"level {level}") not in kept:
+        kept[name] = zstandard.ZstdCompressor(level=level, write_checksum=True)
+    frame: bytes = kept[name].compress(data)
+    return frame
 
 
 def expand(frame: object) -> bytes:
     try:
         if isinstance(frame, bytes) and 0 <= zstandard.frame_content_size(frame) < _MAX_SIZE:
-            return zstandard.decompress(frame)
+            if not hasattr(_contexts, "reader"):
+                _contexts.reader = zstandard.ZstdDecompressor()
+            data: bytes = _contexts.reader.decompress(frame)
+            return data
     except zstandard.ZstdError:
         pass
     raise DamagedCache("the cache has an entry that is missing or fails its checksum")

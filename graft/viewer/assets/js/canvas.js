@@ -76,6 +76,8 @@ export class Canvas {
     cy.on("drag", "node", (event) =>
       this.position(Object.assign(cardOf(event), event.target.position())),
     );
+    // Cytoscape remembers where it is on the page, which a section that unfolds above it changes.
+    this.container.addEventListener("pointerdown", () => cy.resize(), true);
     cy.on("tap", (event) => event.target === cy && this.choose());
     cy.on("tap", "node", (event) => this.choose(cardOf(event)));
     cy.on("dbltap", "node", (event) => cardOf(event).node && cardOf(event).open());
