@@ -62,7 +62,7 @@ class _Child:
         os.close(reading if self.pid == 0 else writing)
         self._pipe = os.fdopen(writing, "wb") if self.pid == 0 else os.fdopen(reading, "rb")
 
-    def send(self, value: object) -> None:
+    def send(self, value: list[int]) -> None:
         self._pipe.write(marshal.dumps(marshal.dumps(value)))
         self._pipe.flush()
 

@@ -1,9 +1,13 @@
 """What the outlines alone say about the nodes of a view."""
 
+from typing import TYPE_CHECKING
+
 from graft.languages import rules_of
-from graft.languages.rules import Files
 from graft.model.facts import DEFINES, FILE, HIDDEN, LOCAL, Symbol
 from graft.model.graph import Edge, Node, OpenUse, Site
+
+if TYPE_CHECKING:
+    from graft.languages.rules import Files
 
 _LONGEST_SIGNATURE = 240
 _DOC_MARKS = ('"""', "'''", "/**", "/*!", "/*", "*/", "(**", "(*", "*)")
@@ -15,7 +19,7 @@ _DIRECTIVES = (
 
 
 class Descriptions:
-    def __init__(self, view: Files) -> None:
+    def __init__(self, view: "Files") -> None:
         self.view = view
         self._ids: dict[str, list[str]] = {}
 

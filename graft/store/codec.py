@@ -8,10 +8,9 @@ from _thread import _local
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import zstandard
-
 from graft.model.errors import DamagedCache
 from graft.model.facts import Facts
+from graft.store.native import zstandard
 
 OUTLINE, LINKS, TERMS = range(3)
 _MARSHAL_VERSION = 4

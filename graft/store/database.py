@@ -1,7 +1,6 @@
 """One SQLite database: opening it wherever it lies, its transactions, and what its errors mean."""
 
 import os
-import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 
 from graft.model.errors import DamagedCache
 from graft.store.codec import seal
+from graft.store.native import sqlite3
 
 FORMAT = 1
 MEMORY = ":memory:"

@@ -42,8 +42,8 @@ def imported(repo, *line):
 @pytest.mark.parametrize("line", [("ask", QUESTION), ("callers", "tax_rate"), ("check",)])
 def test_a_warm_query_imports_nothing_heavy(shop, line):
     modules = imported(shop, *line)
-    assert "sqlite3" in modules
-    assert not modules & (HEAVY | SLOW | {"tree_sitter", "hashlib"})
+    assert "graft.store.database" in modules
+    assert not modules & (HEAVY | SLOW | {"tree_sitter", "hashlib", "platform", "datetime"})
 
 
 def test_nor_does_a_small_refresh(shop):
