@@ -42,7 +42,7 @@ def imported(repo, *line):
 @pytest.mark.parametrize("line", [("ask", QUESTION), ("callers", "tax_rate"), ("check",)])
 def test_a_warm_query_imports_nothing_heavy(shop, line):
     modules = imported(shop, *line)
-    assert "graft.store.database" in modules
+    assert "array" in modules
     assert not modules & (HEAVY | SLOW | {"tree_sitter", "hashlib", "platform", "datetime"})
 
 
