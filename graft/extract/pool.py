@@ -140,7 +140,9 @@ class _Worker:
                 os.closerange(3, low)
                 os.closerange(low + 1, high)
                 os.closerange(high + 1, os.sysconf("SC_OPEN_MAX"))
-                _serve(work, os.fdopen(requests, "rb"), os.fdopen(replies, "wb"))
+                # Kept until the exit: closing a pipe whose reader has gone would print a complaint.
+                pipes = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
+                _serve(work, *pipes)
             finally:
                 os._exit(0)
         os.close(requests)
@@ -221,3 +223,4 @@ def _serve(work: Work, requests: BinaryIO, replies: BinaryIO) -> None:
 
 if __name__ == "__main__":
     _serve(getattr(import_module(sys.argv[1]), sys.argv[2]), sys.stdin.buffer, sys.stdout.buffer)
+    os._exit(0)
