@@ -44,7 +44,12 @@ class Members(Lineages):
             return found or self._otherwise(unit, value, name, want)
         if kind is TypeVar:
             bounds = [self.of(unit, each, name, want, receiver or value) for each in value.bound]
-            return _best(bounds) if bounds else UNKNOWN
+            found = _best(bounds) if bounds else UNKNOWN
+            # A bound from outside says nothing of which type, ours perhaps, stands for it.
+            is_open = value.name != f.SELF and all(
+                type(each) is Method and not library.member(unit.rules, *each) for each in found
+            )
+            return UNKNOWN if is_open else found
         if kind is Module:
             return self._resolver.names.in_module(unit, value, name, want)
         if kind is Entity:

@@ -206,3 +206,14 @@ def test_only_sure_problems_are_reported():
             gone()
         }
     """) == {("a.go", 9): "needs an argument for 'b'", ("a.go", 10): "missing"}
+
+
+def test_a_call_on_a_type_parameter_that_was_not_inferred_is_unresolved():
+    check("""
+        #- m.go
+        package m
+        type Box struct{}
+        func (Box) Seal() {}
+        func first[S ~[]E, E any](s S) E { return s[0] }
+        func use(b []Box) { first(b).Seal() }  #> first, ?Seal
+    """)
