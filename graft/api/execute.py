@@ -55,15 +55,14 @@ def execute(
         # A wrong --in is refused even if the query would find nothing to apply it to.
         context.in_scope("")
         try:
-            result = command.run(context, **{p.name: options[p.name] for p in command.params})
+            answered = _run(command, context, options)
         except NotFound as error:
             if command.query and answers.is_counted(context, name):
                 answers.record_miss(context, name, str(error))
             raise
-        answered = Answer(command, options, result)
         if command.query and answers.is_counted(context, name):
             text = answered.json if options["json"] else answered.text
-            answered.remark = answers.record_answer(context, name, options, result, text)
+            answered.remark = answers.record_answer(context, name, options, answered.result, text)
         return answered
 
     def open_context() -> Context:
@@ -92,7 +91,10 @@ def execute(
 def answer(context: Context, name: str, given: Options) -> Answer:
     """Run a command as one part of a larger answer, in a context that is already open."""
     command = load(name)
-    options = _complete(command, given)
+    return _run(command, context, _complete(command, given))
+
+
+def _run(command: Command, context: Context, options: Options) -> Answer:
     result = command.run(context, **{p.name: options[p.name] for p in command.params})
     return Answer(command, options, result)
 

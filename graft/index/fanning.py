@@ -1,12 +1,11 @@
 """Dividing a sweep among cores. Threads would gain nothing, as half of its time is Python's."""
 
 import os
-from array import array
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from typing import BinaryIO
+from contextlib import ExitStack
 
 from graft.extract.pool import can_fork, worker_count
+from graft.index.sweep import Child
 
 Sweep = Callable[[list[str]], list[int]]
 
@@ -17,30 +16,19 @@ def fan_out(sweep: Sweep, paths: list[str], least: int) -> list[int]:
     size = -(-len(paths) // count)
     first, *others = (paths[start : start + size] for start in range(0, len(paths), size))
     with ExitStack() as stack:
-        replies = [_start(sweep, part, stack) for part in others]
+        children = [_start(sweep, part, stack) for part in others]
         found = sweep(first)
-        for part, reply in zip(others, replies, strict=True):
-            data = reply.read()
-            found += array("q", data) if len(data) == 8 * len(part) else sweep(part)
+        for part, child in zip(others, children, strict=True):
+            found += child.receive() or sweep(part)
         return found
 
 
-def _start(sweep: Sweep, paths: list[str], stack: ExitStack) -> BinaryIO:
-    reading, writing = os.pipe()
-    with suppress(OSError):
-        pid = os.fork()
-        if pid == 0:
-            try:
-                os.close(reading)
-                with open(writing, "wb") as pipe:
-                    pipe.write(array("q", sweep(paths)))
-            finally:
-                os._exit(0)
-        stack.callback(_reap, pid)
-    os.close(writing)
-    return stack.enter_context(open(reading, "rb"))
-
-
-def _reap(pid: int) -> None:
-    with suppress(ChildProcessError):
-        os.waitpid(pid, 0)
+def _start(sweep: Sweep, paths: list[str], stack: ExitStack) -> Child:
+    child = Child()
+    if child.pid == 0:
+        try:
+            child.send(sweep(paths))
+        finally:
+            os._exit(0)
+    stack.callback(child.end)
+    return child

@@ -154,10 +154,6 @@ def _key(view: "View") -> str:
     return f"{VERSION} {view.fingerprint} {view.answers.checksum}"
 
 
-def load(view: "View") -> Snapshot:
-    return Snapshot(view)
-
-
 def make(view: "View") -> Snapshot:
     if len(view.files) <= MOST_FILES:
         from graft.index.survey import survey

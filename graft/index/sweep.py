@@ -49,7 +49,7 @@ def _sweep(root: str, paths: list[str]) -> list[int]:
     return found
 
 
-class _Child:
+class Child:
     """A forked process that sends values down a pipe. If it fails, they are None."""
 
     def __init__(self) -> None:
@@ -83,7 +83,7 @@ class _Child:
             return
 
 
-_head_start: list[_Child | None] = []
+_head_start: list[Child | None] = []
 """One entry from `start_early` until the first sweep: the child, if there was a list to sweep."""
 
 
@@ -96,7 +96,7 @@ def start_early(cwd: str) -> None:
         root, hint = _hint_above(os.path.realpath(cwd))
     except (OSError, ValueError):
         return
-    child = _head_start[0] = _Child()
+    child = _head_start[0] = Child()
     if child.pid == 0:
         try:
             os.closerange(0, 3)

@@ -88,9 +88,9 @@ class View:
 
     @cached_property
     def snapshot(self) -> "Snapshot":
-        from graft.index.snapshot import load
+        from graft.index.snapshot import Snapshot
 
-        return load(self)
+        return Snapshot(self)
 
     def replacing(self, changes: Mapping[str, bytes | None]) -> "View":
         """This view with other contents for some paths; None removes one. Nothing is stored."""

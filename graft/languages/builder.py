@@ -357,4 +357,4 @@ class Builder:
         return kept
 
 
-_PLAIN_NAMING = frozenset({f.NAME, f.MEMBER, f.DEF, f.MODULE, f.UNION, f.FIRST})
+_PLAIN_NAMING = f.NAMING - {f.ALIAS}

@@ -58,6 +58,9 @@ GUARDED = 19
 GUARD = "<guard>"
 """The FOREIGN type of a guard's result. Its argument is the type that it proves."""
 
+NAMING = frozenset({NAME, MEMBER, DEF, MODULE, UNION, ALIAS, FIRST})
+"""The operators that name something, rather than compute a value."""
+
 OPAQUE, NOTHING = 1, 2
 """The numbers of the nameless built-in value and of null, the same in every blob."""
 

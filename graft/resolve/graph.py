@@ -212,19 +212,20 @@ class Graph(Descriptions):
         """Every name that a use of a symbol or file can have: its own, aliases and subclasses."""
         if node.index == FILE:
             return names_for(self._resolver, [], [node.path])
-        entities = [self._entity(node)]
-        if entities[0].kind == "constructor" and (owner := self._hierarchy.owner(entities[0])):
-            entities.append(owner)
-            for each in entities[1:] if not owner.unit.rules.inherits_constructors else entities:
-                inherits = each is owner or (
-                    each is not entities[0]
-                    and any(
-                        c.entity is entities[0] for c in self._resolver.calls.constructors(each)
-                    )
-                )
-                if inherits and owner.unit.rules.inherits_constructors:
-                    entities += [s for s in self._hierarchy.subtypes(each) if s not in entities]
-        return names_for(self._resolver, entities)
+        entity = self._entity(node)
+        builders = self._built_by(entity) if entity.kind == "constructor" else []
+        return names_for(self._resolver, [entity, *builders])
+
+    def _built_by(self, constructor: Entity) -> list[Entity]:
+        """A constructor's type, and the subtypes of every type that inherits it."""
+        owner = self._hierarchy.owner(constructor)
+        constructors = self._resolver.calls.constructors
+        types = [owner] if owner else []
+        if owner and owner.unit.rules.inherits_constructors:
+            for each in types:
+                if each is owner or any(c.entity is constructor for c in constructors(each)):
+                    types += [sub for sub in self._hierarchy.subtypes(each) if sub not in types]
+        return types
 
     # --- Inheritance ---
 

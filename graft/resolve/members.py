@@ -28,6 +28,7 @@ from graft.resolve.values import (
     Value,
     Values,
     entity_of,
+    is_missing,
     merged,
 )
 from graft.resolve.wants import wanted
@@ -96,7 +97,7 @@ class Members(Lineages):
         if deref := library.member(unit.rules, value, "<deref>"):
             inner = substitute(deref[0].result, deref[0].env)
             found = merged([self.of(unit, each, name, want) for each in inner])
-            return tuple(UNSURE if _is_missing(each) else each for each in found)
+            return tuple(UNSURE if is_missing(each) else each for each in found)
         if library.member(unit.rules, value, f.ANY_MEMBER):
             name = f.ANY_MEMBER
         return (Method(value, name),)
@@ -234,12 +235,8 @@ class Members(Lineages):
             first = fallback[0] if fallback else None
             if entity_of(first) or (type(first) is Method and library.member(unit.rules, *first)):
                 return fallback, ()
-            return (), () if all(map(_is_missing, fallback)) else fallback
+            return (), () if all(map(is_missing, fallback)) else fallback
         return (), ()
-
-
-def _is_missing(slot: Value) -> bool:
-    return type(slot) is External and slot.missing
 
 
 def _best(groups: list[Values]) -> Values:

@@ -16,6 +16,7 @@ from graft.resolve.values import (
     Value,
     Values,
     entity_of,
+    is_missing,
     merged,
 )
 from graft.resolve.wants import wanted
@@ -53,8 +54,8 @@ class Names:
             otherwise, scope = otherwise or fallback, entity.symbol.parent
         key = (name, declared, want)
         found = resolver.remember(unit.memo, key, self._in_file, unit, name, declared, want)
-        is_missing = len(found) == 1 and type(found[0]) is External and found[0].missing
-        if is_missing and otherwise and found[0].name == name:
+        is_gone = len(found) == 1 and is_missing(found[0])
+        if is_gone and otherwise and found[0].name == name:
             return UNKNOWN if otherwise == UNKNOWN else (External(name),)
         return found
 

@@ -32,11 +32,11 @@ from graft.resolve.values import (
     Value,
     Values,
     entity_of,
+    is_missing,
     is_setter,
     merged,
 )
 
-NAMING = frozenset({f.NAME, f.MEMBER, f.DEF, f.MODULE, f.UNION, f.ALIAS, f.FIRST})
 _MEMBER_OF_UNKNOWN = (f.MEMBER, 0)
 _FRAMES_PER_QUESTION = 16
 
@@ -104,7 +104,7 @@ class Resolver:
             slots = self.slots(unit, choice, want)
             if any(entity_of(slot) or type(slot) in (Field, Module) for slot in slots):
                 return slots
-            if not all(type(slot) is External and slot.missing for slot in slots):
+            if not all(map(is_missing, slots)):
                 outside.append(slots)
         for each in outside:
             if type(each[0]) is Method and library.member(unit.rules, *each[0]):
@@ -129,7 +129,7 @@ class Resolver:
         op = expr[0]
         if op == f.UNION or op == f.ALIAS:
             return merged([self.values(unit, part) for part in expr[1:]])
-        if op in NAMING:
+        if op in f.NAMING:
             return self.contents(unit, self.slots(unit, number))
         if op == f.CALL:
             callees = self.callees(unit, expr[1], expr[2])
@@ -197,8 +197,8 @@ class Resolver:
         if bare[0] == f.NAME:
             nearest = self.names.lookup(unit, bare[1], bare[2], AS_CALLEE)
             for found in (nearest, *self.names.beyond(unit, bare[1], bare[2], AS_CALLEE)):
-                is_missing = len(found) == 1 and type(found[0]) is External and found[0].missing
-                if found and not is_missing and self.calls.may_fit(unit, found, args):
+                is_gone = len(found) == 1 and is_missing(found[0])
+                if found and not is_gone and self.calls.may_fit(unit, found, args):
                     return found
         return slots
 

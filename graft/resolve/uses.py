@@ -7,7 +7,7 @@ from graft.model import facts as f
 from graft.model.facts import CALLS, FILE, REFERENCES
 from graft.model.graph import EXACT, INFERRED, Node
 from graft.resolve.arguments import misfit
-from graft.resolve.resolver import NAMING, Resolver, runtime_slots
+from graft.resolve.resolver import Resolver, runtime_slots
 from graft.resolve.unit import Unit
 from graft.resolve.values import (
     AS_CALLEE,
@@ -172,7 +172,7 @@ def _followed(
         elif entity and entity.kind == "type":
             unit, expr = entity.unit, f.type_named(entity.unit.exprs, entity.symbol.value)
         meant = []
-        if unit and unit.exprs[expr][0] in NAMING and depth < _LONGEST_ALIAS_CHAIN:
+        if unit and unit.exprs[expr][0] in f.NAMING and depth < _LONGEST_ALIAS_CHAIN:
             inner = runtime_slots(resolver.names.as_value(resolver.slots(unit, expr)))
             meant = [
                 each

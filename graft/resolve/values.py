@@ -121,6 +121,10 @@ def merged(groups: Iterable[Values]) -> Values:
     return tuple(found) if len(found) <= _WIDEST else UNKNOWN
 
 
+def is_missing(slot: Value) -> bool:
+    return type(slot) is External and slot.missing
+
+
 def is_setter(entity: Entity | None) -> bool:
     if entity is None or not entity.flags & PROPERTY:
         return False
