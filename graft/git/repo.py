@@ -42,6 +42,7 @@ class Repo:
         ) or f"{self.git_dir}/index"
         self.head = answers[4] if len(answers) > 4 else ""
         """The commit that the work tree sat on when this was opened, if any."""
+        self._head_mark: list[int] = []
         # GIT_DIR and GIT_WORK_TREE may be relative to the folder that we were started in.
         if "GIT_DIR" in os.environ and not nested:
             self._env = {"GIT_DIR": self.git_dir, "GIT_WORK_TREE": None if self.bare else self.root}
@@ -88,6 +89,14 @@ class Repo:
 
     def forget_config(self) -> None:
         vars(self).pop("config", None)
+
+    def follow_head(self) -> None:
+        """For a process that lives on. Git is asked only if it may have moved HEAD since."""
+        # Git locks HEAD with a file in one of these folders, even to move the branch beneath it.
+        folders = filter(os.path.isdir, (self.git_dir, f"{self.git_dir}/reftable"))
+        mark = [os.stat(folder).st_mtime_ns for folder in folders]
+        if mark != self._head_mark:
+            self._head_mark, self.head = mark, self.find("HEAD") or ""
 
     def setting(self, name: str, default: str = "") -> str:
         """A personal setting: `GRAFT_SOME_NAME` if set, else `git config graft.some-name`."""

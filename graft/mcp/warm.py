@@ -19,6 +19,7 @@ class Opener:
         if index := self._kept.pop(cwd, None):
             if os.path.isdir(index.repo.git_dir):
                 index.repo.forget_config()
+                index.repo.follow_head()
                 index.warn = context.warn
                 context.repo, context.index = index.repo, index
             else:

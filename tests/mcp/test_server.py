@@ -11,6 +11,7 @@ from support.repos import QUESTION, TAX, caller
 
 from graft.mcp.tools import LARGEST_ANSWER, TOOLS, Toolbox
 from graft.model.text import tokens
+from graft.savings.ledger import JOURNAL
 
 CALLS = {
     "graft_find_code": ({"query": QUESTION}, "0.3 if country"),
@@ -155,3 +156,14 @@ def test_no_answer_is_over_the_bound(shop, call):
     assert tokens(text) <= LARGEST_ANSWER and "more characters" in text
     assert "raise `budget`" in call("file_api", file="shop/many.py", budget=100)
     assert tokens(call("file_api", file="shop/many.py", budget=10**9)) <= LARGEST_ANSWER
+
+
+def test_a_warm_server_takes_baselines_from_the_commit_of_the_moment(shop, call):
+    heads = []
+    for name in ("quote", "bill", "refund"):
+        heads.append(
+            shop.commit({f"shop/{name}.py": caller(name)}).git("rev-parse", "HEAD").strip()
+        )
+        call("trace_calls", symbol="tax_rate")
+    journal = (shop.root / ".git/graft/ledger" / JOURNAL).read_text()
+    assert [json.loads(line)["rev"] for line in journal.splitlines() if line] == heads
