@@ -81,9 +81,8 @@ def execute(
         try:
             return attempt(context)
         except DamagedCache as error:
-            if not error.busy:
+            if context.index.discard(error):
                 context.warn(f"warning: {error}; rebuilding it")
-                context.index.discard()
     with open_context() as context:
         return attempt(context)
 

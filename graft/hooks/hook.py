@@ -54,8 +54,7 @@ def respond(turn: Turn, floor: "_thread.LockType | None" = None) -> str:
         try:
             reply = _reply(turn)
         except DamagedCache as error:
-            if not error.busy:
-                turn.context.index.discard()
+            turn.context.index.discard(error)
             raise
         finally:
             if floor:

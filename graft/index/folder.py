@@ -186,10 +186,9 @@ class FolderIndex(Index):
             member.close()
         super().close()
 
-    def discard(self) -> None:
+    def _delete_store(self) -> None:
         while self.store.suspects:
-            self.store.suspects.pop().discard()
-        self.close()
+            self.store.suspects.pop().store.discard()
 
 
 def _extend(table: Table, part: Table, prefix: str, base: int) -> None:

@@ -11,7 +11,7 @@ from graft.index.contents import Contents
 from graft.index.sweep import signatures
 from graft.index.table import STAGED, Table, facts_version, stamp
 from graft.index.view import View
-from graft.model.errors import GraftError, NotReady
+from graft.model.errors import DamagedCache, GraftError, NotReady
 from graft.model.progress import Progress, silent
 from graft.store.store import Store
 
@@ -312,10 +312,16 @@ class Index:
         self.store.close()
         self._reading, self._view, self._stored = False, None, None
 
-    def discard(self) -> None:
-        """Delete a damaged store. What else lies in its folder is left alone."""
+    def discard(self, error: DamagedCache) -> bool:
+        """Delete the store that raised an error, unless it was only busy. Says whether it did."""
+        if not error.busy:
+            self._delete_store()
+            self.close()
+        return not error.busy
+
+    def _delete_store(self) -> None:
+        """What else lies in its folder is left alone."""
         self.store.discard()
-        self.close()
 
 
 def _warn_of_submodules(warn: Callable[[str], None], table: Table, old: Table | None) -> None:

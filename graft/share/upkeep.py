@@ -31,8 +31,7 @@ def refresh_now(repo: Repo, started: Callable[[], None] = lambda: None) -> None:
             try:
                 _refresh(index)
             except DamagedCache as error:
-                if not error.busy:
-                    index.discard()
+                index.discard(error)
                 _refresh(index)
         finally:
             index.close()

@@ -8,9 +8,9 @@ from support.repos import CART, QUESTION, TAX, names
 from support.views import many
 
 from graft.api import Graft, GraftError, NotFound
-from graft.index.index import Index
 from graft.index.view import View
 from graft.store.database import Unavailable
+from graft.store.store import Store
 
 
 def test_results_have_their_promised_fields(shop):
@@ -64,9 +64,12 @@ def test_it_works_in_a_program_that_has_many_files_open(shop):
         assert len(Graft(shop.root).callers("tax_rate")["callers"]) == 41
 
 
-def test_a_cache_that_is_busy_during_a_read_is_kept(shop, monkeypatch):
-    graft = Graft(shop.root)
-    graft.build()
+@pytest.mark.parametrize(
+    ("command", "options", "sign"),
+    [("callers", {"symbol": "tax_rate"}, "cart_total"), ("doctor", {}, "cache: up to date")],
+)
+def test_a_cache_that_is_busy_during_a_read_is_kept(shop, monkeypatch, command, options, sign):
+    Graft(shop.root).build()
     outline, faults = View.outline, [Unavailable("database is locked", busy=True)]
 
     def once_busy(view, path):
@@ -75,6 +78,6 @@ def test_a_cache_that_is_busy_during_a_read_is_kept(shop, monkeypatch):
         return outline(view, path)
 
     monkeypatch.setattr(View, "outline", once_busy)
-    monkeypatch.setattr(Index, "discard", None)
-    assert names(graft.callers("tax_rate")["callers"]) == {CART}
+    monkeypatch.delattr(Store, "discard")
+    assert sign in shop.text(command, **options)
     assert not faults

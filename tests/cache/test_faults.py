@@ -93,8 +93,8 @@ def healed(repo):
     with opened(repo) as context:
         try:
             return contents(context.view)
-        except DamagedCache:
-            context.index.discard()
+        except DamagedCache as error:
+            context.index.discard(error)
     return state(repo)
 
 

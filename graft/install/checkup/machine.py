@@ -72,8 +72,8 @@ def cache(context: Context) -> tuple[list[Finding], str]:
         try:
             sources = _read_all(context)
         except DamagedCache as error:
-            findings.append(Finding(WARNING, "cache", str(error), "none; it has been rebuilt"))
-            context.index.discard()
+            if context.index.discard(error):
+                findings.append(Finding(WARNING, "cache", str(error), "none; it has been rebuilt"))
             sources = _read_all(context)
     except GraftError as error:
         return [*findings, Finding(PROBLEM, "cache", str(error), "mend that, then graft build")], ""
