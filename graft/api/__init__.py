@@ -1,4 +1,4 @@
-"""The public Python API. Everything else in the package is private.
+"""The public Python API: the names in `__all__`, and the types in `graft.api.results`.
 
 from graft.api import Graft
 

@@ -10,7 +10,7 @@ Depth = int | Literal["all"]
 
 
 class Graft:
-    """A repository, as seen from one of its folders. Every call looks at the work tree afresh.
+    """A repository, as seen from one of its folders. Every query looks at the work tree afresh.
 
     `rev` answers for a commit instead, and `scope` keeps results under a path, as `--rev` and
     `--in` do. A call raises `NotFound` for an unknown symbol, and `GraftError` for other refusals.
@@ -33,6 +33,13 @@ class Graft:
         answer = execute("build", self._cwd, {"rev": self._rev}, face="api")
         return cast(results.Build, answer.result)
 
+    def status(self) -> results.Status:
+        """Unlike a query, this and `check` neither refresh nor heed `rev` and `scope`."""
+        return cast(results.Status, execute("status", self._cwd, {}, face="api").result)
+
+    def check(self) -> results.Drift:
+        return cast(results.Drift, execute("check", self._cwd, {}, face="api").result)
+
     def ask(self, text: str, *, limit: int | None = None) -> results.Hits:
         return cast(results.Hits, self._query("ask", text=text, limit=limit).result)
 
@@ -52,6 +59,9 @@ class Graft:
     def skeleton(self, file: str, *, budget: int | None = None) -> results.Skeleton:
         return cast(results.Skeleton, self._query("skeleton", file=file, budget=budget).result)
 
+    def symbol(self, symbol: str, *, budget: int | None = None) -> results.Definitions:
+        return cast(results.Definitions, self._query("symbol", symbol=symbol, budget=budget).result)
+
     def callers(
         self, symbol: str, *, depth: Depth = 1, limit: int | None = None
     ) -> results.Callers:
@@ -66,6 +76,9 @@ class Graft:
         )
         return cast(results.Callees, answer.result)
 
+    def path(self, source: str, target: str) -> results.Chain:
+        return cast(results.Chain, self._query("path", source=source, target=target).result)
+
     def blast(
         self,
         revisions: str | None = None,
@@ -78,12 +91,19 @@ class Graft:
         answer = self._query("blast", range=revisions, staged=staged, depth=str(depth), limit=limit)
         return cast(results.Blast, answer.result)
 
+    def conflicts(
+        self, a: str, b: str | None = None, *, limit: int | None = None
+    ) -> results.Conflicts:
+        """`b` is by default `rev`, or else HEAD."""
+        given = {"a": a, "b": b, "limit": limit, "rev": None if b else self._rev}
+        return cast(results.Conflicts, self._query("conflicts", **given).result)
+
     def export(self) -> results.Export:
         return cast(results.Export, self._query("export").result)
 
-    def pack(self, task: str, *, budget: int | None = None) -> str:
+    def pack(self, text: str, *, budget: int | None = None) -> str:
         """The source that a task needs, as text for a model, within a budget of tokens."""
-        return self._query("pack", text=task, budget=budget).text
+        return self._query("pack", text=text, budget=budget).text
 
     def map(self, *, budget: int | None = None) -> str:
         """An orientation, as text for a model, within a budget of tokens."""

@@ -1,6 +1,6 @@
 """The fields that results are promised to have. They are those of `--json`, and may have more."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 
 class Row(TypedDict):
@@ -16,6 +16,19 @@ class Definition(Row):
 
 class Outlined(Definition):
     signature: str
+
+
+class Run(TypedDict):
+    """Consecutive lines of source, and the number of the first."""
+
+    line: int
+    text: str
+
+
+class Source(Outlined):
+    source: list[Run]
+    callers: list[Row]
+    callees: list[Row]
 
 
 class Line(Row):
@@ -68,8 +81,21 @@ class Build(TypedDict):
     skipped: list[Skipped]
 
 
+class Drift(TypedDict):
+    fresh: bool
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+
+
+class Status(Drift):
+    files: int
+    skipped: list[Skipped]
+
+
 class Hits(TypedDict):
     hits: list[Row]
+    confident: bool
 
 
 class Matches(TypedDict):
@@ -81,16 +107,29 @@ class Skeleton(TypedDict):
     symbols: list[Outlined]
 
 
-class Callers(TypedDict):
+class _Lookup(TypedDict):
+    choices: NotRequired[list[Definition]]
+    """In place of an answer, when the name means many symbols."""
+    omitted: int
+
+
+class Definitions(_Lookup):
+    symbols: list[Source]
+
+
+class Callers(_Lookup):
     callers: list[Use]
     unresolved: list[Line]
-    omitted: int
 
 
-class Callees(TypedDict):
+class Callees(_Lookup):
     callees: list[Use]
     unresolved: list[Line]
-    omitted: int
+
+
+class Chain(TypedDict):
+    found: bool
+    steps: list[Row]
 
 
 class Blast(TypedDict):
@@ -99,6 +138,11 @@ class Blast(TypedDict):
     impacted: list[Impact]
     tests: list[Row]
     siblings: list[Sibling]
+
+
+class Conflicts(TypedDict):
+    conflicts: list[Breakage]
+    unmerged: list[Row]
 
 
 class Export(TypedDict):

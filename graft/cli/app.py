@@ -6,16 +6,19 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from graft import __version__
 from graft.cli.arguments import Invocation
+from graft.cli.synopsis import explained, synopsis
 from graft.commands import REGISTRY, SECTIONS, load
 from graft.model.command import Command, Param
+from graft.model.errors import GraftError
 
 ABOUT = """A map of your repository, for you and for coding agents.
 
 No command needs an earlier build. For a command's options and examples: graft COMMAND -h"""
+_SHELLS = ("bash", "zsh", "fish", "powershell", "pwsh")
 
 
 class _Sections(TyperGroup):
@@ -28,12 +31,34 @@ class _Sections(TyperGroup):
                 formatter.write_dl([(name.ljust(width), REGISTRY[name][1]) for name in names])
 
 
+class _Described(TyperCommand):
+    """Words its help as the manual does, without typer's marks for Python types."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        # Given no piece at all, typer leaves the line blank.
+        return synopsis(load(ctx.info_name)) or ["[-h]"]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        params = load(ctx.info_name).all_params
+        for title, positional in (("Arguments", True), ("Options", False)):
+            if rows := explained(param for param in params if param.positional == positional):
+                with formatter.section(title):
+                    formatter.write_dl(rows, col_max=formatter.width // 4 + 2)
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Examples"):
+            for example in load(ctx.info_name).examples:
+                formatter.write(f"  {example}\n")
+
+
 def parse_fully(argv: list[str]) -> Invocation | int:
     """The invocation, or an exit status once help or a usage error has been printed."""
     if argv[:1] == ["help"]:
         argv = [*argv[1:2], "-h"]
     elif argv == ["version"]:
         argv = ["--version"]
+    elif len(argv) > 1 and argv[0] in ("--show-completion", "--install-completion"):
+        _name_shell(*argv[:2])
     parsed: list[Invocation] = []
     try:
         _application(argv, parsed.append)(args=argv, prog_name="graft")
@@ -41,6 +66,17 @@ def parse_fully(argv: list[str]) -> Invocation | int:
         if not parsed:
             return stop.code if isinstance(stop.code, int) else 2
     return parsed[0]
+
+
+def _name_shell(flag: str, shell: str) -> None:
+    """Typer would ignore the name, and answer for the shell that it detects."""
+    if shell not in _SHELLS:
+        raise GraftError(f"there is no completion for '{shell}'; choose among {', '.join(_SHELLS)}")
+    if flag == "--install-completion":
+        raise GraftError(
+            f"run graft {flag} inside {shell}, or save graft --show-completion {shell}"
+        )
+    os.environ["_GRAFT_COMPLETE"] = f"source_{shell}"
 
 
 def _application(argv: list[str], accept: Callable[[Invocation], None]) -> typer.Typer:
@@ -82,12 +118,8 @@ def _application(argv: list[str], accept: Callable[[Invocation], None]) -> typer
             [_parameter(param) for param in spec.all_params]
         )
         summary = REGISTRY[name][1]
-        examples = "".join(f"\n  {example}" for example in spec.examples)
         app.command(
-            name,
-            help=f"{summary}\n\n{spec.description}",
-            short_help=summary,
-            epilog=f"\b\nExamples:{examples}" if examples else None,
+            name, cls=_Described, help=f"{summary}\n\n{spec.description}", short_help=summary
         )(command)
 
     for name in REGISTRY:

@@ -165,11 +165,10 @@ COMMAND = Command(
             "extensions",
             list,
             "Read only files with these endings, from now on. 'all' undoes it.",
-            metavar=".EXT",
+            metavar=".EXT...",
         ),
-        Param(
-            "endings", list, "More endings, after --extensions.", positional=True, metavar=".EXT"
-        ),
+        # A flag takes one word, so those after the first arrive here.
+        Param("endings", list, "", positional=True),
         Param("follow_submodules", bool, "Read submodules too, from now on.", False),
         Param("no_follow_submodules", bool, "Leave submodules out, from now on.", False),
         Param("shard", str, "Parse only one of N parts, to push it from a CI job.", metavar="I/N"),

@@ -88,7 +88,7 @@ def _fitted_edges(result: Row, limit: int, budget: int) -> Row:
             "hits": uses,
             "omitted": result["omitted"] + len(hits) - len(uses),
             "unresolved": unbound,
-            "unresolved_omitted": result.get("unresolved_omitted", 0) + len(sites) - len(unbound),
+            "unresolved_omitted": result["unresolved_omitted"] + len(sites) - len(unbound),
         }
 
     def fits(kept: int) -> bool:

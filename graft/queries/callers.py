@@ -23,12 +23,11 @@ def run(context: Context, symbol: str, depth: str, direction: str, limit: int) -
     nodes = find_symbols(context, symbol)
     if len(nodes) > MOST_MATCHES:
         nodes = [node for node in nodes if context.in_scope(node.path)] or nodes
+    listing: Row = {}
     if len({(node.path, outlines.name(node)) for node in nodes}) > MOST_MATCHES:
         choices = [outlines.row(node) for node in nodes[:limit]]
-        rest = len(nodes) - len(choices)
-        return {"symbols": [], "choices": choices, key: [], "unresolved": [], "omitted": rest}
-    deepest = steps or sys.maxsize
-    found, sites, cut = _reach(context, nodes, inward, deepest, limit)
+        listing, nodes = {"choices": choices, "omitted": len(nodes) - len(choices)}, []
+    found, sites, cut = _reach(context, nodes, inward, steps or sys.maxsize, limit)
     return {
         "symbols": [outlines.row(node) for node in nodes],
         key: [_row(context, *each, inward) for each in found[:limit]],
@@ -36,6 +35,7 @@ def run(context: Context, symbol: str, depth: str, direction: str, limit: int) -
         "omitted": max(len(found) - limit, 0),
         "unresolved_omitted": max(len(sites) - limit, 0),
         "stopped_at_depth": cut,
+        **listing,
     }
 
 

@@ -1,10 +1,10 @@
 import os
 import resource
 from contextlib import ExitStack
-from typing import get_args, get_type_hints
+from typing import get_args, get_origin, get_type_hints, is_typeddict
 
 import pytest
-from support.repos import CART, QUESTION, TAX, names
+from support.repos import CART, QUESTION, TAX, caller, names
 from support.views import many
 
 from graft.api import Graft, GraftError, NotFound
@@ -13,28 +13,49 @@ from graft.store.database import Unavailable
 from graft.store.store import Store
 
 
+def assert_is(value, kind):
+    if is_typeddict(kind):
+        assert kind.__required_keys__ <= value.keys(), kind
+        for field, inner in get_type_hints(kind).items():
+            if field in value:
+                assert_is(value[field], inner)
+    elif get_origin(kind) is list:
+        assert isinstance(value, list)
+        for each in value:
+            assert_is(each, *get_args(kind))
+    else:
+        assert isinstance(value, kind)
+
+
 def test_results_have_their_promised_fields(shop):
-    shop.write({"shop/tax.py": TAX.replace("(country)", "(country, year)"), "bad.py": b"\0"})
+    shop.git("branch", "first")
+    shop.commit({"shop/quote.py": caller("quote")}).git("branch", "quoting")
+    shop.git("reset", "-q", "--hard", "first")
+    shop.commit({"shop/tax.py": TAX.replace("(country)", "(country, year)"), "bad.py": b"\0"})
     graft = Graft(shop.root)
     calls = {
         "build": (),
+        "status": (),
+        "check": (),
         "ask": (QUESTION,),
         "grep": ("tax_",),
         "skeleton": ("shop/tax.py",),
+        "symbol": ("cart_total",),
         "callers": ("tax_rate",),
         "callees": ("cart_total",),
-        "blast": (),
+        "path": ("checkout", "tax_rate"),
+        "blast": ("first",),
+        "conflicts": ("quoting",),
         "export": (),
+        "pack": (QUESTION,),
+        "map": (),
     }
+    assert calls.keys() == {name for name in vars(Graft) if not name.startswith("_")}
     for name, arguments in calls.items():
         method = getattr(graft, name)
-        result = method(*arguments)
-        for field, kind in get_type_hints(get_type_hints(method)["return"]).items():
-            assert isinstance(result[field], list if get_args(kind) else kind), (name, field)
-            for row in result[field] if get_args(kind) else ():
-                for key, wanted in get_type_hints(get_args(kind)[0]).items():
-                    assert isinstance(row[key], wanted), (name, field, key)
-    assert names(graft.blast()["broken"]) == {CART}
+        assert_is(method(*arguments), get_type_hints(method)["return"])
+    assert names(graft.conflicts("quoting")["conflicts"]) == {"shop/quote.py:quote"}
+    assert names(graft.blast("first")["broken"]) == {CART}
     assert "def tax_rate" in graft.pack(QUESTION) and "shop" in graft.map()
 
 

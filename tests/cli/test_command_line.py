@@ -142,3 +142,19 @@ def test_closed_and_full_streams_are_no_bug(shop, line, status):
     done = shop.run("sh", "-c", f"graft {line}")
     assert done.returncode == status
     assert "bug" not in done.stderr and "Exception" not in done.stderr
+
+
+@pytest.mark.parametrize("name", REGISTRY)
+def test_help_shows_no_python_and_fits_a_terminal(name, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert run([name, "-h"]) == 0
+    text, _, examples = capsys.readouterr().out.partition("\nExamples:\n")
+    assert "graft" in examples and max(map(len, text.splitlines())) <= 80
+    assert text.startswith(f"Usage: graft {name} ")
+    assert "{" not in text.partition("\n")[0] and "<str>" not in text
+
+
+def test_the_completion_script_is_for_the_shell_that_was_named(shop):
+    assert "compdef" in shop.ok("graft", "--show-completion", "zsh")
+    assert "--show-completion fish" in shop.refuses("--install-completion", "fish")
+    assert "bash, zsh" in shop.refuses("--show-completion", "cmd")

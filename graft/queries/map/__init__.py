@@ -156,9 +156,9 @@ class _Overview:
             "hubs": hubs,
             "others": self._others if lines > 2 else {},
             "omitted": {
-                "folder": max(len(self._folders) - lines, 0),
-                "entry_point": len(self._entries) - len(entries),
-                "concept": len(self._concepts) - len(concepts),
+                "folders": max(len(self._folders) - lines, 0),
+                "entry_points": len(self._entries) - len(entries),
+                "concepts": len(self._concepts) - len(concepts),
             },
         }
 

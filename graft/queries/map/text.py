@@ -9,6 +9,7 @@ _SOURCES = {
     "stale": "counted at the last graft build",
     "sample": "counted in a sample of the files",
 }
+_NOUNS = {"folders": "folder", "entry_points": "entry point", "concepts": "concept"}
 _ROLES = {"test": "Tests", "example": "Examples and docs", "vendored": "Vendored"}
 
 
@@ -54,9 +55,7 @@ def map_text(result: Row) -> str:
         more = ", …" * group["more"]
         title = _ROLES.get(role, role.capitalize())
         lines.append(f"{title}: {count(group['files'], 'file')} in {folders}{more}")
-    left_out = [
-        count(n, "more " + noun.replace("_", " ")) for noun, n in result["omitted"].items() if n
-    ]
+    left_out = [count(n, "more " + _NOUNS[field]) for field, n in result["omitted"].items() if n]
     if left_out:
         lines.append(f"… {', '.join(left_out)}; use --in PATH or raise --budget")
     return "\n".join(lines)
