@@ -1,8 +1,10 @@
 """`graft gc`."""
 
+import os
 from typing import Any
 
 from graft.index.context import Context
+from graft.llm import store_path
 from graft.model.command import Command, Options, Param
 from graft.render.text import count
 from graft.share.collect import KEEP_DAYS, collect
@@ -19,12 +21,18 @@ def run(context: Context, keep_days: int, remote: str | None) -> dict[str, Any]:
         pruned = [prune(target) for target in chosen.for_pushing()][0]  # noqa: RUF015
         shared = {"remote": chosen.label, "dropped": pruned.removed, "kept": pruned.total}
     context.index.store.patience = COMMAND_PATIENCE_SECONDS
-    return {**collect(context.index, keep_days)._asdict(), "shared": shared}
+    collected = collect(context.index, keep_days)
+    texts = store_path(context.repo)
+    text_bytes = os.path.getsize(texts) if os.path.exists(texts) else 0
+    return {**collected._asdict(), "text_bytes": text_bytes, "shared": shared}
 
 
 def render(result: dict[str, Any], options: Options) -> str:
     sizes = f"{result['bytes_before'] / 1e6:.1f} MB to {result['bytes_after'] / 1e6:.1f} MB"
     lines = [f"dropped {count(result['dropped'], 'blob')} and kept {result['kept']:,}; {sizes}"]
+    if result["text_bytes"]:
+        size = f"{result['text_bytes'] / 1e6:.1f} MB"
+        lines.append(f"kept all model-written text ({size}), which cannot be made again for free")
     if shared := result["shared"]:
         lines.append(
             f"{shared['remote']}: dropped {shared['dropped']:,} and kept {shared['kept']:,}"

@@ -10,11 +10,12 @@ from pydantic import BaseModel, ValidationError, field_validator
 from graft.deep import wording
 from graft.deep.jobs import Harvest, Job
 from graft.deep.wording import PLACEHOLDER, TEXT, Quotation, fitted, many, prose, required, shape
-from graft.llm.content import RUNNABLE_KINDS, find_crux, folded, own_content, symbol_key
+from graft.llm.content import RUNNABLE_KINDS, find_crux, folded, own_content
 from graft.llm.exchange import LONGEST_SUMMARY
 from graft.llm.paid import Paid, Place
 from graft.llm.providers.answers import Unusable
 from graft.llm.providers.client import Question
+from graft.llm.reader import stored_key
 from graft.llm.records import FILE_TEXT, SYMBOL_TEXT, Record
 from graft.model.facts import ABSTRACT, FILE, HIDDEN, PRIVATE, TEST, TYPE_KINDS, Symbol
 from graft.model.roles import TEST as TEST_ROLE
@@ -147,7 +148,7 @@ class Summaries:
         for index, symbol in enumerate(outline):
             if view.role(path) == TEST_ROLE or not significant(outline, index):
                 continue
-            key = symbol_key(source, outline, index)
+            key = stored_key(order.paid, path, oid, source, outline, index)
             if lacks(SYMBOL_TEXT, symbol.name, key):
                 label = f"{symbol.name}#{len(wanted) + 1}" if symbol.name in wanted else symbol.name
                 content = own_content(source, outline, index).decode(errors="replace")

@@ -10,6 +10,9 @@ from graft.languages import DIALECTS
 from graft.model.errors import GraftError
 from graft.model.text import normalise
 
+_VERSION = 1
+"""Also that of a file that names none."""
+
 
 def _pattern(pattern: str) -> str:
     if not pattern.strip() or pattern.startswith("!"):
@@ -38,7 +41,13 @@ def parse_settings(data: bytes) -> tuple[dict[str, Any], list[str]]:
     """The settings, and a note for each unknown one: a newer graft may know it."""
     advice = "docs/repositories.md lists the settings"
     try:
-        settings = Settings.model_validate(tomllib.loads(normalise(data).decode()))
+        table = tomllib.loads(normalise(data).decode())
+        if (version := table.pop("version", _VERSION)) != _VERSION:
+            raise GraftError(
+                f"{SETTINGS_FILE} has version {version!r}, and this graft reads {_VERSION}; "
+                "upgrade graft, or correct that line"
+            )
+        settings = Settings.model_validate(table)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise GraftError(f"{SETTINGS_FILE} is not valid TOML: {error}; mend or delete it") from None
     except ValidationError as error:

@@ -25,6 +25,8 @@ class Record:
         self._folders: list[str] = []
         self.settings: list[dict[str, Any]] = []
         """Git settings: each `key`, the `value` that we gave it, and its values `before`."""
+        self._rescue: list[Change] = []
+        """Sets a damaged record aside, since it may hold the only copy of someone's file."""
         if self._stored:
             self._load(self._stored.data)
 
@@ -74,10 +76,13 @@ class Record:
         data = json.dumps({"version": _VERSION, **content}, indent=1).encode()
         # Private, because settings files can hold keys.
         after = Entry(data, 0o600)
-        return [] if after == self._stored else [Change(self._path, self._stored, after)]
+        return [] if after == self._stored else self._replaced(after)
 
     def erased(self) -> list[Change]:
-        return [Change(self._path, self._stored, None)] if self._stored else []
+        return self._replaced(None) if self._stored else []
+
+    def _replaced(self, after: Entry | None) -> list[Change]:
+        return [*self._rescue, Change(self._path, self._stored, after)]
 
     def _note_folders(self, path: str) -> None:
         self._folders = sorted({*self._folders, *map(self._key, files.missing_folders(path))})
@@ -102,6 +107,8 @@ class Record:
         except (ValueError, LookupError, TypeError, AttributeError):
             # Our entries can still be told by their form.
             self.exists, self._files = False, {}
+            aside = f"{self._path}.damaged-{_digest(data)[:8]}"
+            self._rescue = [Change(aside, files.read(aside), self._stored)]
 
 
 def _digest(data: bytes) -> str:

@@ -32,7 +32,7 @@ _Crux = Annotated[str, Field(max_length=MOST_CRUX_CHARACTERS)]
 
 
 class _Strict(BaseModel):
-    # A later graft may add fields within a format; they are kept, and not read.
+    # A later graft may add fields to a body within a format; they are kept, and not read.
     model_config = ConfigDict(strict=True, extra="ignore")
 
 

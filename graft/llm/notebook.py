@@ -13,21 +13,24 @@ from graft.llm.reader import Reader
 from graft.llm.records import CONCEPT, NOTE, Record, digest
 from graft.model.facts import FILE
 from graft.model.text import fence
+from graft.store.files import publish
+from graft.store.lock import exclusively
 
 if TYPE_CHECKING:
     from graft.index.view import View
 
 
-def pages_in(home: str) -> Pages:
-    return Pages(os.path.join(home, "concepts"))
+def pages_of(repo: Repo) -> Pages:
+    return Pages(os.path.join(folder(repo), "concepts"))
 
 
 def note_key(repo: Repo, name: str, create: bool = False) -> str:
     """What tells this clone's shared notes on a concept from anyone else's."""
     path = os.path.join(folder(repo), "clone-id")
-    if create and not os.path.exists(path):
-        with open(path, "wb") as draft:
-            draft.write(os.urandom(16).hex().encode())
+    if create:
+        with exclusively(folder(repo)):
+            if not os.path.exists(path):
+                publish(path, os.urandom(16).hex().encode(), durable=True)
     try:
         with open(path, "rb") as file:
             return digest(file.read(), name)
@@ -38,7 +41,7 @@ def note_key(repo: Repo, name: str, create: bool = False) -> str:
 class Notebook:
     def __init__(self, view: "View", reader: Reader) -> None:
         self._view, self._reader = view, reader
-        self.pages = pages_in(folder(view.index.repo))
+        self.pages = pages_of(view.index.repo)
         self._names = {concept.group: concept.name for concept in reader.concepts}
 
     def detail(self, concept: Concept) -> dict[str, Any]:
@@ -50,8 +53,8 @@ class Notebook:
         symbols = [
             {**named, "line": lines[0]}
             for named in body["symbols"]
-            if reader.oid(named["path"])
-            and (lines := [s.line for s in self._outline(named) if s.name == named["name"]])
+            if reader.oid(path := named["path"])
+            and (lines := [s.line for s in self._view.outline(path) if s.name == named["name"]])
         ]
         return reader.brief(concept) | {
             "crux": crux and {"path": body["crux_path"], **crux},
@@ -69,9 +72,6 @@ class Notebook:
             "notes": [note for note in self.notes if note["concept"] == concept.name],
             "page": self.pages.path(concept.name),
         }
-
-    def _outline(self, named: dict[str, str]) -> list[Any]:
-        return list(self._view.outline(named["path"]))
 
     @cached_property
     def notes(self) -> list[dict[str, str]]:
@@ -102,8 +102,6 @@ class Notebook:
 
     def save(self) -> None:
         """Bring the pages up to date. A page that holds notes is never removed."""
-        if self._reader.paid.failed:
-            return
         for concept in self._reader.concepts:
             detail = self.detail(concept)
             others = [n for n in detail["notes"] if n["author"] or n["written_on"] != concept.name]

@@ -2,10 +2,12 @@
 
 import os
 import re
+from collections.abc import Callable
 
 from graft.llm.records import digest
 from graft.model.text import normalise
 from graft.store.files import publish
+from graft.store.lock import exclusively
 
 _BEGIN = "<!-- graft:concept 1 {}: model-written and regenerated; write your notes below it -->"
 _END = "<!-- graft:end -->"
@@ -30,25 +32,16 @@ class Pages:
 
     def update(self, name: str, block: str) -> None:
         """Put a new generated block in a page, and keep everything that a person wrote."""
-        text = self._read(name)
-        before, old, after = _split(text)
-        if old and (old[3] == block or int(old[1]) > _FORMAT):
-            return
-        if old and _edited(old):
-            fresh = set(block.split("\n"))
-            kept = "\n".join(line for line in old[3].split("\n") if line and line not in fresh)
-            after += f"\nKept from a generated block that was edited:\n\n{kept}\n" if kept else ""
-        opening = _BEGIN.format(_seal(block))
-        self._write(name, before + f"{opening}\n{block}{_END}\n" + (after or "\n"))
+        self._rewrite(name, lambda text: _with_block(text, block))
 
     def retire(self, name: str) -> None:
         """Remove the page of a concept that is gone, unless a person has written in it."""
-        before, old, after = _split(self._read(name))
-        if old and int(old[1]) <= _FORMAT and not (_edited(old) or (before + after).strip()):
-            os.unlink(self.path(name))
+        with exclusively(self.folder):
+            if _is_all_ours(self._read(name)):
+                os.unlink(self.path(name))
 
     def append(self, name: str, note: str) -> None:
-        self._write(name, f"{self._read(name).rstrip()}\n\n{note.strip()}\n")
+        self._rewrite(name, lambda text: f"{text.rstrip()}\n\n{note.strip()}\n")
 
     def _read(self, name: str) -> str:
         try:
@@ -57,11 +50,32 @@ class Pages:
         except (FileNotFoundError, IsADirectoryError):
             return ""
 
-    def _write(self, name: str, text: str) -> None:
-        # A page may be a link into a folder of notes that is kept elsewhere.
-        path = os.path.realpath(self.path(name))
-        has_notes = not text.endswith(f"{_END}\n\n")
-        publish(path, text.encode(errors="backslashreplace"), durable=has_notes)
+    def _rewrite(self, name: str, change: Callable[[str], str]) -> None:
+        os.makedirs(self.folder, exist_ok=True)
+        with exclusively(self.folder):
+            old = self._read(name)
+            if (new := change(old)) != old:
+                # A page may be a link into a folder of notes that is kept elsewhere.
+                path = os.path.realpath(self.path(name))
+                publish(path, new.encode(errors="backslashreplace"), durable=not _is_all_ours(new))
+
+
+def _with_block(text: str, block: str) -> str:
+    before, old, after = _split(text)
+    if old and (old[3] == block or int(old[1]) > _FORMAT):
+        return text
+    if old and _edited(old):
+        fresh = set(block.split("\n"))
+        kept = "\n".join(line for line in old[3].split("\n") if line and line not in fresh)
+        after += f"\nKept from a generated block that was edited:\n\n{kept}\n" if kept else ""
+    return before + f"{_BEGIN.format(_seal(block))}\n{block}{_END}\n" + (after or "\n")
+
+
+def _is_all_ours(text: str) -> bool:
+    before, block, after = _split(text)
+    if not block or int(block[1]) > _FORMAT:
+        return False
+    return not (_edited(block) or (before + after).strip())
 
 
 def _split(text: str) -> tuple[str, re.Match[str] | None, str]:

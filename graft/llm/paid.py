@@ -18,7 +18,7 @@ _SCHEMA = (
     "CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode61')",
     f"PRAGMA user_version = {FORMAT}",
 )
-_READ_SECONDS, _WRITE_SECONDS = 0.25, 60
+_PATIENCE_SECONDS, _QUERY_PATIENCE_SECONDS = 60, 0.25
 Place = tuple[str, str, str]
 """A path, a symbol's name (empty for the file itself) and the key of the text."""
 
@@ -30,7 +30,13 @@ class Unreadable(GraftError):
 class Paid:
     """It has a rollback journal, not a WAL, so that a reader needs no right to write."""
 
-    def __init__(self, path: str, write: bool = False) -> None:
+    def __init__(
+        self, path: str, write: bool = False, warn: Callable[[str], None] | None = None
+    ) -> None:
+        """With `warn`, a fault after opening is one warning and no rows, so that a query answers.
+
+        Whatever pays or writes on the strength of what it reads must not give it.
+        """
         self.path = path
         self.failed = False
         self._warn: Callable[[str], None] | None = None
@@ -39,7 +45,7 @@ class Paid:
         try:
             self._db = sqlite3.connect(
                 path if write or os.path.exists(path) else ":memory:",
-                timeout=_WRITE_SECONDS if write else _READ_SECONDS,
+                timeout=_QUERY_PATIENCE_SECONDS if warn else _PATIENCE_SECONDS,
                 isolation_level=None,
                 check_same_thread=False,
             )
@@ -50,6 +56,7 @@ class Paid:
         except Unreadable:
             self.close()
             raise
+        self._warn = warn
 
     def _prepare(self, write: bool) -> None:
         if write:
@@ -74,10 +81,6 @@ class Paid:
 
     def close(self) -> None:
         self._db.close()
-
-    def tolerate(self, warn: Callable[[str], None]) -> None:
-        """From now on a fault is one warning and no rows, so that a query still answers."""
-        self._warn = warn
 
     def _fail(self, error: Exception) -> list[Any]:
         if not self._warn:
@@ -119,6 +122,12 @@ class Paid:
     def all(self, kind: str) -> list[Record]:
         """Oldest first."""
         return self._records("kind = ? ORDER BY created, id", kind)
+
+    def written_for(self, path: str, oid: str, name: str) -> Record | None:
+        """The summary of a symbol that was paid for in this very blob, whatever its key."""
+        placed = "kind = ? AND key IN (SELECT key FROM places WHERE path = ? AND name = ?)"
+        found = self._records(f"{placed} ORDER BY created", SYMBOL_TEXT, _raw(path), _raw(name))
+        return next((r for r in reversed(found) if r.sources.get(path) == oid), None)
 
     def keys(self, kind: str) -> set[str]:
         return {key for (key,) in self._run("SELECT key FROM records WHERE kind = ?", kind)}

@@ -10,7 +10,7 @@ from graft.llm.concepts import Concept, choose, named
 from graft.llm.content import describable, find_crux, span, symbol_key
 from graft.llm.paid import Paid, Unreadable
 from graft.llm.records import CONCEPT, FILE_TEXT, SYMBOL_TEXT, Record
-from graft.model.facts import FILE
+from graft.model.facts import FILE, Symbol
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -22,16 +22,30 @@ _MOST_MATCHES = 100
 
 def open_reader(view: "View") -> "Reader | None":
     try:
-        return Reader(view, Paid(store_path(view.index.repo)))
+        return Reader(view, Paid(store_path(view.index.repo), warn=view.index.warn))
     except Unreadable as error:
         view.index.warn(f"warning: {error}")
         return None
 
 
+def stored_key(
+    paid: Paid, path: str, oid: str, source: bytes, outline: list[Symbol], index: int
+) -> str:
+    """What a symbol's summary is, or is to be, stored under.
+
+    A later graft may draw a symbol's bounds otherwise, and so work out another key for the same
+    source. Text that was paid for in this very blob then still counts as current.
+    """
+    name, key = outline[index].name, symbol_key(source, outline, index)
+    if paid.get(SYMBOL_TEXT, key):
+        return key
+    record = paid.written_for(path, oid, name)
+    return record.key if record and sum(other.name == name for other in outline) == 1 else key
+
+
 class Reader:
     def __init__(self, view: "View", paid: Paid) -> None:
         self._view, self.paid = view, paid
-        paid.tolerate(view.index.warn)
         self._placed: dict[str, dict[str, str]] = {}
 
     def oid(self, path: str) -> str:
@@ -45,7 +59,8 @@ class Reader:
             kind, name, key = FILE_TEXT, "", self._view.oid(path)
         else:
             source, outline = self._view.source(path), self._view.outline(path)
-            kind, name, key = SYMBOL_TEXT, outline[index].name, symbol_key(source, outline, index)
+            kind, name = SYMBOL_TEXT, outline[index].name
+            key = stored_key(self.paid, path, self._view.oid(path), source, outline, index)
         current = self.paid.get(kind, key)
         record = current or self._earlier(kind, path, name, index)
         if not record:

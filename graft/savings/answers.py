@@ -2,8 +2,10 @@
 
 import os
 import sys
+from functools import lru_cache
 from typing import Any
 
+from graft.git.repo import Repo
 from graft.index.context import Context
 from graft.model.command import Options
 from graft.model.text import tokens
@@ -69,7 +71,16 @@ def _basis(context: Context, name: str, options: Options, result: Any) -> dict[s
 
 
 def _searched(context: Context) -> dict[str, str]:
-    return {"rev": context.view.tree or context.repo.head, "in": context.scope}
+    view, head = context.view, context.repo.head
+    if context.face == "mcp" and head and not view.tree:
+        head = _present_head(context.repo, view.fingerprint)
+    return {"rev": view.tree or head, "in": context.scope}
+
+
+@lru_cache(maxsize=1)
+def _present_head(repo: Repo, fingerprint: str) -> str:
+    """A server outlives checkouts. Git is asked again only once the files have changed."""
+    return repo.find("HEAD") or ""
 
 
 def _size(context: Context, path: str) -> int:

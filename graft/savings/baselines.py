@@ -6,7 +6,7 @@ from typing import Any
 from graft.git.objects import Objects
 from graft.index.context import Context, is_under
 from graft.index.view import View
-from graft.model.errors import GraftError
+from graft.model.errors import DamagedCache, GraftError
 from graft.model.text import CHARACTERS_PER_TOKEN, normalise, tokens
 from graft.savings.grep import LONGEST_READ, Grep, keywords
 
@@ -21,9 +21,20 @@ class Baselines:
         self._latest: tuple[str, View] | None = None
 
     def steps(self, entry: dict[str, Any]) -> dict[str, int]:
-        """The tokens of each grep and read that an answer stood in for, by a key for that step."""
-        if "files" in entry:
-            return {oid: self._file(oid, size) for oid, size in entry["files"]}
+        """The tokens of each grep and read that an answer stood in for, by a key for that step.
+
+        One whose baseline cannot be worked out earns nothing, and does not hold up the others.
+        """
+        try:
+            if "files" in entry:
+                return {oid: self._file(oid, size) for oid, size in entry["files"]}
+            return self._search(entry)
+        except DamagedCache:
+            raise
+        except (GraftError, KeyError):
+            return {}
+
+    def _search(self, entry: dict[str, Any]) -> dict[str, int]:
         view = self._view(entry["rev"])
         scope = entry.get("in", "")
         paths = [path for path in view.files if is_under(path, scope)]
@@ -48,6 +59,8 @@ class Baselines:
         if self._latest is None or self._latest[0] != rev:
             try:
                 view = self._context.index.revision(rev) if rev else self._context.view
+            except DamagedCache:
+                raise
             except GraftError:
                 view = self._context.view
             self._latest = rev, view

@@ -4,6 +4,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -119,11 +120,12 @@ def _read_in(readings: list[grep.Reading]) -> Callable[[str, int], bool]:
 
 
 def latest(context: Context) -> dict[str, Any] | None:
-    return stored.load(_path(context))
+    return stored.load(_path(context), {"totals": dict, "tasks": [dict]})
 
 
 def keep(context: Context, result: dict[str, Any]) -> None:
-    latest(context)  # Refuses to replace a newer format.
+    with suppress(stored.Damaged):
+        latest(context)  # Refuses to replace a newer format.
     stored.save(_path(context), result)
 
 

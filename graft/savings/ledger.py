@@ -3,7 +3,6 @@
 A line holds what is needed to work out its baseline later; `graft.savings.totals` does that.
 """
 
-import contextlib
 import json
 import os
 import sys
@@ -12,6 +11,7 @@ from typing import Any
 
 from graft.git.repo import Repo
 from graft.model.text import CHARACTERS_PER_TOKEN, tokens
+from graft.store.lock import hold
 
 JOURNAL = "journal-1.jsonl"
 """The name holds the format's version, so that no release meets lines that it cannot read."""
@@ -57,15 +57,6 @@ def record(repo: Repo, face: str, command: str, returned: int, kind: str, **basi
         pass
 
 
-def lock(file: int, exclusive: bool) -> None:
-    """Until the file is closed. Where there are no locks, a rare line may be lost."""
-    if sys.platform != "win32":
-        import fcntl
-
-        with contextlib.suppress(OSError):
-            fcntl.flock(file, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
-
-
 def _append(place: str, line: bytes) -> int:
     """The journal's new size, or 0 if it is full."""
     path = os.path.join(place, JOURNAL)
@@ -73,7 +64,7 @@ def _append(place: str, line: bytes) -> int:
     while True:
         file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
         try:
-            lock(file, exclusive=False)
+            hold(file, exclusive=False)
             stat = os.fstat(file)
             try:
                 if not os.path.samestat(stat, os.stat(path)):

@@ -7,7 +7,6 @@ killed at any point neither loses an answer nor counts one twice.
 import contextlib
 import json
 import os
-import sys
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -16,13 +15,21 @@ from graft.git.objects import Objects
 from graft.index.context import Context
 from graft.savings import ledger, stored
 from graft.savings.baselines import Baselines
+from graft.store.lock import exclusively
 
 SITTING_SECONDS = 3600
 """A command is credited with a file or a grep once in this time; nobody would read it twice."""
 COUNTS = ("answers", "misses", "returned", "baseline")
 _DAYS_KEPT_APART = 366
+_END_OF_TIME = 1 << 37
 _TOTALS, _BATCH = "totals.json", "batch-1-"
-_FIELDS = {"at": int, "face": str, "command": str, "kind": str, "returned": int}
+_LABELS = dict.fromkeys(("face", "command", "kind"), str)
+_ENTRY = {"at": int, **_LABELS, "returned": int}
+_SHAPE = {
+    "rows": [{"day": str, **_LABELS, **dict.fromkeys(COUNTS, int)}],
+    "credited": dict,
+    "batches": [str],
+}
 
 Row = dict[str, Any]
 """`day` (a month, when over a year old), `face`, `command`, `kind`, and the `COUNTS`."""
@@ -33,9 +40,9 @@ def settle(context: Context) -> list[Row]:
     place = ledger.folder(context.repo)
     if not os.path.isdir(place):
         return []
-    with _locked(place):
+    with exclusively(place):
         empty: dict[str, Any] = {"rows": [], "credited": {}, "batches": []}
-        totals = stored.load(os.path.join(place, _TOTALS)) or empty
+        totals = stored.load(os.path.join(place, _TOTALS), _SHAPE) or empty
         try:
             _take_journal(place)
             untaken = []
@@ -56,38 +63,29 @@ def settle(context: Context) -> list[Row]:
 def reset(context: Context) -> None:
     place = ledger.folder(context.repo)
     if os.path.isdir(place):
-        with _locked(place):
+        with exclusively(place):
+            with contextlib.suppress(stored.Damaged):
+                stored.load(os.path.join(place, _TOTALS), _SHAPE)  # Refuses a newer format.
             for name in os.listdir(place):
                 if name in (_TOTALS, ledger.JOURNAL) or name.startswith(_BATCH):
                     os.unlink(os.path.join(place, name))
 
 
-@contextlib.contextmanager
-def _locked(path: str) -> Iterator[None]:
-    if sys.platform == "win32":  # It can neither open a folder nor rename an open file.
-        yield
-        return
-    file = os.open(path, os.O_RDONLY)
-    try:
-        ledger.lock(file, exclusive=True)
-        yield
-    finally:
-        os.close(file)
-
-
 def _take_journal(place: str) -> None:
     journal = os.path.join(place, ledger.JOURNAL)
-    with contextlib.suppress(FileNotFoundError), _locked(journal):
+    with contextlib.suppress(FileNotFoundError), exclusively(journal):
         os.rename(journal, os.path.join(place, f"{_BATCH}{time.time_ns()}.jsonl"))
 
 
 def _entries(path: str) -> Iterator[dict[str, Any]]:
     with open(path, "rb") as file:
         for line in file:
-            with contextlib.suppress(ValueError, TypeError, KeyError):
+            try:
                 entry = json.loads(line)
-                if all(isinstance(entry[name], kind) for name, kind in _FIELDS.items()):
-                    yield entry
+            except ValueError:
+                continue
+            if stored.fits(entry, _ENTRY) and 0 <= entry["at"] < _END_OF_TIME:
+                yield entry
 
 
 def _fold(context: Context, totals: dict[str, Any], entries: list[dict[str, Any]]) -> None:

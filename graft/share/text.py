@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from graft.git.reachable import in_use, paths_in_use
 from graft.git.repo import Repo
-from graft.llm import folder, store_path
+from graft.llm import store_path
 from graft.llm.concepts import slug
-from graft.llm.notebook import note_key, pages_in
+from graft.llm.notebook import note_key, pages_of
 from graft.llm.paid import Paid
 from graft.llm.records import CONCEPT, FORMAT, NOTE, Record
 from graft.model.errors import GraftError
@@ -102,7 +102,7 @@ def _notes(
         there = {r.key: r.body["text"] for r in paid.all(NOTE) if _entry(r.id) in state.entries}
     author = "".join(filter(str.isprintable, repo.config.get("user.name", "")))[:100]
     sources = {record.body["name"]: record.sources for record in concepts}
-    pages, records, kept = pages_in(folder(repo)), [], 0
+    pages, records, kept = pages_of(repo), [], 0
     for name in sorted({*pages.names(), *names}):
         text = pages.notes(name)
         if name not in names:

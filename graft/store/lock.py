@@ -3,7 +3,8 @@
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Self
 
 _POLL_SECONDS = 0.02
@@ -60,3 +61,26 @@ def _take(file: int) -> bool:
         # Any other error means that the file system has no locks.
         return not isinstance(error, BlockingIOError | PermissionError)
     return True
+
+
+def hold(file: int, exclusive: bool) -> None:
+    """Wait for an open file's lock, which lasts until it is closed. Windows goes without."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.flock(file, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
+
+
+@contextmanager
+def exclusively(path: str) -> Iterator[None]:
+    """Lock a file or a folder itself, so that nothing is created and no right to write needed."""
+    if sys.platform == "win32":  # It can neither open a folder nor rename an open file.
+        yield
+        return
+    file = os.open(path, os.O_RDONLY)
+    try:
+        hold(file, exclusive=True)
+        yield
+    finally:
+        os.close(file)

@@ -1,5 +1,7 @@
 """What a team or a person can say about which files are read."""
 
+from pathlib import Path
+
 import pytest
 from support.repos import SHOP
 from support.views import files, opened, parsed
@@ -54,6 +56,7 @@ def test_extensions_are_remembered_until_undone(shop):
         ('exclude = "tests"', "exclude"),
         ('exclude = ["!keep"]', "cannot be empty or start with !"),
         ('submodules = "yes"', "submodules"),
+        ("version = 2\ninclude = {a = 1}", "upgrade graft"),
         ('[languages]\n".x" = "cobol"', "cobol"),
     ],
 )
@@ -89,3 +92,15 @@ def test_linguist_marks(shop):
             assert view.having("d:c") == ["c.sage"]
         earlier = context.index.revision("HEAD~")
         assert list(map(earlier.role, paths)) == ["production", "production", "vendored"]
+
+
+def test_version_1_of_the_settings(folder):
+    read = ["src/a.js", "src/a.py", "tools/a.bzl"]
+    unread = ["a.py", "src/a.go", "src/a.min.js", "src/fixtures/a.py"]
+    settings = Path(__file__).with_name("settings-v1.toml").read_text()
+    repo = folder.create({".graft.toml": settings} | dict.fromkeys(read + unread, "a = 1\n"))
+    with opened(repo) as context:
+        assert list(context.view.files) == read
+        assert context.view.language("tools/a.bzl") == "python"
+        assert context.view.table.settings["submodules"]
+    assert repo.ask("status")["notes"] == []

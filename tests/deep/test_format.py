@@ -8,6 +8,7 @@ import pytest
 from support.models import deepen
 
 from graft.git.repo import Repo
+from graft.llm import reader
 from graft.share.chain import Chain, Edit
 from graft.share.remote import Remote
 
@@ -33,6 +34,12 @@ def assert_whole(repo):
 
 def test_the_store_and_pages(repo):
     shutil.copytree(FIXTURES / "graft-deep", repo.root / ".git/graft-deep")
+    assert_whole(repo)
+
+
+def test_summaries_outlive_a_change_in_where_symbols_end(repo, monkeypatch):
+    shutil.copytree(FIXTURES / "graft-deep", repo.root / ".git/graft-deep")
+    monkeypatch.setattr(reader, "symbol_key", lambda source, outline, index: f"{index:040}")
     assert_whole(repo)
 
 

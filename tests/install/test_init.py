@@ -238,6 +238,16 @@ def test_a_newer_record_is_not_destroyed(shop):
         shop.ask("uninstall")
 
 
+@pytest.mark.parametrize(
+    "argv", [("init", "--agents=claude", "--yes", "--no-build"), ("uninstall",)]
+)
+def test_a_damaged_record_is_set_aside(shop, argv):
+    shop.write({".git/graft-installed.json": '{"version": 1, "files": {"AGENTS'})
+    shop.ok("graft", *argv)
+    (kept,) = (shop.root / ".git").glob("graft-installed.json.damaged-*")
+    assert kept.read_text().endswith("AGENTS")
+
+
 def test_without_a_terminal_it_prints_the_command(shop, tmp_path):
     (shop.root / ".kiro").mkdir()
     before = everything(tmp_path)

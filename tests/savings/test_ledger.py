@@ -13,6 +13,7 @@ from support.repos import QUESTION, SHOP, TAX, caller, eventually
 
 from graft.api.execute import execute
 from graft.git.repo import Repo
+from graft.mcp.warm import Opener
 from graft.model.errors import GraftError, NotFound
 from graft.model.text import tokens
 from graft.savings import ledger, totals
@@ -182,15 +183,47 @@ def test_version_1_opens_whole_and_a_newer_one_is_left_alone(folder):
         journal.write('{"at": 17340')
     ledger.record_run(Repo(str(folder.root)), "", 4)
     assert counts(folder) == (12, 1, 2770, 46_201)
-    for content, complaint in [('{"version": 2}', "newer graft"), ("{", "damaged")]:
-        (place / "totals.json").write_text(content)
-        assert complaint in folder.refuses("savings")
-        assert (place / "totals.json").read_text() == content
+    assert "Subject of a stored task" in Path(folder.ask("report")["page"]).read_text()
+    (place / "totals.json").write_text('{"version": 2}')
+    for reset in (False, True):
+        with pytest.raises(GraftError, match="newer graft"):
+            folder.ask("savings", reset=reset)
+    assert (place / "totals.json").read_text() == '{"version": 2}'
 
 
-def test_a_grown_journal_is_settled_in_the_background(shop, monkeypatch):
-    monkeypatch.setattr(ledger, "SETTLE_EVERY", 1)
-    ledger.record(Repo(str(shop.root)), "cli", "ask", 7, ledger.MISS)
-    totals = shop.root / ".git/graft/ledger/totals.json"
-    assert eventually(totals.exists, 60)
-    assert [row["returned"] for row in json.loads(totals.read_text())["rows"]] == [7]
+@pytest.mark.parametrize("content", ["{", '{"version": 1}', '{"version": 1, "rows": [{}]}'])
+def test_damaged_totals_are_left_alone_until_a_reset(shop, content):
+    shop.write({".git/graft/ledger/totals.json": content})
+    with pytest.raises(GraftError, match="damaged"):
+        shop.ask("savings")
+    assert (shop.root / ".git/graft/ledger/totals.json").read_text() == content
+    assert shop.ask("savings", reset=True)["answers"] == 0
+
+
+def test_a_line_without_a_baseline_holds_up_no_other(shop):
+    repo = Repo(str(shop.root))
+    ledger.record(repo, "cli", "ask", 7, ledger.ESTIMATED)
+    ledger.record(repo, "cli", "ask", 9, ledger.MISS, at=10**20)
+    ledger.record_run(repo, "", 40)
+    assert counts(shop) == (2, 0, 7, 10)
+
+
+def test_housekeeping_and_a_damaged_cache_leave_it_whole(shop):
+    returned = answer(shop, "symbol", symbol="tax_rate")
+    counts(shop)
+    ledger.record_run(Repo(str(shop.root)), "", 40)
+    shop.ask("gc", keep_days=0)
+    shop.write({".git/graft/cache.sqlite": "junk" * 2000})
+    shop.ask("doctor")
+    shop.ask("uninstall")
+    assert counts(shop) == (2, 0, returned, tokens(TAX) + 10)
+
+
+def test_a_server_s_answers_are_set_against_the_commit_of_their_time(shop):
+    opener = Opener()
+    execute("map", str(shop.root), {}, face="mcp", opener=opener)
+    shop.commit({"shop/later.py": caller("later")})
+    shop.ask("savings", reset=True)
+    execute("callers", str(shop.root), {"symbol": "tax_rate"}, face="mcp", opener=opener)
+    opener.close()
+    assert counts(shop)[3] == grep_and_read(shop, "tax_rate")
