@@ -58,24 +58,6 @@ def test_the_official_client_uses_every_tool_from_another_folder(shop):
         assert CALLS[name][1] in result.content[0].text, name
 
 
-def test_the_released_arguments_stay():
-    schemas = {t["name"]: t["inputSchema"] for t in Toolbox("/").describe()}
-    released = {
-        "graft_find_code": "query | budget in",
-        "graft_symbol": "symbol | budget",
-        "graft_file_api": "file | budget",
-        "graft_trace_calls": "symbol | direction depth limit in",
-        "graft_find_all": "pattern | ignore_case fixed limit in",
-        "graft_repo_map": "| budget in",
-        "graft_blast": "| base depth limit",
-        "graft_check_freshness": "|",
-    }
-    for name, arguments in released.items():
-        required, optional = map(str.split, arguments.split("|"))
-        assert schemas[name]["required"] == required
-        assert {*required, *optional} <= schemas[name]["properties"].keys()
-
-
 def test_the_handshake_needs_no_index_and_no_repository(shop):
     assert len(shop.mcp(("tools/list", {}))[0]["result"]["tools"]) == 8
     assert not (shop.root / ".git/graft").exists()

@@ -8,7 +8,7 @@ from functools import cache
 from graft.index.context import Context
 from graft.index.usage import Tally, Usage, stored
 from graft.llm.texts import concepts_in
-from graft.model.command import Command, Options, Row
+from graft.model.command import Command, Options, Row, file_row
 from graft.model.facts import IMPORTS, OVERRIDES, TYPE_KINDS, VALUE_KINDS
 from graft.model.roles import PRODUCTION
 from graft.queries.map.entries import entry_points
@@ -128,17 +128,15 @@ class _Overview:
             names = self._key_symbols.get(path, []) if is_folder else self._symbols_of_file(path)
             used = uses[path].most_common(_USES) if is_folder else []
             rows.append(
-                {
-                    "path": path,
-                    "name": path,
-                    "line": 1,
-                    "kind": "folder" if is_folder else "file",
-                    "depth": depth,
-                    "files": self._tree.files.get(path, 1),
-                    "package": self._view.packages.get(path, ""),
-                    "symbols": [] if has_parts and not depth else names[:_SYMBOLS],
-                    "uses": [{"path": folder, "edges": pairs} for folder, pairs in used],
-                }
+                file_row(
+                    path,
+                    kind="folder" if is_folder else "file",
+                    depth=depth,
+                    files=self._tree.files.get(path, 1),
+                    package=self._view.packages.get(path, ""),
+                    symbols=[] if has_parts and not depth else names[:_SYMBOLS],
+                    uses=[file_row(folder, edges=pairs) for folder, pairs in used],
+                )
             )
         return rows
 
