@@ -83,8 +83,9 @@ class Difference:
         if failure := next(filter(None, (view.failure(path) for view, _ in sides)), ""):
             self.skipped[path] = failure
             return
-        for view, sources in sides:
-            sources[path] = Source(view, path)
+        twin = None
+        for view, sources in reversed(sides):
+            sources[path] = twin = Source(view, path, twin)
         old, new = self.old.get(path), self.new.get(path)
         pairs = _pair_by_name(old, new) if old and new else {}
         if old and new:

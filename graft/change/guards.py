@@ -4,64 +4,80 @@ import re
 from typing import TYPE_CHECKING
 
 from graft.change.source import Source
+from graft.model import facts as f
+from graft.model.graph import Outcome, Site
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_ERRORS = (
-    rb"(ImportError|ModuleNotFoundError|AttributeError|NameError|TypeError"
-    rb"|LoadError|NoMethodError|ArgumentError)"
-)
-_EXPECTS = rb"(raises|assert_?[rR]aises\w*|suppress)\W+(\w+\W+)*?" + _ERRORS
-_PROBES = rb"(hasattr|respond_to\?|method_exists|function_exists|defined\?|typeof)\b[^\n]*\b%s\b"
-_SILENCED = rb"@ts-(expect-error|ignore)"
+_IMPORT_ERRORS = (b"ImportError", b"ModuleNotFoundError", b"LoadError")
+_LOOKUP_ERRORS = (b"AttributeError", b"NameError", b"NoMethodError", b"TypeError", *_IMPORT_ERRORS)
+_ARGUMENT_ERRORS = (b"TypeError", b"ArgumentError")
+_PROBES = (b"hasattr", b"respond_to?", b"method_exists", b"function_exists", b"defined?", b"typeof")
+_SILENCERS = (b"@ts-expect-error", b"@ts-ignore")
+_EXPECTS = rb"(raises|assert_?[rR]aises?\w*|suppress)\W+(\w+\W+)*?(%s)"
+_CATCHES_ALL = rb"except\s*(:|Exception)"
 _HANDLERS = ("except_clause", "rescue")
 
 
-def is_guarded(source: Source, line: int, name: str, is_import: bool) -> bool:
-    text = source.text
-    lines = text.split(b"\n")
-    if line > len(lines):
+def is_guarded(source: Source, outcome: Outcome) -> bool:
+    """The file is parsed only if the function around the use has the words of a guard."""
+    site, text = outcome.site, source.text
+    lines = text.split(b"\n", site.line)
+    if site.line > len(lines):
         return False
-    if line > 1 and re.search(_SILENCED, lines[line - 2]):
+    line, name = lines[site.line - 1], site.name.encode(errors="replace")
+    if site.line > 1 and _has(lines[site.line - 2], _SILENCERS):
         return True
-    probe = _PROBES % re.escape(name.encode(errors="replace"))
-    may_catch = is_import and b"try" in text
-    if not may_catch and not re.search(_ERRORS + b"|" + probe, text):
+    is_import = site.kind == f.IMPORTS
+    errors: tuple[bytes, ...] = _IMPORT_ERRORS if is_import else _LOOKUP_ERRORS
+    errors = _ARGUMENT_ERRORS if outcome.targets else errors
+    low, high = _function_around(source, site)
+    if not _has(text[low:high], (*errors, *_PROBES, *([b"try"] if is_import else []))):
         return False
-    if re.search(probe, lines[line - 1]):
+    if _probes(line, name):
         return True
-    start = sum(map(len, lines[: line - 1])) + line - 1
-    start += len(lines[line - 1]) - len(lines[line - 1].lstrip())
+    start = sum(map(len, lines[: site.line - 1])) + site.line - 1 + len(line) - len(line.lstrip())
     inner: Node | None = source.root.descendant_for_byte_range(start, start + 1)
-    while inner is not None and (outer := inner.parent) is not None:
-        if outer.type in ("function_definition", "method"):
-            break
+    while inner is not None and (outer := inner.parent) is not None and outer.start_byte >= low:
         heading = text[outer.start_byte : inner.start_byte]
-        if outer.type in ("with_statement", "call") and re.search(_EXPECTS, heading):
+        is_scope = outer.type in ("with_statement", "call")
+        if is_scope and re.search(_EXPECTS % b"|".join(errors), heading):
             return True
-        if outer.type.startswith("if") and re.search(probe, heading.partition(b"\n")[0]):
+        if outer.type.startswith("if") and _probes(heading.partition(b"\n")[0], name):
             return True
-        if _catches(outer, inner, text, is_import):
-            return True
+        for handler in _handlers(outer, inner):
+            caught = text[handler.start_byte : handler.end_byte].partition(b"\n")[0]
+            if handler.type in _HANDLERS and _has(caught, errors):
+                return True
+            if is_import and (handler.type == "catch_clause" or re.match(_CATCHES_ALL, caught)):
+                return True
         inner = outer
     return False
 
 
-def _catches(outer: "Node", inner: "Node", text: bytes, is_import: bool) -> bool:
-    """Whether `inner` is tried, with a handler for the error that this use would raise."""
-    if outer.type not in ("try_statement", "begin") or inner.type.endswith(("clause", "rescue")):
-        return False
-    for child in outer.named_children:
-        heading = text[child.start_byte : child.end_byte].partition(b"\n")[0]
-        if child.type == "catch_clause" and is_import:
-            return True
-        if child.type in _HANDLERS and (
-            re.search(_ERRORS, heading)
-            if not is_import
-            else re.search(
-                rb"ImportError|ModuleNotFoundError|LoadError|except\s*(:|Exception)", heading
-            )
-        ):
-            return True
-    return False
+def _function_around(source: Source, site: Site) -> tuple[int, int]:
+    """A guard outside it has ended by the time that the function runs."""
+    index = site.source.index
+    while index > f.FILE:
+        symbol = source.symbols[index]
+        if symbol.kind in f.CALLABLE_KINDS and symbol.start_line <= site.line <= symbol.end_line:
+            return symbol.start, symbol.end
+        index = symbol.parent
+    return 0, len(source.text)
+
+
+def _has(text: bytes, words: tuple[bytes, ...]) -> bool:
+    return any(word in text for word in words)
+
+
+def _probes(line: bytes, name: bytes) -> bool:
+    """Whether a line asks if the name exists."""
+    rests = (line.partition(probe)[2] for probe in _PROBES)
+    return any(rest and re.search(rb"\b%s\b" % re.escape(name), rest) for rest in rests)
+
+
+def _handlers(outer: "Node", inner: "Node") -> "list[Node]":
+    """The parts of a statement that tries `inner`, among which are its handlers."""
+    is_tried = not inner.type.endswith(("clause", "rescue"))
+    return outer.named_children if is_tried and outer.type in ("try_statement", "begin") else []

@@ -48,42 +48,51 @@ class Judge:
             if owner == FILE and not names.isdisjoint(f.spelled(exprs, symbols, value))
         }
         outcomes = list(filter(self._is_suspect, self._after.graph.outcomes(path, names | aliases)))
-        if not outcomes:
-            return
-        old_file = self._difference.earlier(Node(path, FILE))
-        wanted = {outcome.site.name for outcome in outcomes}
-        earlier: dict[tuple[Node, int, str], list[Outcome]] = {}
-        for other in self._before.graph.outcomes(old_file.path, wanted) if old_file else ():
-            source, _, kind, name = other.site
-            earlier.setdefault((source, kind, name), []).append(other)
-        text = self._difference.new.get(path) or Source(self._after, path)
-        for outcome in outcomes:
-            source, line, kind, name = outcome.site
-            owner = self._difference.earlier(source)
-            alike = earlier.get((owner, kind, name), []) if owner else []
-            verdict = self._verdict(outcome, self._counterparts(outcome, alike))
-            if verdict and not is_guarded(text, line, name, kind == f.IMPORTS):
+        source = self._difference.new.get(path) or Source(self._after, path)
+        for outcome, verdict in self._verdicts(path, outcomes):
+            if verdict and not is_guarded(source, outcome):
                 row = {
-                    **place(self._after, source),
-                    "line": line,
+                    **place(self._after, outcome.site.source),
+                    "line": outcome.site.line,
                     "text": _text(self._after, outcome),
-                    "kind": f.EDGE_KINDS[kind],
+                    "kind": f.EDGE_KINDS[outcome.site.kind],
                     "target": verdict.target,
                     "reason": verdict.reason,
                     "cause": place(self._before, verdict.cause),
                 }
                 yield row, verdict.is_sure
-        text.release()
+        source.release()
+
+    def _verdicts(
+        self, path: str, outcomes: list[Outcome]
+    ) -> Iterator[tuple[Outcome, Verdict | None]]:
+        if path not in self._difference.differing:
+            # A call that was not touched and still fits needs no look at the older side.
+            yield from ((each, self._shifted(each)) for each in outcomes if _fits(each))
+            outcomes = [each for each in outcomes if not _fits(each)]
+        old_file = self._difference.earlier(Node(path, FILE)) if outcomes else None
+        wanted = {outcome.site.name for outcome in outcomes}
+        earlier: dict[tuple[Node, int, str], list[Outcome]] = {}
+        for other in self._before.graph.outcomes(old_file.path, wanted) if old_file else ():
+            source, _, kind, name = other.site
+            earlier.setdefault((source, kind, name), []).append(other)
+        for outcome in outcomes:
+            source, _, kind, name = outcome.site
+            owner = self._difference.earlier(source)
+            alike = earlier.get((owner, kind, name), []) if owner else []
+            yield outcome, self._verdict(outcome, self._counterparts(outcome, alike))
 
     def _is_suspect(self, outcome: Outcome) -> bool:
         if not outcome.targets and outcome.site.name in self._by_name:
             return True
-        return _is_faulty(outcome) or not self._shifts.keys().isdisjoint(outcome.targets)
+        if _is_faulty(outcome):
+            return True
+        return outcome.site.kind == f.CALLS and not self._shifts.keys().isdisjoint(outcome.targets)
 
     def _counterparts(self, outcome: Outcome, alike: list[Outcome]) -> list[Outcome]:
         """The same use in the older view. If its line was edited, those like it in its symbol."""
         if outcome.site.source.path not in self._difference.new:
-            alike = [other for other in alike if other.site.line == outcome.site.line]
+            return [other for other in alike if other.site.line == outcome.site.line]
         text = _text(self._after, outcome)
         return [other for other in alike if _text(self._before, other) == text] or alike
 
@@ -186,6 +195,10 @@ def short_name(view: "View", node: Node) -> str:
 
 def _is_faulty(outcome: Outcome) -> bool:
     return outcome.missing or bool(outcome.misfit)
+
+
+def _fits(outcome: Outcome) -> bool:
+    return bool(outcome.targets) and not _is_faulty(outcome)
 
 
 def _text(view: "View", outcome: Outcome) -> str:

@@ -34,7 +34,7 @@ class Bounds(NamedTuple):
     """Beyond `depth`, the search ends once it has more tests than this."""
 
 
-QUICK = Bounds(depth=1, test_depth=3, rows=50, seconds=0.05, urgent_seconds=0.6)
+QUICK = Bounds(depth=1, test_depth=3, rows=50, seconds=0.05, urgent_seconds=0.6, most_tests=4)
 """For a hook that an agent waits on."""
 
 

@@ -11,7 +11,7 @@ from graft.model import facts as f
 from graft.model.facts import FILE
 
 if TYPE_CHECKING:
-    from tree_sitter import Node
+    from tree_sitter import Node, Tree
 
     from graft.index.view import View
 
@@ -39,10 +39,11 @@ class Statement(NamedTuple):
 class Source:
     """The file is parsed only once a question cannot be answered from its bytes."""
 
-    def __init__(self, view: "View", path: str) -> None:
+    def __init__(self, view: "View", path: str, twin: "Source | None" = None) -> None:
+        """A `twin` is the same file on the other side, whose tree spares most of the parsing."""
         self.path, self.symbols = path, view.outline(path)
         self.visible = [n for n, symbol in enumerate(self.symbols) if not symbol.flags & f.HIDDEN]
-        self._view = view
+        self._view, self._twin = view, twin
 
     @cached_property
     def text(self) -> bytes:
@@ -54,14 +55,22 @@ class Source:
         return walker_of(dialect).prepare(self.text, DIALECTS[dialect].grammar)
 
     @cached_property
-    def root(self) -> "Node":
+    def _tree(self) -> "Tree":
+        from graft.change.reparse import reparse
         from graft.extract.parse import parse_with
 
-        return parse_with(*self._prepared).root_node
+        twin = self._twin
+        if twin and twin._prepared[1] == self._prepared[1] and not twin.root.has_error:
+            return reparse(*self._prepared, twin._prepared[0], twin._tree)
+        return parse_with(*self._prepared)
+
+    @property
+    def root(self) -> "Node":
+        return self._tree.root_node
 
     def release(self) -> None:
         """Free the syntax tree, of which a long range would otherwise hold thousands."""
-        vars(self).pop("root", None)
+        vars(self).pop("_tree", None)
 
     @cached_property
     def _pieces(self) -> dict[int, list[tuple[Span, list[Span]]]]:

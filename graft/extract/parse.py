@@ -2,7 +2,7 @@
 
 import os
 import time
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module, machinery, util
 
 from tree_sitter import Language, Parser, Tree
@@ -12,6 +12,7 @@ from graft.languages import DIALECTS, dialect_of_text, walker_of
 PARSE_SECONDS = 20
 """Of this thread's CPU time, so that a busy machine gives the same facts as an idle one."""
 _CHUNK = 1 << 16
+_LARGEST_KEPT = 200_000
 _CALLS_PER_CLOCK_READING = 256
 _OWN_PACKAGES = {"csharp": "tree_sitter_c_sharp"}
 
@@ -42,6 +43,17 @@ def parse(dialect: str, text: bytes) -> Tree:
 
 
 def parse_with(text: bytes, name: str) -> Tree:
+    """The tree may be shared, because an edited file is parsed for its facts and then compared."""
+    return _parse_recent(text, name) if len(text) < _LARGEST_KEPT else parse_after(text, name)
+
+
+@lru_cache(maxsize=2)
+def _parse_recent(text: bytes, name: str) -> Tree:
+    return parse_after(text, name)
+
+
+def parse_after(text: bytes, name: str, edited: Tree | None = None) -> Tree:
+    """With the `edited` tree of a similar text, only what differs is parsed."""
     deadline, calls = time.thread_time() + PARSE_SECONDS, 0
 
     def overdue(offset: int, has_error: bool) -> bool:
@@ -49,9 +61,13 @@ def parse_with(text: bytes, name: str) -> Tree:
         calls += 1
         return calls % _CALLS_PER_CLOCK_READING == 0 and time.thread_time() > deadline
 
+    def read(offset: int, point: object) -> bytes:
+        return text[offset : offset + _CHUNK]
+
+    parser = Parser(grammar(name))
     try:
-        return Parser(grammar(name)).parse(
-            lambda offset, point: text[offset : offset + _CHUNK], progress_callback=overdue
-        )
+        if edited is None:
+            return parser.parse(read, progress_callback=overdue)
+        return parser.parse(read, edited, progress_callback=overdue)
     except ValueError:
         raise TooSlow from None

@@ -102,8 +102,9 @@ def _broken(report: Row) -> Iterator[str]:
 
 def _hints(turn: Turn, report: Row, section: str, title: str, limit: int) -> Iterator[str]:
     """Said once for each set of changed symbols, and again when the list is another."""
-    broken = {(row["path"], row["name"]) for row in report["broken"]}
-    rows = [row for row in report[section] if (row["path"], row["name"]) not in broken]
+    graver = report["broken"] + (report["siblings"] if section == "impacted" else [])
+    named = {(row["path"], row["name"]) for row in graver}
+    rows = [row for row in report[section] if (row["path"], row["name"]) not in named]
     total = report["totals"][section] - len(report[section]) + len(rows)
     listed = (f"{row['path']} {row['name']}" for row in rows[:limit])
 

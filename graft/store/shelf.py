@@ -4,7 +4,7 @@ import marshal
 from collections.abc import Callable, Iterator, Mapping
 from zlib import crc32
 
-PARTS = 16
+PARTS = 64
 
 
 def _part_of(key: str) -> int:

@@ -135,6 +135,18 @@ def test_an_unrelated_handler_is_no_guard(broken):
     assert "a.py:3" in broken({**PACKAGE, "a.py": use}, {"shop/tax.py": ""})
 
 
+def test_only_a_handler_for_the_very_error_is_a_guard(broken):
+    use = "from shop import tax\ntry:\n    tax.rate(1)\nexcept {}:\n    pass\n"
+    edits = {"shop/tax.py": ("year=None", "year")}
+    assert "a.py:3" in broken({**PACKAGE, "a.py": use.format("AttributeError")}, edits)
+    assert "a.py:3" not in broken({**PACKAGE, "a.py": use.format("TypeError")}, edits)
+
+
+def test_a_guard_around_a_definition_is_over_before_it_runs(broken):
+    use = "from shop import tax\ntry:\n    def f(): tax.rate(1)\nexcept AttributeError:\n    pass\n"
+    assert "a.py:3" in broken({**PACKAGE, "a.py": use}, {"shop/tax.py": ""})
+
+
 def test_an_inherited_method_takes_over(broken):
     edit = ("    def area(self, unit):\n        return 3\n", "    pass\n")
     assert broken(SHAPES, {"circle.py": edit}) == {}

@@ -2,8 +2,10 @@
 
 import pytest
 
+from graft.change.reparse import reparse
 from graft.change.review import changes_between
 from graft.change.source import Source
+from graft.extract.parse import parse_after
 
 CART = '''\
 """Carts."""
@@ -170,3 +172,14 @@ def test_a_large_file_is_parsed_once_for_each_pair_of_blobs(changed, monkeypatch
     assert changed(files, {"cart.py": ("= 10", "= 11")}) == {("LIMIT", "body")}
     monkeypatch.delattr(Source, "root")
     assert changed(files, edit) == expected
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [("    b()", "b()"), ("a()", "'é' + a()"), ("b()\n", "b()\nclass C: ...\n"), ("if x:", "if (")],
+)
+def test_a_tree_made_from_the_other_sides_is_that_of_a_fresh_parse(edit):
+    old = "def f(x):\n    if x:\n        a()\n        b()\n"
+    known, text = old.encode(), old.replace(*edit).encode()
+    tree = reparse(text, "python", known, parse_after(known, "python"))
+    assert str(tree.root_node) == str(parse_after(text, "python").root_node)

@@ -1,9 +1,13 @@
 """After an edit, the agent hears what that edit broke, and little else."""
 
+import time
+
 import pytest
 from support.repos import TAX, caller
 
 from graft.change import review
+from graft.extract import parse
+from graft.git import repo as git_repo
 
 SIGNATURE = ("tax_rate(country):", "tax_rate(country, year):")
 WIDER = TAX.replace(*SIGNATURE)
@@ -97,3 +101,27 @@ def test_breakage_has_time_of_its_own_and_a_cut_search_says_so(agent, monkeypatc
     assert broken(agent.edits("shop/tax.py", *SIGNATURE)) == ["shop/cart.py:5"]
     monkeypatch.setattr(review, "QUICK", review.QUICK._replace(urgent_seconds=1e-9))
     assert "graft blast checks them all" in agent.edits("shop/tax.py", "round_price", "rounded")
+
+
+def test_an_edit_costs_one_parse_and_two_git_processes(agent, monkeypatch):
+    unrelated = "def other():\n    raise TypeError\n"
+    agent.repo.commit({"shop/quote.py": caller("quote") + unrelated})
+    for _ in range(2):
+        time.sleep(0.03)
+        agent.repo.ask("build")
+    parsed, commands = [], []
+    parse_after, run_git = parse.parse_after, git_repo.run_git
+    monkeypatch.setattr(parse, "parse_after", lambda *a: parsed.append(a) or parse_after(*a))
+    monkeypatch.setattr(
+        git_repo, "run_git", lambda c, a, *r, **k: commands.append(a[0]) or run_git(c, a, *r, **k)
+    )
+    text = agent.edits("shop/tax.py", "tax_rate(country):", "tax_rate(country, never_parsed):")
+    assert len(broken(text)) == 2
+    from_scratch = [text for text, _, *similar_tree in parsed if not similar_tree]
+    assert len(from_scratch) == 1 and b"never_parsed" in from_scratch[0]
+    assert commands == ["rev-parse", "config"]
+
+
+def test_a_doubtful_call_is_not_named_again_as_a_dependent(agent):
+    text = agent.edits("shop/tax.py", "tax_rate(country):", "tax_rate(year=0, country=0):")
+    assert text.count("shop/cart.py:5") == 1 and "where this passes 'country'" in text

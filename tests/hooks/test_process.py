@@ -11,6 +11,11 @@ from graft.hooks import turn
 from graft.hooks.events import _EVENTS, _TOOLS
 
 HEAVY = {"typer", "rich", "pygit2", "dulwich", "pydantic", "httpx", "dataclasses", "subprocess"}
+HEAVY |= {"pathlib", "threading"}
+
+
+def modules_in(import_times):
+    return {line.rpartition("|")[2].strip() for line in import_times.splitlines()}
 
 
 def is_fresh(repo):
@@ -99,7 +104,8 @@ def test_no_heavy_package_is_imported(shop, fields):
     argv = (sys.executable, "-X", "importtime", "-m", "graft", "hook")
     done = shop.run(*argv, stdin=json.dumps(fields))
     assert "additionalContext" in done.stdout
-    assert not HEAVY & {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    bare = shop.run(sys.executable, "-X", "importtime", "-c", "import runpy")
+    assert not HEAVY & (modules_in(done.stderr) - modules_in(bare.stderr))
 
 
 def test_the_status_line_counts_stale_files_without_refreshing(shop):
