@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from graft.change.bindings import rebindings
 from graft.change.broken import TEXT_WIDTH, faults
 from graft.change.compare import ADDED, Difference, place
+from graft.change.types import rules_for
 from graft.change.uses import Uses
-from graft.languages import rules_of
 from graft.model import facts as f
 from graft.model.command import Row
 from graft.model.facts import FILE
@@ -95,7 +95,7 @@ def _definition(view: "View", node: Node) -> tuple[object, ...]:
         return ()
     if symbol.kind in ("namespace", "module", "interface"):
         return ()
-    overloads = rules_of(view.language(node.path)).overloading
+    overloads = rules_for(view, node.path).overloading
     return symbol.name, symbol.namespace, view.graph.signature(node) if overloads else ""
 
 

@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING
 
 from graft.change.compare import BODY, Difference
-from graft.change.types import is_method, owner_of, subtypes, supertypes
-from graft.languages import rules_of
+from graft.change.types import is_method, owner_of, rules_for, subtypes, supertypes
 from graft.model import facts as f
 from graft.model.facts import FILE, Symbol
 from graft.model.graph import Node, Outcome, Site
@@ -12,13 +11,11 @@ from graft.model.graph import Node, Outcome, Site
 if TYPE_CHECKING:
     from graft.index.view import View
 
-_DUCK_TYPED = frozenset({"python", "javascript", "ruby", "php", "lua", "r"})
-
 
 def subtype_has_it(difference: Difference, was: list[Outcome]) -> bool:
     """Where no compiler minds, a method that only subtypes have may be all that a call needs."""
     after = difference.after
-    if not was or difference.before.language(was[0].site.source.path) not in _DUCK_TYPED:
+    if not was or not rules_for(difference.before, was[0].site.source.path).duck_typed:
         return False
     if not any(is_method(difference.before, node) for other in was for node in other.targets):
         return False
@@ -52,7 +49,7 @@ def is_surely_gone(difference: Difference, old: Node, was: list[Outcome]) -> boo
     before, after = difference.before, difference.after
     if old.index == FILE or old.path not in difference.new:
         return False
-    symbol, rules = before.graph.symbol(old), rules_of(after.language(old.path))
+    symbol, rules = before.graph.symbol(old), rules_for(after, old.path)
     if symbol.parent == FILE:
         is_imported = was[0].site.source.path != old.path and not rules.namespaces
         return is_imported and _cannot_supply(difference, old.path, symbol.short)
@@ -76,7 +73,7 @@ def _cannot_supply(difference: Difference, path: str, name: str) -> bool:
     view = difference.after
     if binds(view, path, f.STAR) or binds(view, path, f.WHOLE):
         return False
-    names = (name, *rules_of(view.language(path)).catch_all)
+    names = (name, *rules_for(view, path).catch_all)
     return difference.new[path].vocabulary.isdisjoint(each.encode() for each in names)
 
 

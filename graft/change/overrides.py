@@ -6,9 +6,8 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from graft.change.compare import BODY, RENAMED, SIGNATURE, Change, Difference, place
-from graft.change.types import implements, is_method, owner_of, supertypes
+from graft.change.types import implements, is_method, owner_of, rules_for, supertypes
 from graft.change.uses import Uses
-from graft.languages import rules_of
 from graft.model import facts as f
 from graft.model.command import Row
 from graft.model.facts import Symbol
@@ -16,8 +15,8 @@ from graft.model.graph import Node
 
 if TYPE_CHECKING:
     from graft.index.view import View
+    from graft.languages.rules import Rules
 
-_DROPS_EXTRA_ARGUMENTS = frozenset({"typescript", "javascript", "lua"})
 _MARKER = rb"@Override\b|@(\w+\.)?override\b|\boverride\s"
 
 
@@ -53,27 +52,25 @@ def _is_called_through(difference: Difference, base: Node, override: Node) -> bo
 def _fault(difference: Difference, change: Change, base: Node, was: Node, now: Node) -> str:
     before, after = difference.before, difference.after
     heir, name = difference.later(base), before.graph.symbol(base).name
-    language, symbol = after.language(now.path), after.graph.symbol(now)
+    rules, symbol = rules_for(after, now.path), after.graph.symbol(now)
     bases = after.graph.overrides(now)
     if heir in bases and heir is not None:
-        fitted = not _misfit(before.graph.symbol(base), before.graph.symbol(was), language)
-        return _misfit(after.graph.symbol(heir), symbol, language) if fitted else ""
+        fitted = not _misfit(before.graph.symbol(base), before.graph.symbol(was), rules)
+        return _misfit(after.graph.symbol(heir), symbol, rules) if fitted else ""
     owner = owner_of(after, now)
     if bases or (heir and owner and implements(after, owner, heir)):
         return ""
     is_stale = change.change in (RENAMED, SIGNATURE) and heir is not None
     if is_stale and heir and symbol.short == before.graph.symbol(was).short:
         home = owner_of(after, heir)
-        structural = rules_of(language).structural
-        if not structural and not (owner and home and home in supertypes(after, owner)):
+        if not rules.structural and not (owner and home and home in supertypes(after, owner)):
             return ""
         if change.change == RENAMED:
             return f"overrides {name}, which was renamed to {after.graph.symbol(heir).short}"
-        misfit = _misfit(after.graph.symbol(heir), symbol, language)
+        misfit = _misfit(after.graph.symbol(heir), symbol, rules)
         return misfit or f"no longer overrides {name}, whose parameters changed"
     outside = after.graph.outside_bases(owner) if owner else None
-    lacks = rules_of(language).surely_lacks
-    is_closed = outside is not None and all(lacks(base, symbol.short) for base in outside)
+    is_closed = outside is not None and all(rules.surely_lacks(b, symbol.short) for b in outside)
     if not is_closed or not _is_marked(after, now):
         return ""
     if heir is None:
@@ -86,16 +83,16 @@ def _is_marked(view: "View", method: Node) -> bool:
     return bool(re.search(_MARKER, view.source(method.path)[symbol.start : symbol.signature[1]]))
 
 
-def _misfit(base: Symbol, override: Symbol, language: str) -> str:
+def _misfit(base: Symbol, override: Symbol, rules: "Rules") -> str:
     """Why no call can fit both. Empty if one may."""
     if base.params is None or override.params is None or (base.flags | override.flags) & f.WRAPPED:
         return ""
-    if not rules_of(language).checks_arguments or language == "javascript":
+    if not rules.checks_arguments:
         return ""
     (base_least, base_most), (least, most) = _arity(base), _arity(override)
     if least > base_most:
         return f"needs {least} arguments, but {base.name} takes {base_most}"
-    if base_least > most and language not in _DROPS_EXTRA_ARGUMENTS:
+    if base_least > most and not rules.drops_extra_arguments:
         return f"takes {most} of the {base_least} arguments that {base.name} needs"
     for caller, callee in ((base, override), (override, base)):
         params = callee.params or ()

@@ -1,13 +1,20 @@
-"""Questions about the type around a method."""
+"""Questions about the type around a method, and the language that it is in."""
 
 from typing import TYPE_CHECKING
 
+from graft.languages import rules_of
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Node
 
 if TYPE_CHECKING:
     from graft.index.view import View
+    from graft.languages.rules import Rules
+
+
+def rules_for(view: "View", path: str) -> "Rules":
+    language = view.language(path)
+    return rules_of(language)(view, language)
 
 
 def owner_of(view: "View", member: Node) -> Node | None:

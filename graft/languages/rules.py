@@ -88,6 +88,10 @@ class Rules:
     inherits_statics: ClassVar[bool] = True
     checks_arguments: bool = True
     """Too many or too few arguments are an error."""
+    drops_extra_arguments: ClassVar[bool] = False
+    """Except that an override may take fewer than the method that it replaces."""
+    duck_typed: bool = False
+    """No compiler minds the call of a method that only the receiver's subtypes have."""
     foreign_results: ClassVar[bool] = False
     """What outside code returns is never one of the repository's own types."""
     generic_results: ClassVar[bool] = False
@@ -137,6 +141,11 @@ class Rules:
     def surely_lacks(dotted: str, name: str) -> bool:
         """Whether a type from outside the repository is known not to have a member."""
         return False
+
+    @staticmethod
+    def refuses(text: bytes) -> tuple[int, str] | None:
+        """A second opinion on a text that the grammar rejects: the line and why, if it is sure."""
+        return None
 
     def shared_stars(self, path: str) -> Sequence[tuple[str, int]]:
         """The star imports that other files make for this one: each file and expression."""

@@ -22,6 +22,7 @@ _NOT_CODE = (".css", ".scss", ".less", ".json", ".svg", ".png", ".jpg", ".md", "
 class EcmaScriptRules(Rules):
     family = "ecmascript"
     explicit_exports = True
+    drops_extra_arguments = True
     extensions = True
     builtins = frozenset(_GLOBALS.split())
     protocols: ClassVar = {
@@ -88,6 +89,7 @@ class EcmaScriptRules(Rules):
         super().__init__(view, language)
         # Plain JavaScript lets any call pass any number of arguments.
         self.checks_arguments = language == "typescript"
+        self.duck_typed = not self.checks_arguments
         self._modules = Modules(self)
 
     def find_module(self, path: str, specifier: str) -> Module | None:

@@ -14,6 +14,7 @@ _GLOBALS = """
 
 
 class LuaRules(SearchedRules):
+    duck_typed = True
     namespaces = True
     explicit_exports = True
     extensions = True

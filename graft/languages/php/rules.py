@@ -13,6 +13,7 @@ _COMMON = """
 
 
 class PhpRules(SearchedRules):
+    duck_typed = True
     namespaces = True
     separate_calls = True
     builtins = frozenset(_COMMON.split())

@@ -22,6 +22,7 @@ __eq__ __hash__ __setattr__ __delattr__ __getattribute__ __dict__ __name__ __doc
 
 
 class PythonRules(Rules):
+    duck_typed = True
     builtins = frozenset(_BUILTINS.split())
     catch_all = ("__getattr__", "__getattribute__")
     protocols: ClassVar = {
@@ -109,6 +110,12 @@ class PythonRules(Rules):
         others = (self._at(join(other, specifier)) for other in self._roots.get(top, ()))
         is_regular = bool((self._at(join(root, top)) or GONE).paths)
         return next(filter(None, others), GONE if is_regular else None)
+
+    @staticmethod
+    def refuses(text: bytes) -> tuple[int, str] | None:
+        from graft.languages.python.syntax import refusal
+
+        return refusal(text)
 
     @staticmethod
     def surely_lacks(dotted: str, name: str) -> bool:

@@ -24,6 +24,7 @@ def _base_names() -> frozenset[str]:
 
 
 class RRules(Rules):
+    duck_typed = True
     namespaces = extensions = generic_functions = True
     builtins = frozenset(_OBJECT_MEMBERS.split())
 

@@ -19,6 +19,7 @@ _OBJECT = """
 
 
 class RubyRules(SearchedRules):
+    duck_typed = True
     namespaces = True
     separate_statics = True
     extensions = True
