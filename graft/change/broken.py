@@ -27,8 +27,13 @@ class Faults(NamedTuple):
 
 def faults(difference: Difference, rebound: list[Rebinding], uses: Uses) -> Faults:
     """Only the names that a change could have affected are resolved, and only where they occur."""
+    result = Faults([], [])
+    if any(map(difference.after.has_errors, difference.new)):
+        from graft.change.syntax import syntax_errors
+
+        result.broken.extend(map(_clipped, syntax_errors(difference)))
     if not difference.changes:
-        return Faults([], [])
+        return result
     judge = Judge(difference, rebound)
     found: list[tuple[Row, bool]] = []
     for path, names in _suspects(difference, rebound, uses).items():
@@ -41,11 +46,13 @@ def faults(difference: Difference, rebound: list[Rebinding], uses: Uses) -> Faul
         for row, is_sure in reversed(found)
         if row["cause"]["path"] not in difference.skipped
     }
-    result = Faults([], [])
     for key, row in sorted(unique.items()):
-        rows = result.broken if key[-1] else result.doubtful
-        rows.append({**row, "text": row["text"][:TEXT_WIDTH]})
+        (result.broken if key[-1] else result.doubtful).append(_clipped(row))
     return result
+
+
+def _clipped(row: Row) -> Row:
+    return {**row, "text": row["text"][:TEXT_WIDTH]}
 
 
 def _suspects(difference: Difference, rebound: list[Rebinding], uses: Uses) -> dict[str, set[str]]:

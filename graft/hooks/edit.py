@@ -6,7 +6,6 @@ from graft.hooks.memory import digest
 from graft.hooks.originals import Touched, Unknown, touched
 from graft.hooks.turn import Reply, Turn, say
 from graft.install.assets import message
-from graft.languages import dialect_of
 from graft.model.command import Row
 from graft.model.text import normalise
 from graft.render.text import clip, omitted, place
@@ -17,13 +16,12 @@ _CHANGED = 6
 
 
 def reply(turn: Turn) -> Reply:
-    files = [file for file in touched(turn.event) if dialect_of(file.name)]
-    if not files or not turn.is_wanted:
+    if not turn.is_wanted:
         return {}
     before: dict[str, bytes | None] = {}
     after: dict[str, bytes | None] = {}
-    for file in files:
-        if (path := turn.path(file.name)) and path not in before:
+    for file in touched(turn.event):
+        if (path := turn.source_path(file.name)) and path not in before:
             before[path], after[path] = _earlier(turn, file, path), turn.read(path)
             turn.memory.saw(path, after[path])
     edited = [path for path in before if _text(before[path]) != _text(after[path])]
@@ -46,7 +44,8 @@ def reply(turn: Turn) -> Reply:
         lines.append(message("unchecked"))
     if not lines:
         return {}
-    return say(message("edit"), "\n".join([_changed(report["changed"]), *lines]))
+    heading = [_changed(report["changed"])] if changed else []
+    return say(message("edit"), "\n".join([*heading, *lines]))
 
 
 def _earlier(turn: Turn, file: Touched, path: str) -> bytes | None:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from graft.hooks import events, shell
 from graft.hooks.turn import Reply, Turn, framed, say
 from graft.install.assets import message
-from graft.languages import dialect_of
 from graft.model.text import normalise
 from graft.render.text import clip, count, omitted
 
@@ -29,7 +28,6 @@ def reply(turn: Turn) -> Reply:
         return routed
     patterns, files, alone = _intent(event)
     names = [name for pattern in patterns for name in shell.identifiers(pattern)][:_NAMES]
-    files = [name for name in files if dialect_of(name)]
     if not (is_early or may_hint) or not (names or files) or not turn.is_wanted:
         return {}
     mode = _mode(turn)
@@ -76,7 +74,7 @@ def _intent(event: events.Event) -> shell.Intent:
 
 def _large(turn: Turn, names: list[str]) -> Iterator[str]:
     """The large ones among the files being read. All are noted as seen."""
-    for path in filter(None, map(turn.path, names)):
+    for path in filter(None, map(turn.source_path, names)):
         if (data := turn.read(path)) is not None:
             turn.memory.saw(path, data)
             if normalise(data).count(b"\n") >= LARGE_FILE_LINES:

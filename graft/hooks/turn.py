@@ -12,6 +12,7 @@ from graft.index.context import Context
 from graft.install.assets import message
 from graft.languages import SCRIPT, dialect_of, dialect_of_script
 from graft.model.errors import GraftError
+from graft.model.text import normalise
 from graft.render.text import printable
 
 Reply = dict[str, Any]
@@ -57,7 +58,27 @@ class Turn:
             return None
         with open(file, "rb") as stream:
             data = stream.read(_LARGEST_FILE)
-        return None if dialect_of(path) == SCRIPT and not dialect_of_script(data) else data
+        is_plain = dialect_of(path) == SCRIPT and not dialect_of_script(data)
+        return None if is_plain and not self._is_configured(path) else data
+
+    def source_path(self, name: str) -> str | None:
+        """As `path`, for a file that may be source. Most others are known without the cache."""
+        path = self.path(name) if name else None
+        return path if path and (dialect_of(path) or self._is_configured(path)) else None
+
+    def _is_configured(self, path: str) -> bool:
+        """Whether settings or attributes make source of a file whose name does not."""
+        repo, parts = self.context.repo, path.split("/")
+        folders = (os.path.join(repo.root, *parts[:depth]) for depth in range(len(parts)))
+        attributes = [
+            f"{repo.common_dir}/info/attributes",
+            *(f"{f}/.gitattributes" for f in folders),
+        ]
+        if not _mentions(f"{repo.root}/.graft.toml", b"languages") and not any(
+            _mentions(file, b"linguist-language") for file in attributes
+        ):
+            return False
+        return path in self.context.view.files or not os.path.lexists(f"{repo.root}/{path}")
 
     def ask(self, command: str, **options: Any) -> str:
         """A query's text, for the view that this turn has open."""
@@ -72,6 +93,13 @@ class Turn:
             finally:
                 self.memory.close()
         self.context.close()
+
+
+def _mentions(file: str, word: bytes) -> bool:
+    if not os.path.isfile(file):
+        return False
+    with open(file, "rb") as stream:
+        return word in normalise(stream.read(_LARGEST_FILE))
 
 
 def framed(lead: str, data: str) -> str:

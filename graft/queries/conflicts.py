@@ -47,7 +47,7 @@ def render(result: dict[str, Any], options: Options) -> str:
     lines = [f"{merging} breaks {found}."]
     rows = [
         {**row, "reason": f"{row['reason']} (by {row['broken_by']}; used on {row['side']})"}
-        if row["kind"] != "defines"
+        if row["kind"] not in ("defines", "syntax")
         else row
         for row in result["conflicts"][:most]
     ]

@@ -72,7 +72,6 @@ def test_the_reason(broken, edits, reason):
         {"shop/tax.py": "from elsewhere import *\n"},
         {"shop/tax.py": TAX.replace("rate", "vat") + "rate = vat\n"},
         {"shop/tax.py": "def __getattr__(name): ...\n"},
-        {"shop/tax.py": ("def rate(", "def rate((")},
         {"shop/tax.py": ("(country", "(a, country"), "shop/cart.py": ("'FR'", "*[1, 2]")},
         {"shop/tax.py": None, "shop/cart.py": None},
     ],

@@ -112,9 +112,16 @@ def test_files_that_are_not_source_are_listed(shop):
 
 
 def test_a_syntax_error_is_admitted(shop):
+    shop.commit({"a.ts": "let a = 1\n"}).write({"a.ts": "let a = 1 @@ 2\n"})
+    headline = shop.ok("graft", "blast", "--fail-on", "broken").partition("\n")[0]
+    assert headline.endswith("but 1 source file could not be checked.")
+
+
+def test_a_sure_syntax_error_fails_the_gate(shop):
     shop.write({"shop/tax.py": TAX.replace("(country):", "(country")})
-    report = shop.ask("blast")
-    assert ("syntax error" in report["not_analysed"][0]["reason"], report["broken"]) == (True, [])
+    done = shop.run("graft", "blast", "--fail-on", "broken")
+    assert done.returncode == 1 and "shop/tax.py:1: has a syntax error" in done.stdout
+    assert ", 1 broken" in done.stdout
 
 
 def test_personal_settings_change_nothing(forked):

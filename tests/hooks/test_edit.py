@@ -125,3 +125,25 @@ def test_an_edit_costs_one_parse_and_two_git_processes(agent, monkeypatch):
 def test_a_doubtful_call_is_not_named_again_as_a_dependent(agent):
     text = agent.edits("shop/tax.py", "tax_rate(country):", "tax_rate(year=0, country=0):")
     assert text.count("shop/cart.py:5") == 1 and "where this passes 'country'" in text
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("shop/rules.tac", {".graft.toml": '[languages]\n".tac" = "python"\n'}),
+        ("shop/rules.tac", {"shop/.gitattributes": "*.tac linguist-language=Python\n"}),
+        ("shop/Rules", {".gitattributes": "Rules linguist-language=Python\n"}),
+    ],
+)
+def test_a_file_that_only_configuration_makes_source(agent, name, settings):
+    text = "def f(a): ...\nf(1)\n" + "\n" * 400
+    agent.repo.commit({name: text, "notes.md": text, **settings})
+    assert "f(a)" in agent.runs(f"cat {name}") and agent.runs("cat notes.md") == ""
+    assert broken(agent.edits(name, "(a)", "(a, b)")) == [f"{name}:2"]
+    assert agent.edits("notes.md", "(a)", "(a, b)") == ""
+
+
+def test_an_edit_that_leaves_a_syntax_error(agent):
+    assert "shop/tax.py:1: has a syntax error" in agent.edits(
+        "shop/tax.py", "country):", "country:"
+    )

@@ -11,10 +11,9 @@ from graft.change.sides import ends_of, views
 from graft.index.context import Context
 from graft.model.command import Command, Options, Param, depth_param, file_row, read_depth
 from graft.model.errors import GraftError
-from graft.queries.blast.wording import Report
+from graft.queries.blast.wording import NOT_SOURCE, Report
 
 MOST_TESTS = Bounds().rows
-_NOT_SOURCE = "not source code"
 
 
 def run(
@@ -42,7 +41,7 @@ def run(
     report = review.report(wanted)
 
     others = touched.other_than_source(sides)
-    reasons = {path: sides.after.failure(path) or _NOT_SOURCE for path in others}
+    reasons = {path: sides.after.failure(path) or NOT_SOURCE for path in others}
     reasons |= difference.skipped
     unread = [file_row(path, reason=reasons[path]) for path in sorted(filter(wanted, reasons))]
     changed = {*reasons, *((change.old or change.node).path for change in difference.changes)}

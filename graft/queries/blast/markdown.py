@@ -27,6 +27,7 @@ def render(report: w.Report, limit: int | None) -> str:
 def _comment(report: w.Report, most: int) -> str:
     totals = report["totals"]
     verdict = count(totals["broken"], "broken use") if totals["broken"] else "nothing found broken"
+    verdict += w.caveat(report)
     blocks = [
         f"{MARKER}\n### graft blast: {verdict if any(totals.values()) else 'no code changed'}"
     ]

@@ -14,7 +14,8 @@ MOST_COMMANDS = 10
 def render(report: w.Report, limit: int | None) -> str:
     most, totals = limit or ROWS, report["totals"]
     compared = f"Compared {w.one_line(report['compared']['description'])}"
-    lines = [f"{compared}: {w.summary(report) if any(totals.values()) else 'no code changed'}."]
+    summary = w.summary(report) + w.caveat(report) if any(totals.values()) else "no code changed"
+    lines = [f"{compared}: {summary}."]
 
     def section(title: str, key: str, show: Callable[[Any], list[str]], rows: Any = None) -> None:
         rows = report[key] if rows is None else rows

@@ -12,6 +12,7 @@ STATIC_NOTE = (
     "Found statically: calls made through reflection, strings, configuration, "
     "subprocesses or HTTP are not seen."
 )
+NOT_SOURCE = "not source code"
 _LONGEST_CHAIN = 4
 _CHANGES = ("removed", "renamed", "moved", "signature", "body", "added")
 
@@ -77,6 +78,13 @@ def summary(report: Report) -> str:
     totals = report["totals"]
     counts = [f"{totals[key]:,} {key}" for key in ("changed", "broken", "impacted")]
     return ", ".join([*counts, tests_found(report)])
+
+
+def caveat(report: Report) -> str:
+    """For a headline, which would otherwise vouch for code that graft could not read."""
+    broken = {row["path"] for row in report["broken"] if row["kind"] == "syntax"}
+    unread = {row["path"] for row in report["not_analysed"] if row["reason"] != NOT_SOURCE} - broken
+    return f", but {count(len(unread), 'source file')} could not be checked" if unread else ""
 
 
 def tests_found(report: Report) -> str:

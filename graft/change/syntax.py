@@ -1,0 +1,102 @@
+"""Files that a change leaves unable to parse.
+
+A grammar also rejects some valid code, so its word alone is never enough.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from graft.change.compare import Difference
+from graft.change.source import Source
+from graft.change.types import rules_for
+from graft.model.command import Row, file_row
+from graft.model.facts import FILE
+from graft.model.graph import Node
+from graft.model.roles import PRODUCTION
+
+if TYPE_CHECKING:
+    from tree_sitter import Node as Syntax
+
+    from graft.index.view import View
+
+_PAIRS = (b"()", b"[]", b"{}")
+_PROSE = ("comment", "string", "char", "rune", "regex", "text", "heredoc", "content", "sigil")
+_CONFLICT = rb"(?ms)^<{7} .*?^={7}$.*?^>{7} "
+_CONDITIONAL = rb"(?m)^\s*#\s*(if|define)|^\s*esac\b"
+"""Around these, brackets need not pair up."""
+
+
+def syntax_errors(difference: Difference) -> Iterator[Row]:
+    before, after = difference.before, difference.after
+    for path, new in difference.new.items():
+        if not after.has_errors(path):
+            continue
+        earlier = difference.earlier(Node(path, FILE))
+        old = difference.old.get(earlier.path) if earlier else None
+        # A new file among tests or examples may be a sample of bad code.
+        if old is None and after.role(path) != PRODUCTION:
+            continue
+        error = _error(after, new)
+        if error and not (old and before.has_errors(old.path) and _error(before, old)):
+            line, why = error
+            yield file_row(
+                path,
+                line=line,
+                text="".join(after.lines(path)[line - 1 : line]).strip(),
+                kind="syntax",
+                target=path,
+                reason=f"has a syntax error: {why}",
+                cause=file_row(path),
+            )
+        new.release()
+
+
+def _error(view: "View", source: Source) -> tuple[int, str] | None:
+    text = source.text
+    if marker := re.search(_CONFLICT, text):
+        node = source.root.descendant_for_byte_range(marker.start(), marker.start() + 1)
+        if node is None or not _is_prose(node):
+            return text.count(b"\n", 0, marker.start()) + 1, "a merge conflict is left in it"
+    return rules_for(view, source.path).refuses(text) or _unpaired(source)
+
+
+def _unpaired(source: Source) -> tuple[int, str] | None:
+    """A kind of bracket that is as far out of balance with strings and comments as without."""
+    text = source.text
+    uneven = [pair for pair in _PAIRS if _excess(text, pair)]
+    if not uneven or re.search(_CONDITIONAL, text):
+        return None
+    code = b"".join(text[token.start_byte : token.end_byte] for token in _tokens(source.root))
+    for pair in uneven:
+        if (excess := _excess(code, pair)) == _excess(text, pair):
+            opening, closing = map(chr, pair)
+            why = (
+                f"a '{opening}' is never closed" if excess > 0 else f"a '{closing}' closes nothing"
+            )
+            return _first_error(source.root).start_point[0] + 1, why
+    return None
+
+
+def _excess(text: bytes, pair: bytes) -> int:
+    return text.count(pair[0]) - text.count(pair[1])
+
+
+def _is_prose(node: "Syntax") -> bool:
+    return any(word in node.type for word in _PROSE)
+
+
+def _tokens(root: "Syntax") -> "Iterator[Syntax]":
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if not _is_prose(node):
+            pending += node.children
+            if not node.child_count:
+                yield node
+
+
+def _first_error(node: "Syntax") -> "Syntax":
+    while inner := next((child for child in node.children if child.has_error), None):
+        node = inner
+    return node
