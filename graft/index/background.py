@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 
 from graft.git.process import ELSEWHERE
 from graft.git.repo import Repo
@@ -33,17 +34,18 @@ def detach(module: str, *args: str) -> int:
     env = {name: value for name, value in os.environ.items() if name not in ELSEWHERE}
     if sys.platform == "linux":
         streams = [(os.POSIX_SPAWN_OPEN, n, os.devnull, os.O_RDWR, 0) for n in range(3)]
-        return os.posix_spawn(argv[0], argv, env, file_actions=streams, setsid=True)
-    else:  # noqa: RET505 (mypy skips only a branch for another platform)
-        import subprocess
+        # A Python that was built against an old C library, as conda's is, lacks `setsid`.
+        with suppress(NotImplementedError):
+            return os.posix_spawn(argv[0], argv, env, file_actions=streams, setsid=True)
+    import subprocess
 
-        null, detached = subprocess.DEVNULL, getattr(subprocess, "DETACHED_PROCESS", 0)
-        return subprocess.Popen(
-            argv,
-            stdin=null,
-            stdout=null,
-            stderr=null,
-            env=env,
-            start_new_session=True,
-            creationflags=detached,
-        ).pid
+    null, detached = subprocess.DEVNULL, getattr(subprocess, "DETACHED_PROCESS", 0)
+    return subprocess.Popen(
+        argv,
+        stdin=null,
+        stdout=null,
+        stderr=null,
+        env=env,
+        start_new_session=True,
+        creationflags=detached,
+    ).pid

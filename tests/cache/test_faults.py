@@ -282,9 +282,15 @@ def test_a_refresh_whose_repository_has_gone_creates_nothing(shop):
     assert not shop.root.exists()
 
 
-def test_a_detached_refresh_brings_the_view_up_to_date(shop):
+@pytest.mark.parametrize("has_setsid", [True, False])
+def test_a_detached_refresh_brings_the_view_up_to_date(shop, monkeypatch, has_setsid):
     from graft.index.background import refresh_later
 
+    def spawn_as_in_conda(*args, **options):
+        raise NotImplementedError("posix_spawn: setsid unavailable on this platform")
+
+    if not has_setsid:
+        monkeypatch.setattr(os, "posix_spawn", spawn_as_in_conda)
     files(shop)
     shop.write({"shop/quote.py": caller("quote")})
     with opened(shop) as context:

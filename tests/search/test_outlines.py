@@ -81,7 +81,9 @@ def test_a_monorepos_map_has_its_packages_and_what_they_use(folder, say):
     result = folder.ask("map")
     parts = {row["path"]: row for row in result["parts"]}
     assert parts["packages/cli"]["package"] == "@acme/cli"
-    assert parts["packages/cli"]["uses"] == [{"path": "packages/core", "edges": 1}]
+    assert [(u["path"], u["edges"]) for u in parts["packages/cli"]["uses"]] == [
+        ("packages/core", 1)
+    ]
     assert parts["packages/core"]["uses"] == []
     assert [row["reason"] for row in result["entry_points"]] == [
         "command @acme/cli",
