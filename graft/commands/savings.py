@@ -35,7 +35,7 @@ def render(result: dict[str, Any], options: Options) -> str:
         return "\n".join(["No answers are recorded, so there is nothing to estimate yet.", *off])
     saved, dollars = abs(result["saved"]), abs(result["dollars"])
     rows = [*result["by_command"], {**result, "command": "total"}]
-    method = [f"{topic}: {text}" for topic, text in result["method"].items()]
+    method = ["{topic}: {text}".format(**part) for part in result["method"]]
     return "\n".join(
         [
             f"An estimated {count(saved, 'token')} {'saved' if result['saved'] >= 0 else 'lost'} "

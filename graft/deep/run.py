@@ -14,14 +14,29 @@ PARAMS = (
     Param("dry_run", bool, "With --deep: count requests and tokens, and send nothing.", False),
     Param("scope", str, "With --deep: send only this path.", flags=("--in",), metavar="PATH"),
     Param("max_tokens", int, "With --deep: stop before using more.", metavar="N", minimum=1),
-    Param("concurrency", int, "With --deep: requests at once (4).", metavar="N", minimum=1),
+    Param("concurrency", int, "With --deep: requests at once. Default: 4.", metavar="N", minimum=1),
     Param("regroup", bool, "With --deep: divide the files into concepts anew.", False),
     Param("rewrite", bool, "With --deep: replace what other models wrote.", False),
-    Param("provider", str, "Or set GRAFT_PROVIDER.", choices=("openai", "anthropic", "command")),
-    Param("model", str, "The model's name, or GRAFT_MODEL.", metavar="NAME"),
-    Param("base_url", str, "The provider's address, or GRAFT_BASE_URL.", metavar="URL"),
-    Param("api_key", str, "The key. GRAFT_API_KEY keeps it out of ps and history.", metavar="KEY"),
-    Param("command", str, "A program to pipe prompts to, or GRAFT_COMMAND.", metavar="CMD"),
+    Param(
+        "provider",
+        str,
+        "With --deep: the kind of service. Default: GRAFT_PROVIDER.",
+        choices=("openai", "anthropic", "command"),
+    ),
+    Param("model", str, "With --deep: the model. Default: GRAFT_MODEL.", metavar="NAME"),
+    Param("base_url", str, "With --deep: its address. Default: GRAFT_BASE_URL.", metavar="URL"),
+    Param(
+        "api_key",
+        str,
+        "With --deep: the key. GRAFT_API_KEY keeps it out of shell history.",
+        metavar="KEY",
+    ),
+    Param(
+        "command",
+        str,
+        "With --deep: a program to pipe prompts to. Default: GRAFT_COMMAND.",
+        metavar="CMD",
+    ),
 )
 EXAMPLES = ("graft build --deep --dry-run", "graft build --deep --command 'claude -p' --in src")
 _INTERRUPTED = 130

@@ -11,6 +11,7 @@ from graft.llm.concepts import Concept, members
 from graft.llm.pages import Pages
 from graft.llm.reader import Reader
 from graft.llm.records import CONCEPT, NOTE, Record, digest
+from graft.model.command import file_row
 from graft.model.facts import FILE
 from graft.model.text import fence
 from graft.store.files import publish
@@ -59,7 +60,7 @@ class Notebook:
         return reader.brief(concept) | {
             "crux": crux and {"path": body["crux_path"], **crux},
             "sources": [
-                {"path": path, "blob": oid, "changed": path in concept.changed}
+                file_row(path, blob=oid, changed=path in concept.changed)
                 for path, oid in sorted(concept.members.items())
                 if reader.oid(path)
             ],

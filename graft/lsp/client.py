@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import re
 import signal
 import subprocess
 import threading
@@ -10,6 +11,8 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any, Self
+
+from graft.render.text import clip
 
 _LARGEST_MESSAGE = 64 << 20
 _GOODBYE_SECONDS = 2
@@ -32,7 +35,7 @@ class Client:
                 env={**os.environ, **env},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
                 start_new_session=True,
             )
         except OSError as error:
@@ -44,7 +47,12 @@ class Client:
         self._replies: dict[int, Any] = {}
         self._inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._complaint = ""
+        self._overhearing = threading.Thread(
+            target=self._overhear, args=(self._process.stderr,), daemon=True
+        )
         self._threads = [
+            self._overhearing,
             threading.Thread(target=self._read, args=(self._process.stdout,), daemon=True),
             threading.Thread(target=self._write, args=(self._process.stdin,), daemon=True),
         ]
@@ -119,7 +127,7 @@ class Client:
                 stream.flush()
 
     def _read(self, stream: IO[bytes]) -> None:
-        size, problem = 0, "stopped before it had answered"
+        size, problem = 0, ""
         with stream:
             try:
                 while line := stream.readline(4096):
@@ -132,4 +140,18 @@ class Client:
                         self._inbox.put(message)
             except ValueError:
                 problem = "sent something that is not the Language Server Protocol"
+        if not problem:
+            self._overhearing.join(_GOODBYE_SECONDS)
+            cause = f" ({self._complaint})" if self._complaint else ""
+            problem = f"stopped before it had answered{cause}"
         self._inbox.put(ServerFailed(problem))
+
+    def _overhear(self, stream: IO[bytes]) -> None:
+        """Keep the likeliest cause of a crash: the last line on an error, or else the last line."""
+        has_error = False
+        with stream:
+            while line := stream.readline(4096):
+                is_error = re.search(rb"(?i)error:|panic|fatal", line) is not None
+                if line.strip() and (is_error or not has_error):
+                    self._complaint = clip(" ".join(line.decode(errors="replace").split()))
+                has_error |= is_error

@@ -14,9 +14,10 @@ from graft.lsp.servers import SERVERS, Server, command_of, language_id, options_
 from graft.model.errors import GraftError
 from graft.model.facts import DEFINES
 from graft.model.graph import Node
-from graft.render.text import count
+from graft.render.text import clip, count
 
 _PATIENCE_SECONDS = "60"
+_LONGEST_WARNING = 400
 
 Questions = dict[str, list[tuple[int, str]]]
 """The lines and names of each file's unresolved calls."""
@@ -43,6 +44,8 @@ def consult(view: View) -> list[dict[str, Any]]:
         try:
             with Client(argv, repo.root, server.env, float(patience)) as client:
                 _initialise(client, repo.root, server, argv)
+                if server.announces_readiness and (trouble := _await_readiness(client)):
+                    view.index.warn(f"warning: {report['server']}: {trouble}")
                 found = {}
                 for done, (path, sites) in enumerate(questions.items(), 1):
                     found[path] = _ask(client, view, path, sites)
@@ -81,11 +84,16 @@ def _initialise(client: Client, root: str, server: Server, argv: list[str]) -> N
         raise ServerFailed("refused to start on this repository")
     client.notify("initialized", {})
     client.notify("workspace/didChangeConfiguration", {"settings": {}})
+
+
+def _await_readiness(client: Client) -> str:
+    """Returns what the server says keeps it from working fully, such as missing sources."""
     deadline = time.monotonic() + client.patience
-    while server.announces_readiness:
+    while True:
         status = client.notices.get("experimental/serverStatus")
         if isinstance(status, dict) and status.get("quiescent"):
-            break
+            said = "" if status.get("health") == "ok" else str(status.get("message") or "")
+            return clip(" ".join(said.split()), _LONGEST_WARNING)
         client.listen(deadline)
 
 

@@ -48,7 +48,7 @@ SERVERS = (
             "procMacro": {"enable": False},
             "checkOnSave": False,
         },
-        {"CARGO_NET_OFFLINE": "true"},
+        {"CARGO_NET_OFFLINE": "true", "RUSTUP_AUTO_INSTALL": "0"},
         announces_readiness=True,
     ),
     Server("lsp-c", "clangd --background-index=false", ("c", "cpp"), "install clangd"),

@@ -55,7 +55,7 @@ def summarise(context: Context, price: float | None) -> dict[str, Any]:
         "by_face": by("face"),
         "by_kind": by("kind"),
         "by_day": by("day"),
-        "method": METHOD,
+        "method": [{"topic": topic, "text": text} for topic, text in METHOD.items()],
     }
 
 

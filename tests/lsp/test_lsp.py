@@ -1,9 +1,13 @@
+import os
 import shlex
 import shutil
+import subprocess
 import sys
 
 import pytest
 from support.repos import names
+
+RUSTUP_HOME = os.environ.get("RUSTUP_HOME", os.path.expanduser("~/.rustup"))
 
 # The type of `item` comes from what the generator is sent, which graft does not follow.
 PYTHON = {
@@ -25,10 +29,32 @@ TYPESCRIPT = {
         "export function packer(item: Inner<Box[]>) {\n  item.seal();\n}\n"
     ),
 }
+RUST = {
+    "Cargo.toml": '[package]\nname = "line"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/lib.rs": (
+        "pub struct Box;\nimpl Box {\n    pub fn seal(&self) {}\n}\n"
+        "pub trait Maker {\n    type Made;\n}\nimpl Maker for () {\n    type Made = Box;\n}\n"
+        "fn made<M: Maker>(_: M) -> M::Made {\n    loop {}\n}\n"
+        "pub fn packer() {\n    made(()).seal();\n}\n"
+    ),
+}
+CPP = {
+    "line.cpp": (
+        "struct Box {\n  void seal() {}\n};\n"
+        "struct Pair {\n  Box left, right;\n};\n"
+        "void packer(Pair pair) {\n  auto [item, other] = pair;\n  item.seal();\n}\n"
+    ),
+}
 
 
 def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
+def has_rust_analyzer():
+    """rustup puts a program of that name on PATH even where the component is missing."""
+    program = shutil.which("rust-analyzer")
+    return program and not subprocess.run([program, "--version"], capture_output=True).returncode
 
 
 def callers(repo):
@@ -54,19 +80,33 @@ def test_pyright_settles_a_call_until_either_end_changes(folder):
     assert repo.git("status", "--porcelain", "--ignored") == ""
 
 
-@needs("typescript-language-server")
-def test_the_typescript_server_settles_a_call(folder):
-    repo = folder.create(TYPESCRIPT)
-    assert callers(repo) == (set(), {"line.ts:packer"})
+@pytest.mark.parametrize(
+    ("files", "user"),
+    [
+        pytest.param(TYPESCRIPT, "line.ts", marks=needs("typescript-language-server")),
+        pytest.param(CPP, "line.cpp", marks=needs("clangd")),
+        pytest.param(
+            RUST,
+            "src/lib.rs",
+            marks=pytest.mark.skipif(not has_rust_analyzer(), reason="needs rust-analyzer"),
+        ),
+    ],
+)
+def test_other_servers_settle_a_call_and_write_nothing(folder, files, user):
+    repo = folder.create(files)
+    repo.env["RUSTUP_HOME"] = RUSTUP_HOME
+    assert callers(repo) == (set(), {f"{user}:packer"})
     assert "settled 1 of 1" in repo.ok("graft", "build", "--lsp")
-    assert callers(repo) == ({"line.ts:packer"}, set())
+    assert callers(repo) == ({f"{user}:packer"}, set())
+    assert repo.git("status", "--porcelain", "--ignored") == ""
 
 
 @pytest.mark.parametrize(
     ("script", "problem"),
     [
         (None, "is not installed"),
-        ("pass", "stopped before it had answered"),
+        ("pass", "stopped before it had answered;"),
+        ("import sys; sys.exit('error: no toolchain\\n  0: main')", "(error: no toolchain);"),
         ("import time; time.sleep(600)", "gave no answer in 2 s"),
         ("print('Content-Length: 2\\r\\n\\r\\n<>')", "not the Language Server Protocol"),
     ],

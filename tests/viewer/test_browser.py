@@ -100,6 +100,13 @@ def test_a_crowd_is_shown_a_helping_at_a_time(shop, visit, export):
     )
 
 
+def test_examples_with_manifests_do_not_crowd_out_the_product(shop, visit, export):
+    for name in ("one", "two", "three"):
+        manifest = f'[project]\nname = "{name}"\n'
+        shop.write({f"examples/{name}/pyproject.toml": manifest, f"examples/{name}/a.py": ""})
+    assert {"examples", "tax.py", "cart.py"} <= titles(visit(export()))
+
+
 def test_names_source_and_titles_stay_text(shop, visit, export):
     name = "<img src=x onerror=alert(1)>&#%.py"
     shop.write(

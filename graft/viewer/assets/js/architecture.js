@@ -15,10 +15,15 @@ const DOMINANT_SHARE = 0.6;
 
 const bulk = (node) => sizeOf(node).symbols + sizeOf(node).files;
 
+const isProduct = (node) =>
+  node.kind === "file" ? node.role === "production" : node.children.some(isProduct);
+
 /** A folder that is alone, most of a package or a shelf of packages gives way to its parts. */
 function partsOf(container) {
   const isTop = container.parent === null || container.kind === "package";
-  const packagesIn = (parts) => parts.filter(({ kind }) => kind === "package").length;
+  // Examples often have manifests too, and must not push the product itself into one card.
+  const packagesIn = (parts) =>
+    parts.filter((part) => part.kind === "package" && isProduct(part)).length;
   const isWrapper = (part, parts) => {
     if (!["folder", "package"].includes(part.kind)) return false;
     const isShelf = part.kind === "folder" && packagesIn(part.children) > 0;

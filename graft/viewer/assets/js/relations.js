@@ -81,8 +81,11 @@ export function neighboursOf(subject) {
     neighbour.kinds.add(kind);
     neighbour.lines.push(line);
   });
-  // Tests and bare imports say least about a symbol's place in the design.
-  const tier = ({ node, kinds }) => 2 * node.isTest + (kinds.size === 1 && kinds.has("imports"));
+  // Tests, examples and bare imports say least about a symbol's place in the design.
+  const tier = ({ node, kinds }) =>
+    4 * node.isTest +
+    2 * (node.file?.role === "example") +
+    (kinds.size === 1 && kinds.has("imports"));
   const ranked = (side) =>
     [...side.values()].sort((a, b) => tier(a) - tier(b) || b.weight - a.weight);
   return { users: ranked(sides.users), used: ranked(sides.used) };

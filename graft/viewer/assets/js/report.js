@@ -154,9 +154,7 @@ function benchSheet(bench) {
 }
 
 function methodSheet(method) {
-  const topics = Object.entries(method).map(([topic, text]) =>
-    el("", el("h3", topic), el("p", text)),
-  );
+  const topics = method.map(({ topic, text }) => el("", el("h3", topic), el("p", text)));
   return sheet("full", "Method", "", el(".method", topics));
 }
 
