@@ -73,6 +73,9 @@ def _cannot_supply(difference: Difference, path: str, name: str) -> bool:
     view = difference.after
     if binds(view, path, f.STAR) or binds(view, path, f.WHOLE):
         return False
+    exports = {bound for owner, bound, _ in view.links(path).bindings if owner == f.EXPORTS}
+    if exports and rules_for(view, path).explicit_exports and not view.has_errors(path):
+        return name not in exports
     names = (name, *rules_for(view, path).catch_all)
     return difference.new[path].vocabulary.isdisjoint(each.encode() for each in names)
 

@@ -204,6 +204,17 @@ def test_syntax_that_the_grammar_lacks_hides_no_removal(blast):
     assert len(blast(files, {"log.ts": ("function log", "function note")})["broken"]) == 2
 
 
+def test_a_common_name_removed_behind_a_barrel_that_has_an_unreadable_file(blast):
+    files = {
+        "maps.ts": "export function get(m) { return m.get(1) }\nexport const has = m => m.get(2)\n",
+        "odd.ts": "export let a = 1 @@ 2\n",
+        "index.ts": "export * from './odd'\nexport * from './maps'\n",
+        "app.ts": "import { get } from './index'\nget(1)\n",
+    }
+    rows = blast(files, {"maps.ts": ("function get", "function read")})["broken"]
+    assert [(row["path"], row["line"]) for row in rows] == [("app.ts", 1), ("app.ts", 2)]
+
+
 def test_an_import_that_now_names_a_library(blast):
     edits = {"log.ts": "", "tax.ts": ("'./log'", "'logger'")}
     report = blast(TYPESCRIPT, edits)
