@@ -6,6 +6,7 @@ import sys
 from graft.cli.arguments import Invocation, parse_plainly, split_folder
 from graft.cli.output import complain, show
 from graft.model.errors import GraftError
+from graft.model.text import normalise
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 
@@ -58,7 +59,7 @@ def _answer(invocation: Invocation) -> int:
     command = load(name)
     for param in command.params:
         if param.stdin and options.get(param.name) == "-":
-            options[param.name] = sys.stdin.buffer.read().decode(errors="replace")
+            options[param.name] = normalise(sys.stdin.buffer.read()).decode()
     progress: Progress = silent
     if sys.stderr.isatty():
         from graft.cli.progress import Bar
@@ -66,7 +67,7 @@ def _answer(invocation: Invocation) -> int:
         progress = Bar()
     answer = execute(name, cwd, options, face="cli", progress=progress, warn=complain)
     if command.render:
-        show(answer.json if options.get("json") else answer.text, plain=not command.query)
+        show(answer.json if options.get("json") else answer.text, cwd, plain=not command.query)
     if answer.remark:
         complain(answer.remark)
     return answer.status

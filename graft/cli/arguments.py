@@ -7,7 +7,7 @@ import os
 from typing import Any, NamedTuple
 
 from graft.commands import REGISTRY, load
-from graft.model.command import Param
+from graft.model.command import VIEW_PARAMS, Param
 from graft.model.errors import GraftError
 
 
@@ -51,6 +51,8 @@ def _options(params: tuple[Param, ...], argv: list[str]) -> dict[str, Any]:
                 words += rest
         else:
             flag, equals, value = word.partition("=") if word[1] == "-" else (word, "", "")
+            if flag == "-C":
+                raise GraftError("-C goes before the command, as in git: graft -C DIR COMMAND")
             param = by_flag[flag]
             if param.type is bool:
                 if equals:
@@ -70,6 +72,11 @@ def _options(params: tuple[Param, ...], argv: list[str]) -> dict[str, Any]:
                 options[param.name], words = " ".join(words), []
             else:
                 options[param.name] = param.type(words.pop(0))
+    if words and by_flag.get("--in") in VIEW_PARAMS:
+        raise GraftError(
+            f"unexpected argument '{words[0][:80]}'; put text with spaces in quotes, "
+            "and a path to keep to after --in"
+        )
     if words or any(param.required and param.name not in options for param in params):
         raise ValueError(argv)
     return options

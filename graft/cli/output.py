@@ -9,7 +9,7 @@ from graft.render.text import printable
 _STYLES = (
     (r"(?m)^\S[^\n]*:$", "1"),
     (r"(?<![^\s(])[\w.@+/-]+\.\w+:\d+(-\d+)?", "35"),
-    (r"(?m)^ *\d+(?=[:| ] ?)", "32"),
+    (r"(?m)^(\d+(?=\|)| +\d+(-\d+)?(?=[:| ]))", "32"),
     (r"(?m)^ *(…|\.\.\.) .*$", "2"),
 )
 
@@ -18,14 +18,16 @@ def complain(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def show(text: str, plain: bool) -> None:
+def show(text: str, cwd: str, plain: bool) -> None:
+    """Text that is not `plain` is coloured and paged, as git would in that folder."""
     if not text:
         return
     text = text if text.endswith("\n") else text + "\n"
     if sys.stdout.isatty() and not plain and os.environ.get("TERM") != "dumb":
+        is_long = _overflows(text)
         if not os.environ.get("NO_COLOR") and not text.startswith("{"):
             text = _coloured(text)
-        if text.count("\n") >= os.get_terminal_size().lines > 0 and _page(text):
+        if is_long and _page(text, cwd):
             return
     sys.stdout.flush()
     data = memoryview(text.encode(errors="backslashreplace"))
@@ -40,16 +42,29 @@ def _coloured(text: str) -> str:
     return text
 
 
-def _page(text: str) -> bool:
+def _overflows(text: str) -> bool:
+    columns, lines = os.get_terminal_size()
+    if not (columns and lines):
+        return False
+    return sum(-(-len(line) // columns) or 1 for line in text.splitlines()) >= lines
+
+
+def _page(text: str, cwd: str) -> bool:
     """Send text through the pager that git would use. False if there is none."""
+    import signal
     import subprocess
 
     from graft.git.process import run_git
 
-    asked = run_git(".", ["var", "GIT_PAGER"], env={"GIT_PAGER": os.environ.get("GIT_PAGER")})
+    asked = run_git(cwd, ["var", "GIT_PAGER"], env={"GIT_PAGER": os.environ.get("GIT_PAGER")})
     pager = os.fsdecode(asked.stdout).strip()
     if pager in ("", "cat"):
         return False
     data = text.encode(errors="backslashreplace")
-    done = subprocess.run(pager, shell=True, input=data, env={"LESS": "FRX", **os.environ})
+    # Ctrl-C is the pager's. If it ended us, the pager and the shell would share the keyboard.
+    previous = signal.signal(signal.SIGINT, lambda *details: None)
+    try:
+        done = subprocess.run(pager, shell=True, input=data, env={"LESS": "FRX", **os.environ})
+    finally:
+        signal.signal(signal.SIGINT, previous)
     return done.returncode != 127

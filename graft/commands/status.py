@@ -53,7 +53,7 @@ def render(result: dict[str, Any], options: Options) -> str:
             "languages: " + ", ".join(f"{k} {n:,}" for k, n in result["languages"].items())
         )
     if result["packages"] > 1:
-        lines.append(f"packages: {result['packages']:,}; graft map lists them")
+        lines.append(f"packages: {result['packages']:,}; graft map shows the main ones")
     if cache["bytes"]:
         pulled = f" ({cache['pulled']:,} pulled)" if cache["pulled"] else ""
         size = f"{cache['bytes'] / 1e6:.1f} MB"

@@ -11,7 +11,7 @@ from graft.model.roles import PRODUCTION
 from graft.queries.lookup import find_symbols
 from graft.render.text import count, omitted, place, quoted
 
-MOST_MATCHES = 8
+_MOST_MATCHES = 8
 """With more definitions of a name than this, the answer lists them instead."""
 _UNRESOLVED_IN_TEXT = 8
 
@@ -21,10 +21,10 @@ def run(context: Context, symbol: str, depth: str, direction: str, limit: int) -
     outlines, inward = context.view.outlines, direction == "in"
     key = "callers" if inward else "callees"
     nodes = find_symbols(context, symbol)
-    if len(nodes) > MOST_MATCHES:
+    if len(nodes) > _MOST_MATCHES:
         nodes = [node for node in nodes if context.in_scope(node.path)] or nodes
     listing: Row = {}
-    if len({(node.path, outlines.name(node)) for node in nodes}) > MOST_MATCHES:
+    if len({(node.path, outlines.name(node)) for node in nodes}) > _MOST_MATCHES:
         choices = [outlines.row(node) for node in nodes[:limit]]
         listing, nodes = {"choices": choices, "omitted": len(nodes) - len(choices)}, []
     found, sites, cut = _reach(context, nodes, inward, steps or sys.maxsize, limit)
@@ -45,6 +45,7 @@ def _reach(
     """Edges with their depth, nearest first; the unresolved uses; and where the limit cut in."""
     view = context.view
     seen, frontier = set(nodes), nodes
+    by_file = all(node.index == FILE for node in nodes)
     found: list[tuple[Edge, int]] = []
     sites: list[Site] = []
 
@@ -62,7 +63,10 @@ def _reach(
         ends = [edge.source if inward else edge.target for edge in edges]
         shown = [edge for edge, end in zip(edges, ends, strict=True) if context.in_scope(end.path)]
         found += [(edge, depth) for edge in sorted(shown, key=order)]
-        frontier = [end for end in dict.fromkeys(ends) if end not in seen and end.index != FILE]
+        if by_file:
+            ends = [Node(end.path, FILE) for end in ends]
+        onward = (end for end in ends if by_file or end.index != FILE)
+        frontier = [end for end in dict.fromkeys(onward) if end not in seen]
         if not frontier:
             break
         seen.update(frontier)
@@ -76,8 +80,12 @@ def _step(
     edges: list[Edge] = []
     sites: list[Site] = []
     for node in nodes:
-        if inward:
-            found = view.snapshot.callers(node, imports=node.index == FILE, unresolved=first)
+        if inward and node.index == FILE:
+            from graft.queries.neighbours import file_users
+
+            edges += file_users(view, node.path)
+        elif inward:
+            found = view.snapshot.callers(node, unresolved=first)
             edges += found.edges
             sites += found.unresolved
         else:
@@ -164,11 +172,11 @@ def render(result: Row, options: Options) -> str:
     if total:
         what = "same-name use" if inward else "call"
         lines.append(f"unresolved ({count(total, what)} that graft cannot bind):")
-        shown = sites if options["limit"] > _LIMIT.default else sites[:_UNRESOLVED_IN_TEXT]
+        shown = sites[:_UNRESOLVED_IN_TEXT] if options["limit"] == _LIMIT.default else sites
         lines += [f"  {place(row)}  {row['text']}" for row in shown]
         if total > len(shown):
             lines.append("  " + omitted(total - len(shown), what, "raise --limit"))
-    elif inward:
+    elif inward and any(symbol["kind"] != "file" for symbol in symbols):
         lines.append("unresolved: none")
     return "\n".join(lines)
 
@@ -178,16 +186,18 @@ def _groups(rows: list[Row], symbols: list[Row], inward: bool, none: str) -> dic
     end = "target" if inward else "source"
     merged = {(s["path"], s["name"]): s for s in reversed(symbols)}
     for (path, name), symbol in reversed(merged.items()):
-        own = (path if symbol["kind"] == "file" else f"{path}:{name}",)
+        is_file = symbol["kind"] == "file"
+        own = path if is_file else f"{path}:{name}"
+        # An id goes on with ":" into a file, "#" to a later namesake, and "." to a member.
+        inner = tuple(own + mark for mark in (":" if is_file else "#" if inward else "#."))
         group = [
             row
             for row in rows
             if row["depth"] == 1
-            and (len(merged) == 1 or row[end].partition("#")[0] in own or row[end] in own
-                 or (not inward and row[end].startswith(own[0] + ".")))
-        ]  # fmt: skip
-        verb = ("is used by:" if inward else "uses:") if group else ""
-        groups[f"{name} ({path}:{symbol['line']}) {verb or none}"] = group
+            and (len(merged) == 1 or row[end] == own or row[end].startswith(inner))
+        ]
+        verb = ("is used by:" if inward else "uses:") if group else none
+        groups[f"{path} {verb}" if is_file else f"{name} ({path}:{symbol['line']}) {verb}"] = group
     for row in rows:
         if row["depth"] > 1:
             groups.setdefault(f"depth {row['depth']}:", []).append(row)
@@ -195,18 +205,22 @@ def _groups(rows: list[Row], symbols: list[Row], inward: bool, none: str) -> dic
 
 
 def _line(row: Row, inward: bool) -> str:
+    if inward:
+        return f"  {marked_place(row)}  {row['text']}"
+    origin = (
+        f"line {row['use_line']}" if row["depth"] == 1 else f"{row['use_path']}:{row['use_line']}"
+    )
+    return f"  {marked_place(row)}  from {origin}: {row['text']}"
+
+
+def marked_place(row: Row) -> str:
+    """A use's place, and how it differs from a plain call that is certain."""
     marks = [row["kind"]] if row["kind"] != "calls" else []
     if "via" in row:
         marks.append(f"via {row['via']}")
     elif row["confidence"] != EXACT:
         marks.append(row["confidence"])
-    mark = f" [{', '.join(marks)}]" if marks else ""
-    if inward:
-        return f"  {place(row)}{mark}  {row['text']}"
-    origin = (
-        f"line {row['use_line']}" if row["depth"] == 1 else f"{row['use_path']}:{row['use_line']}"
-    )
-    return f"  {place(row)}{mark}  from {origin}: {row['text']}"
+    return f"{place(row)} [{', '.join(marks)}]" if marks else place(row)
 
 
 def _choices(result: Row, symbol: str) -> str:
@@ -226,7 +240,7 @@ COMMAND = Command(
         Param(
             "symbol",
             str,
-            "name, Owner.name, path:name or path:line; a file's path lists its importers.",
+            "name, Owner.name, path:name or path:line; a file's path lists the files that use it.",
             positional=True,
             required=True,
         ),
@@ -239,7 +253,7 @@ COMMAND = Command(
     "unresolved, so an answer with neither can be trusted.",
     (
         "graft callers get_text_list -d 2",
-        "graft callers QuerySet.filter --in django/contrib",
+        "graft callers Cart.total --in tests",
         "graft callers shop/cart.py:12 --direction out",
     ),
     query=True,

@@ -1,6 +1,7 @@
 """Reading a SYMBOL argument: `name`, `Owner.name`, `path:name`, `path:line` or a file's path."""
 
 from graft.index.context import Context
+from graft.languages import EXTENSIONS
 from graft.model.errors import GraftError, NotFound
 from graft.model.facts import DEFINES, FILE
 from graft.model.graph import Node
@@ -55,20 +56,36 @@ def _split(context: Context, text: str) -> tuple[list[str], str]:
     for position, character in enumerate(text):
         if character == ":" and (paths := _files(context, text[:position])):
             return paths, text[position + 1 :].lstrip(":")
-    if "/" in text and " " not in text.partition("/")[0]:
+    path, has_more = text.partition(":")[0], ":" in text.replace("::", "")
+    is_source = "." + path.rpartition(".")[2] in EXTENSIONS and "." in path
+    if "/" in path and " " not in path.partition("/")[0]:
         if paths := _files(context, text):
             return paths, ""
-        if ":" in text.replace("::", ""):
-            path = text.partition(":")[0]
-            raise NotFound(f"no source file '{path}'", _near(path, list(context.view.files)))
+        if has_more or is_source:
+            raise no_such_file(context, path)
+    elif is_source and text.partition(":")[2].isdecimal():
+        raise no_such_file(context, path)
     return [], text
+
+
+def no_such_file(context: Context, path: str, what: str = "source file") -> NotFound:
+    """It suggests files of that name in other folders, or else paths that are spelled alike."""
+    files = list(context.view.files)
+    stem = "/" + path.rpartition("/")[2].partition(".")[0].lower() + "."
+    near = [each for each in files if stem in f"/{each.lower()}"][:_SUGGESTIONS]
+    near = near or _near(path, files)
+    return NotFound(f"no {what} '{path}'" + ("" if near else "; graft map lists some"), near)
 
 
 def _files(context: Context, argument: str) -> list[str]:
     """The source file at a path, or else those whose paths end with it."""
     if not argument or "\0" in argument:
         return []
-    path = context.path(argument)
+    try:
+        path = context.path(argument)
+    except GraftError:
+        # What would be a path outside the repository may still be a name, such as a route's.
+        return []
     if path in context.view.files:
         return [path]
     return [p for p in context.view.files if p.endswith("/" + argument)] if "." in argument else []

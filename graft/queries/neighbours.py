@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from graft.model.command import Row
-from graft.model.facts import CALLS, FILE, IMPORTS, OVERRIDES, TEST, USES
+from graft.model.facts import CALLS, CONTAINER_KINDS, FILE, HIDDEN, IMPORTS, OVERRIDES, TEST, USES
 from graft.model.graph import Edge, Node
 from graft.model.roles import PRODUCTION
 from graft.model.roles import TEST as TEST_FILE
@@ -29,9 +29,38 @@ Found = dict[Node, int]
 
 
 def is_hub(view: "View", node: Node) -> bool:
-    if node.index == FILE or view.snapshot.exact:
+    if view.snapshot.exact:
         return False
-    return len(view.having(USES + view.graph.symbol(node).short)) > _HUB
+    nodes = _outermost(view, node.path) if node.index == FILE else [node]
+    return sum(len(view.having(USES + view.graph.symbol(each).short)) for each in nodes) > _HUB
+
+
+def file_users(view: "View", path: str) -> list[Edge]:
+    """One edge from each other file that imports a file or uses its definitions: the first."""
+    edges = [
+        edge
+        for node in (Node(path, FILE), *_outermost(view, path))
+        for edge in view.snapshot.callers(node, imports=True, unresolved=False).edges
+        if edge.source.path != path and not edge.via
+    ]
+    first: dict[str, Edge] = {}
+    for edge in sorted(edges, key=lambda edge: (edge.line, edge.target, edge.kind)):
+        first.setdefault(edge.source.path, edge)
+    return list(first.values())
+
+
+def _outermost(view: "View", path: str) -> list[Node]:
+    """What another file can name without naming anything else of this one."""
+    outline = view.outline(path)
+
+    def is_outermost(index: int) -> bool:
+        parent = outline[index].parent
+        if parent <= FILE:
+            return True
+        is_wrapper = outline[parent].flags & HIDDEN or outline[parent].kind in CONTAINER_KINDS
+        return bool(is_wrapper) and is_outermost(parent)
+
+    return [node for node in view.outlines.nodes(path) if is_outermost(node.index)]
 
 
 def neighbours(view: "View", node: Node, with_callers: bool = True) -> dict[str, Found]:
@@ -73,7 +102,10 @@ def _users(view: "View", node: Node) -> Found:
         return view.role(path) != PRODUCTION, bool(edge.via), edge.kind != CALLS, path, edge.line
 
     found: Found = {}
-    edges = view.snapshot.callers(node, imports=node.index == FILE, unresolved=False).edges
+    if node.index == FILE:
+        edges = file_users(view, node.path)
+    else:
+        edges = view.snapshot.callers(node, unresolved=False).edges
     for edge in sorted(edges, key=order):
         found.setdefault(edge.source, edge.line)
     return found
@@ -117,8 +149,10 @@ def neighbours_text(row: Row) -> list[str]:
     lines = []
     for relation, title in RELATIONS.items():
         rows, rest = row.get(relation, []), row.get("omitted", {}).get(relation, 0)
-        if rows or rest:
+        if rows:
             lines.append(f"{title} ({len(rows)} of {len(rows) + rest:,}):" if rest else f"{title}:")
+        elif rest:
+            lines.append(f"{title}: {rest:,} left out")
         for each in rows:
             lines.append(
                 "  " + (place(each) if relation == "tests" else headline(each, _SIGNATURE_WIDTH))

@@ -6,6 +6,7 @@ from graft.index.context import Context
 from graft.model.command import Command, Options, Param
 from graft.model.facts import CALLS, EDGE_KINDS, FILE, REFERENCES, TYPE_KINDS
 from graft.model.graph import INFERRED, Edge, Node
+from graft.queries.callers import marked_place
 from graft.queries.lookup import find_symbols
 from graft.render.text import count, place, quoted
 
@@ -74,21 +75,18 @@ def render(result: dict[str, Any], options: Options) -> str:
             f"receivers are not followed, and graft callers {options['target']} lists those"
         )
     *calls, end = result["steps"]
-    lines = [f"{count(len(calls), 'step')}:"]
-    for step in calls:
-        marks = [step["kind"]] * (step["kind"] != "calls")
-        marks += [f"via {step['via']}"] if "via" in step else []
-        mark = f" [{', '.join(marks)}]" if marks else ""
-        lines.append(f"  {place(step)}{mark}  {step['text']}")
-    return "\n".join([*lines, f"  {place(end)}"])
+    lines = [f"  {marked_place(step)}  {step['text']}" for step in calls]
+    return "\n".join([f"{count(len(calls), 'step')}:", *lines, f"  {place(end)}"])
 
 
 COMMAND = Command(
     run,
     render,
     (
-        Param("source", str, "Where to start.", positional=True, required=True, metavar="FROM"),
-        Param("target", str, "Where to arrive.", positional=True, required=True, metavar="TO"),
+        Param(
+            "source", str, "The SYMBOL to start at.", positional=True, required=True, metavar="FROM"
+        ),
+        Param("target", str, "The SYMBOL to reach.", positional=True, required=True, metavar="TO"),
     ),
     "Calls are followed into overriding methods too. When no chain of calls exists, references "
     "count as steps, which finds callbacks and route handlers. Finding no chain is an answer: "

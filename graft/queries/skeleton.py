@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 from graft.index.context import Context
 from graft.llm.texts import marked, written
 from graft.model.command import Command, Options, Param, Row, file_row
-from graft.model.errors import GraftError, NotFound
+from graft.model.errors import GraftError
 from graft.model.facts import ABSTRACT, FILE, HIDDEN
 from graft.model.graph import Node
 from graft.model.roles import PRODUCTION
+from graft.queries.lookup import no_such_file
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
 from graft.render.text import clip, count
 
@@ -77,12 +78,8 @@ def _paths(context: Context, argument: str) -> list[str]:
     if reason := view.failure(path):
         raise GraftError(f"{argument} was skipped: {reason}; graft grep may still search it")
     if context.rev is None and os.path.lexists(os.path.join(context.repo.root, path)):
-        raise GraftError(f"{argument} has no source that graft reads; graft map lists what has")
-    from difflib import get_close_matches
-
-    namesakes = [p for p in view.files if f"/{p}".endswith("/" + path.rpartition("/")[2])]
-    near = namesakes[:5] or get_close_matches(path, view.files, 5, 0.75)
-    raise NotFound(f"no source file or folder '{argument}'", near)
+        raise GraftError(f"{argument} has no source that graft reads; graft grep searches any text")
+    raise no_such_file(context, argument, "source file or folder")
 
 
 def _file_row(view: "View", path: str) -> Row:

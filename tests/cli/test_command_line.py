@@ -44,6 +44,8 @@ def test_both_parsers_read_every_example_alike(name):
         (["callers", "x", "--in", "nowhere"], "nowhere"),
         (["callers", "x", "--rev=--output=x"], "unknown revision"),
         (["-C", "nowhere", "map"], "nowhere"),
+        (["map", "-C", "shop"], "graft -C DIR"),
+        (["grep", "tax", "shop"], "--in"),
     ],
 )
 def test_usage_errors_name_their_cause(shop, words, cause):
@@ -84,13 +86,14 @@ def test_colour_is_for_a_terminal_that_wants_it(shop, settings, coloured):
     assert b"cart_total" in shown and (b"\x1b[" in shown) == coloured
 
 
-@pytest.mark.parametrize("by_variable", [False, True])
-def test_a_long_answer_goes_through_the_pager_of_git(shop, by_variable):
-    pager = "cat > ../paged"
+@pytest.mark.parametrize(("by_variable", "size"), [(False, (2, 80)), (True, (6, 20))])
+def test_a_long_answer_goes_through_the_pager_of_git(shop, by_variable, size):
+    """Lines that wrap count for more, and Ctrl-C in the pager does not end graft."""
+    pager = "cat > ../paged; kill -INT $PPID"
     shop.git("config", "core.pager", "cat" if by_variable else pager)
     env = {**shop.env, "TERM": "xterm", **({"GIT_PAGER": pager} if by_variable else {})}
     ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (2, 80))
+    termios.tcsetwinsize(theirs, size)
     subprocess.run(
         ["graft", "callers", "tax_rate"], cwd=shop.root, env=env, stdout=theirs, check=True
     )
@@ -158,3 +161,8 @@ def test_the_completion_script_is_for_the_shell_that_was_named(shop):
     assert "compdef" in shop.ok("graft", "--show-completion", "zsh")
     assert "--show-completion fish" in shop.refuses("--install-completion", "fish")
     assert "bash, zsh" in shop.refuses("--show-completion", "cmd")
+
+
+def test_standard_input_is_read_as_an_editor_saved_it(shop):
+    shop.write({"../report": "sales tax rate\r\n".encode("utf-16")})
+    assert "tax_rate" in shop.ok("sh", "-c", "graft ask - < ../report")

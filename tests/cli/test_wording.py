@@ -61,3 +61,8 @@ def test_a_budget_with_no_room_for_a_caller_does_not_deny_them(shop):
 def test_a_scoped_blast_does_not_speak_for_the_whole_tree(shop):
     shop.write({"shop/new.py": "def new(): pass\n"})
     assert "in tests: no code changed" in text(shop, "blast", scope="tests")
+
+
+@pytest.mark.parametrize("name", ["../secret", "/login", "/etc/a.py:1"])
+def test_a_question_about_a_path_elsewhere_is_still_a_question(shop, name):
+    assert "intent" not in shop.ask("ask", text=f"who calls {name}")

@@ -65,9 +65,26 @@ def test_an_inherited_method_can_be_named_by_the_subclass(folder):
     assert names(found["symbols"]) == {"shapes.py:Shape.area"}
 
 
-def test_a_file_has_its_importers_as_callers(shop):
-    shop.write({"main.py": "import shop.mail\n"})
-    assert names(shop.ask("callers", symbol="shop/mail.py")["callers"]) == {"main.py:main.py"}
+@pytest.mark.parametrize("built", [False, True])
+def test_a_file_has_one_row_for_each_file_that_uses_it(shop, built):
+    shop.write(
+        {
+            "main.py": "import shop.tax\n",
+            "p/a.go": "package p\nfunc A() {}\n",
+            "p/b.go": "package p\nfunc B() {\nA()\nA()\n}\n",
+        }
+    )
+    if built:
+        shop.ask("build")
+    rows = shop.ask("callers", symbol="shop/tax.py", depth="2")["callers"]
+    assert [(row["path"], row["line"], row["depth"]) for row in rows] == [
+        ("main.py", 1, 1),
+        ("shop/cart.py", 1, 1),
+        ("shop/checkout.py", 1, 2),
+        ("tests/test_cart.py", 1, 2),
+    ]
+    assert shop.text("callers", symbol="p/a.go") == "p/a.go is used by:\n  p/b.go:3 B  A()"
+    assert names(shop.ask("symbol", symbol="p/a.go")["symbols"][0]["callers"]) == {"p/b.go:B"}
 
 
 @pytest.mark.parametrize(
@@ -77,6 +94,8 @@ def test_a_file_has_its_importers_as_callers(shop):
         ("Tax.tax_rate", "shop/tax.py:tax_rate"),
         ("shop/tax.py:round_prize", "shop/tax.py:round_price"),
         ("shop/taxx.py:tax_rate", "shop/tax.py"),
+        ("shop/taxx.py", "shop/tax.py"),
+        ("tax.ts:3", "shop/tax.py"),
     ],
 )
 def test_a_mistyped_symbol_gets_suggestions(shop, symbol, suggestion):

@@ -109,3 +109,21 @@ def test_a_map_of_nothing_and_of_tests_alone(folder, say):
     assert "no source files" in say("map")
     folder.write({"tests/test_a.py": TAX})
     assert "tests/test_a.py" in say("map")
+
+
+def test_only_a_main_that_needs_no_instance_starts_a_program(folder):
+    sources = {
+        "a/core.py": "class Command:\n    def main(self): pass\n",
+        "a/J.java": "class J { public static void main(String[] a) {} }\n",
+        "a/C.cs": "class C { static void Main() {} }\n",
+        "a/S.scala": "object S { def main(a: Array[String]): Unit = {} }\n",
+        "a/K.kt": "class K { companion object { fun main() {} } }\n",
+    }
+    found = {row["path"] for row in folder.create(sources).ask("map")["entry_points"]}
+    assert found == sources.keys() - {"a/core.py"}
+
+
+def test_a_map_names_a_type_only_in_the_file_that_defines_it(folder, say):
+    method = "package p\nfunc (c *Command) Run() {}\nfunc helper() {}\n"
+    folder.create({"command.go": "package p\ntype Command struct{}\n", "run.go": method})
+    assert "run.go helper\n" in say("map")

@@ -9,7 +9,7 @@ from graft.index.context import Context
 from graft.index.usage import Tally, Usage, stored
 from graft.llm.texts import concepts_in
 from graft.model.command import Command, Options, Row, file_row
-from graft.model.facts import IMPORTS, OVERRIDES, TYPE_KINDS, VALUE_KINDS
+from graft.model.facts import HIDDEN, IMPORTS, OVERRIDES, TYPE_KINDS, VALUE_KINDS
 from graft.model.roles import PRODUCTION
 from graft.queries.map.entries import entry_points
 from graft.queries.map.folders import Tree, dependencies
@@ -110,7 +110,7 @@ class _Overview:
         return None
 
     def _symbols_of_file(self, path: str) -> list[str]:
-        top = [s for s in self._view.outline(path) if "." not in s.name]
+        top = [s for s in self._view.outline(path) if "." not in s.name and not s.flags & HIDDEN]
         top = [s for s in top if s.kind not in VALUE_KINDS and not s.name.startswith("_")]
         top.sort(key=lambda s: (s.kind not in TYPE_KINDS, s.start - s.end))
         return [*dict.fromkeys([*self._key_symbols.get(path, ()), *(s.name for s in top)])]

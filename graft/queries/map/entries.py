@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from graft.languages.manifests import dig, read_json, read_toml
 from graft.model.command import Row, file_row
-from graft.model.facts import CALLABLE_KINDS, DEFINES
+from graft.model.facts import CALLABLE_KINDS, DEFINES, FILE, STATIC, TYPE_KINDS, Symbol
 from graft.model.roles import PRODUCTION
 
 if TYPE_CHECKING:
@@ -18,7 +18,10 @@ _PROGRAM_FILES = {"__main__.py", "manage.py", "Program.cs"}
 _SERVER_FILES = {"wsgi.py", "asgi.py", "main.py"}
 """These start a program only near the top of a package."""
 _PROGRAM_STEMS = {"main", "cli", "server", "app"}
-_LIBRARY_FILES = ("src/index.ts", "src/index.js", "index.ts", "index.js", "src/lib.rs")
+_LIBRARY_FILES = (
+    *(f"{folder}index.{end}" for folder in ("src/", "source/", "", "lib/") for end in ("ts", "js")),
+    "src/lib.rs",
+)
 _AUXILIARY = {"debug", "examples", "hack", "playground", "private", "scripts", "template", "tools"}
 _SCRIPT = r"""(?m)^\s*["']?([\w-]+)\s*=\s*([\w.]+):(\w+)"""
 
@@ -50,9 +53,15 @@ def _row(view: "View", path: str, function: str, reason: str) -> Row:
     descriptions = view.outlines
     for node in descriptions.nodes(path) if function else ():
         symbol = descriptions.symbol(node)
-        if symbol.short == function and symbol.kind in CALLABLE_KINDS:
+        if symbol.short == function and _runs_alone(view.outline(path), symbol):
             return {"path": path, "name": symbol.name, "line": symbol.line, "reason": reason}
     return file_row(path, reason=reason)
+
+
+def _runs_alone(outline: list[Symbol], symbol: Symbol) -> bool:
+    """A method that needs an instance starts no program, whatever its name."""
+    is_member = symbol.parent > FILE and outline[symbol.parent].kind in TYPE_KINDS
+    return symbol.kind in CALLABLE_KINDS and (not is_member or bool(symbol.flags & STATIC))
 
 
 def _commands(view: "View", manifest: str) -> Iterator[Row]:
