@@ -52,8 +52,8 @@ DIALECTS = {
     "c-header": Dialect("c", "c", "c", 1, ".h"),
     "cpp-header": Dialect("cpp", "cpp", "cpp", 1, ".hh .hpp .hxx .h++ .inl .ipp .tpp .tcc .cuh"),
     "rust": Dialect("rust", "rust", "rust", 1, ".rs", "rust-script"),
-    "ruby": Dialect("ruby", "ruby", "ruby", 1, ".rb .rake .gemspec .ru", "ruby jruby"),
-    "php": Dialect("php", "php", "php", 1, ".php .phtml", "php"),
+    "ruby": Dialect("ruby", "ruby", "ruby", 2, ".rb .rake .gemspec .ru", "ruby jruby"),
+    "php": Dialect("php", "php", "php", 2, ".php .phtml", "php"),
     "elixir": Dialect("elixir", "elixir", "elixir", 1, ".ex .exs", "elixir"),
     "lua": Dialect("lua", "lua", "lua", 1, ".lua", "lua luajit resty"),
     "bash": Dialect(

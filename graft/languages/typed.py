@@ -8,7 +8,6 @@ from tree_sitter import Node
 
 from graft.languages.builder import Draft
 from graft.languages.routes import annotated_routes
-from graft.languages.shared_imports import SHARED, SHARED_IMPORT
 from graft.languages.walker import Walker, line_of
 from graft.model import facts as f
 from graft.model.facts import FILE, Parameter
@@ -68,10 +67,6 @@ class TypedWalker(Walker):
         """In the innermost scope, a variable also has the members of a type it was tested for."""
         if self.scopes and name.isidentifier() and value:
             self.let(name, self.expr(f.TYPEVAR, "", self.union((value, self.name(name)))))
-
-    def share_import(self, value: int) -> None:
-        """Record a star import that serves other files too, for `shared_imports`."""
-        self.bind(SHARED_IMPORT, self.member(value, SHARED), FILE)
 
     @contextmanager
     def heading(self, symbol: Draft) -> Iterator[None]:

@@ -6,6 +6,7 @@ from graft.languages.builder import Draft
 from graft.languages.conditions import without_conditions
 from graft.languages.csharp.expressions import Expressions
 from graft.languages.routes import VERBS
+from graft.languages.shared_imports import share_import
 from graft.languages.typed import Annotations
 from graft.languages.walker import child_of, line_of
 from graft.model import facts as f
@@ -67,7 +68,7 @@ class CSharp(Expressions):
         if alias or child_of(node, "static"):
             value = self.member(self.expr(f.MODULE, namespace), last)
         if child_of(node, "global") and not alias:
-            self.share_import(value)
+            share_import(self, value)
         self.imports(line_of(node), value, alias or f.STAR)
         return 0
 

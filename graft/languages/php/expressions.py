@@ -10,11 +10,23 @@ from graft.model import facts as f
 
 _NAMES = frozenset({"name", "qualified_name", "relative_name", "relative_scope"})
 _INERT = "string nowdoc integer float boolean text named_label_statement goto_statement"
+_LOCATORS = frozenset({"app", "resolve", "make", "get", "createMock", "createStub", "mock"})
+"""Given `A::class`, these return an A by convention."""
+_TAKE_CALLABLES = {
+    **dict.fromkeys(("array_map", "call_user_func", "call_user_func_array"), 0),
+    **dict.fromkeys(
+        ("register_shutdown_function", "set_error_handler", "spl_autoload_register"), 0
+    ),
+    **dict.fromkeys(("array_filter", "array_reduce", "array_walk", "usort", "uasort", "uksort"), 1),
+    **dict.fromkeys(("preg_replace_callback", "add_action", "add_filter", "add_shortcode"), 1),
+}
+"""The position at which each takes a function's name as a string."""
 
 
 class Expressions(Names):
     literals: ClassVar[dict[str, str]] = {**dict.fromkeys(_INERT.split(), ""), "null": "null"}
     transparent = frozenset({"parenthesized_expression", "clone_expression"})
+    lambdas = frozenset({"anonymous_function", "arrow_function"})
 
     def walk(self, root: Node) -> None:
         super().walk(root)
@@ -83,29 +95,45 @@ class Expressions(Names):
         """`[$this, 'run']` and `[Job::class, 'run']` name a method."""
         parts = self.parts(node)
         values = list(map(self.last, parts))
-        if len(parts) == 2 and self.spell(parts[0]).endswith(("$this", "::class")):
-            quoted = self.spell(parts[1])
-            if quoted[0] in "'\"" and quoted[1:-1].isidentifier():
-                self.read_member(values[0], quoted[1:-1], line_of(parts[1]))
-        return f.OPAQUE
+        is_pair = len(parts) == 2 and self.spell(parts[0]).endswith(("$this", "::class"))
+        if is_pair and (name := self.quoted(parts[1])):
+            self.read_member(values[0], name, line_of(parts[1]))
+        return self.foreign("array", self.union(values or [0]))
 
     # --- Calls ---
 
-    def invoke(self, callee: int, listed: Node | None, line: int) -> int:
-        count, splat, keywords = 0, False, []
+    def invoke(self, callee: int, listed: Node | None, line: int, name: str = "") -> int:
+        positional: list[Node] = []
+        named: dict[str, Node] = {}
         for each in self.parts(listed):
             if each.type == "variadic_placeholder":
                 self.use(f.REFERENCES, callee, line)
                 return callee
-            value = each.named_child(each.named_child_count - 1) if each.named_child_count else None
-            self.visit(value)
+            value = (self.parts(each) or [each])[-1]
             if keyword := self.spell_field(each, "name"):
-                keywords.append(keyword)
-            elif value is not None and value.type == "variadic_unpacking":
-                splat = True
+                named[keyword] = value
             else:
-                count += 1
-        return self.call(callee, self.expr(f.ARGS, count, splat, tuple(keywords)), line)
+                positional.append(value)
+        spread = [each for each in positional if each.type == "variadic_unpacking"]
+        for each in spread:
+            self.visit(each)
+            positional.remove(each)
+        args = self.arguments(callee, [*positional, *named.values()], bool(spread), list(named))
+        result = self.call(callee, args, line)
+        if name in _LOCATORS and positional and self.spell(positional[0]).endswith("::class"):
+            return self.union((result, self.instance(self.named(self.spell(positional[0])[:-7]))))
+        if _TAKE_CALLABLES.get(name, len(positional)) < len(positional):
+            self._quoted_function(positional[_TAKE_CALLABLES[name]])
+        return result
+
+    def _quoted_function(self, node: Node) -> None:
+        if name := self.quoted(node):
+            self.use(f.REFERENCES, self.named("\\" + name), line_of(node))
+
+    def quoted(self, node: Node | None) -> str:
+        """The name that a string holds, if it holds only that."""
+        text = self.spell(node)
+        return text[1:-1] if text.startswith(("'", '"')) and text[1:-1].isidentifier() else ""
 
     def on_function_call_expression(self, node: Node) -> int:
         function, listed = (
@@ -113,15 +141,22 @@ class Expressions(Names):
             node.child_by_field_name("arguments"),
         )
         if function is not None and function.type in _NAMES:
-            return self.invoke(self.named(self.spell(function), "function"), listed, line_of(node))
-        self.visit(function)
-        return self.invoke(0, listed, line_of(node))
+            name = self.spell(function)
+            return self.invoke(
+                self.named(name, "function"), listed, line_of(node), name.lstrip("\\")
+            )
+        if (held := self.visit(function)) > f.NOTHING:
+            self.use(f.CALLS, self.member(held, "__invoke"), line_of(node), f.IF_FUNCTION)
+        self.invoke(0, listed, line_of(node))
+        return self.expr(f.CALL, held, 0) if held else 0
 
     def on_member_call_expression(self, node: Node) -> int:
         scope, name = node.child_by_field_name("scope"), node.child_by_field_name("name")
         receiver = self._scope(scope) if scope else self.field(node, "object")
         listed = node.child_by_field_name("arguments")
-        return self.invoke(self._member(receiver, name), listed, line_of(name or node))
+        return self.invoke(
+            self._member(receiver, name), listed, line_of(name or node), self.spell(name)
+        )
 
     on_nullsafe_member_call_expression = on_scoped_call_expression = on_member_call_expression
 
@@ -156,9 +191,25 @@ class Expressions(Names):
 
     # --- Assignments and control flow ---
 
+    def on_compound_statement(self, node: Node) -> int:
+        self.statements(node.named_children)
+        return 0
+
+    on_colon_block = on_case_statement = on_default_statement = on_compound_statement
+
+    def on_expression_statement(self, node: Node) -> int:
+        if node == self.statement:
+            self.statement = node.named_child(0)
+        return self.children(node)
+
     def on_assignment_expression(self, node: Node) -> int:
+        left = node.child_by_field_name("left")
+        replaces = node.type == "assignment_expression" and node == self.statement
         value = self.field(node, "right")
-        self.store(node.child_by_field_name("left"), value)
+        if left is not None and left.type == "variable_name":
+            self.set_local(self.spell(left), value, replaces)
+        else:
+            self.store(left, value)
         return value
 
     on_reference_assignment_expression = on_assignment_expression
@@ -172,8 +223,15 @@ class Expressions(Names):
         if target is None:
             return
         if target.type == "variable_name":
-            if not self.assign(self.spell(target), value):
-                self.let(self.spell(target), value)
+            self.set_local(self.spell(target), value)
+        elif target.type == "subscript_expression":
+            whole, *keys = self.parts(target)
+            for key in keys:
+                self.visit(key)
+            if value > f.NOTHING:
+                self.store(whole, self.foreign("array", value))
+            else:
+                self.visit(whole)
         elif target.type in ("list_literal", "by_ref", "pair"):
             parts = self.parts(target)
             for part in parts:

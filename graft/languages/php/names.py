@@ -4,25 +4,34 @@ import re
 
 from tree_sitter import Node
 
+from graft.languages.brackets import split_outside_brackets
 from graft.languages.builder import Draft
-from graft.languages.walker import Walker, child_of, line_of
+from graft.languages.sequential import Sequential
+from graft.languages.walker import child_of, line_of
 from graft.model import facts as f
 from graft.model.facts import FILE
 
 _SCALARS = frozenset(
     {"array", "bool", "boolean", "callable", "false", "float", "int", "integer", "string", "true"}
 )
-_TAG = re.compile(r"@(var|param|return)\s+((?:[^\s<]|<[^>\n]*>)+)[ \t]*&?(\$\w+)?")
-_DOCUMENTED = re.compile(r"\??([\w\\$]+)(?:<(?:[^<>,]+,\s*)?([\w\\]+)>|<.*>)?(\[\])?")
+_TAG = (
+    r"@(?:phpstan-|psalm-)?(var|param|return|extends|implements)"
+    r"\s+((?:[^\s<]|<(?:[^<>\n]|<[^<>\n]*>)*>)+)[ \t]*&?(\$\w+)?"
+)
+_TEMPLATE = r"@(?:\w+-)?template\S*\s+(\w+)(?:[ \t]+(?:of|as)[ \t]+([\w\\]+))?"
+_DOCUMENTED = r"\??([\w\\$-]+)(?:<(.*)>)?((?:\[\])*)"
+_LISTS = ("array", "list", "iterable", "non-empty-array", "non-empty-list")
+_KEYED = ("Generator", "Iterator", "IteratorAggregate", "Traversable")
+"""These take a key's type and a value's, or the value's alone."""
 
 
-class Names(Walker):
+class Names(Sequential):
     def walk(self, root: Node) -> None:
         self.aliases: dict[tuple[str, str], list[str]] = {}
         """The full name behind each imported class, function or const."""
         self.classes: list[tuple[Draft, int]] = []
         """The classes around the code, each with what names its parent."""
-        self.templates = set(re.findall(r"@(?:\w+-)?template\S*\s+(\w+)", self.spell(root)))
+        self._templates: dict[str, int] = {}
 
     def qualified(self, parts: list[str]) -> int:
         if len(parts) == 1 and not self.namespace:
@@ -87,32 +96,54 @@ class Names(Walker):
     def on_intersection_type(self, node: Node) -> int:
         return self.expr(f.TYPEVAR, "", self.on_union_type(node))
 
+    def generic(self, symbol: Draft, comment: str) -> None:
+        """Declare the type parameters that a doc comment gives a class or function."""
+        found = re.findall(_TEMPLATE, comment) if "template" in comment else []
+        symbol.type_params = [name for name, _ in found]
+        for name, bound in found:
+            self._templates[name] = self.expr(f.TYPEVAR, name, self._doc_type(bound))
+
     def documented(self, comment: str) -> dict[str, int]:
         """The types in a doc comment, by variable, or by tag where it names none."""
         return {
-            variable if variable and tag != "return" else tag: self.union(
-                map(self._doc_type, text.split("|"))
-            )
-            for tag, text, variable in _TAG.findall(comment)
+            variable if variable and tag != "return" else tag: self._doc_type(text)
+            for tag, text, variable in (re.findall(_TAG, comment) if "@" in comment else ())
         }
 
     def _doc_type(self, text: str) -> int:
-        match = _DOCUMENTED.fullmatch(text)
+        if len(choices := split_outside_brackets(text, "|")) > 1:
+            return self.union(map(self._doc_type, choices))
+        match = re.fullmatch(_DOCUMENTED, text.strip())
         if match is None:
             return 0
-        name, element, brackets = match.groups()
-        if brackets or (element and name in ("array", "list", "iterable")):
-            return self.foreign("array", self._doc_type(element or name))
+        name, inner, brackets = match.groups()
+        if brackets:
+            return self.foreign("array", self._doc_type(text.strip()[:-2]))
+        arguments = [
+            self._doc_type(each) for each in split_outside_brackets(inner or "", ",") if each
+        ]
+        if arguments and name in (*_LISTS, "class-string"):
+            return self.foreign("array" if name in _LISTS else "type", arguments[-1])
         if name in ("null", "void"):
             return f.NOTHING
         if name in ("$this", "static"):
             return self.this(self.named("static"))
         if name in _SCALARS:
             return f.OPAQUE
-        is_class = name == "self" or not (name.islower() or name in self.templates)
-        return self.instance(self.named(name)) if is_class else 0
+        if name in self._templates:
+            return self._templates[name]
+        if len(arguments) == 1 and name.endswith(_KEYED):
+            arguments.insert(0, 0)
+        is_class = name == "self" or not name.islower()
+        return self.instance(self.named(name), *arguments) if is_class else 0
 
     def declared(self, node: Node | None, documented: int) -> int:
         """A declared type, or the doc comment's where that says more."""
         declared = self.visit(node)
-        return documented if declared <= f.NOTHING and documented else declared
+        plain, stated = self.exprs[declared], self.exprs[documented]
+        says_more = (
+            declared <= f.NOTHING
+            or stated[0] == f.TYPEVAR
+            or (len(stated) > 2 and plain[:2] == stated[:2])
+        )
+        return documented if documented and says_more else declared

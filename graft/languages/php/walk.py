@@ -21,7 +21,7 @@ class Php(Expressions):
         self._declared: dict[tuple[int, str], int] = {}
         self._closures = 0
         with self.scope():
-            self.children(root)
+            self.statements(root.named_children)
         for key in dict.fromkeys([*self._declared, *self.fields]):
             self.bind(
                 key[1], self._declared.get(key) or self.union(self.fields.get(key, [0])), key[0]
@@ -57,9 +57,15 @@ class Php(Expressions):
         uses = [each for each in self.parts(body) if each.type == "use_declaration"]
         traits = [name for use in uses for name in self.parts(use) if name.type != "use_list"]
         self.classes.append((symbol, self.named(self.spell(parents[0])) if parents else 0))
+        self.generic(symbol, self._doc(symbol.doc))
+        stated = {
+            f.type_named(self.exprs, each): each
+            for each in self.documented(self._doc(symbol.doc)).values()
+        }
         with symbol:
             for base in (*traits, *parents, *self.parts(child_of(node, "class_interface_clause"))):
-                self.base(self.instance(self.named(self.spell(base))), line_of(base))
+                named = self.named(self.spell(base))
+                self.base(stated.get(named) or self.instance(named), line_of(base))
             for maker in ("from", "tryFrom") if kind == "enum" else ():
                 self.bind(maker, self.expr(f.FUNCTION, self.instance(self.definition(symbol))))
             self.visit(body)
@@ -95,6 +101,15 @@ class Php(Expressions):
                     symbol.value = self.visit(value[0] if value else None)
         return 0
 
+    def on_function_call_expression(self, node: Node) -> int:
+        given = self.parts(node.child_by_field_name("arguments"))
+        is_define = self.spell_field(node, "function").lstrip("\\") == "define" and len(given) > 1
+        if not (is_define and (name := self.quoted(given[0]))):
+            return super().on_function_call_expression(node)
+        with self.define(node, name, "constant", f.GLOBAL) as symbol:
+            symbol.name, symbol.namespace, symbol.value = name, "", self.visit(given[1])
+        return 0
+
     def on_enum_case(self, node: Node) -> int:
         owner = self.instance(self.expr(f.DEF, self.owner)) if self.owner != FILE else 0
         self._open(node, "constant").value = owner
@@ -115,6 +130,7 @@ class Php(Expressions):
             attributes = self.spell_field(node, "attributes")
             is_test = symbol.short.startswith("test") or "@test" in doc or "Test]" in attributes
             symbol.flags |= f.TEST * is_test
+        self.generic(symbol, doc)
         documented, saved = self.documented(doc), (self.scopes[:], self._closures)
         self.scopes.clear()
         self._closures = 0
@@ -147,7 +163,7 @@ class Php(Expressions):
         return [*params, ("", f.VARIADIC, 0)]
 
     def on_anonymous_function(self, node: Node) -> int:
-        visible = self.scopes[:]
+        visible, expected = self.scopes[:], self.expected
         if node.type == "anonymous_function":
             used = self.parts(child_of(node, "anonymous_function_use_clause"))
             names = [self.spell(each).lstrip("& ") for each in used]
@@ -158,11 +174,12 @@ class Php(Expressions):
         self._closures += 1
         with self.scope() as scope:
             scope.update(captured)
-            self._parameters(node, {})
-            self.field(node, "return_type")
-            self.field(node, "body")
+            for position, (name, _, declared) in enumerate(self._parameters(node, {})):
+                if name and not declared:
+                    self.let("$" + name, self.received(expected, position))
+            declared, result = self.field(node, "return_type"), self.field(node, "body")
         self.scopes[:], self._closures = visible, self._closures - 1
-        return f.OPAQUE
+        return self.expr(f.FUNCTION, declared or result)
 
     on_arrow_function = on_anonymous_function
 

@@ -1,62 +1,43 @@
-"""Ruby's names, calls and assignments."""
+"""Ruby's variables, calls and blocks."""
 
 from typing import ClassVar
 
 from tree_sitter import Node
 
 from graft.languages.builder import Draft
-from graft.languages.walker import Walker, line_of
+from graft.languages.ruby.names import CONSTANTS, Names
+from graft.languages.walker import line_of
 from graft.model import facts as f
 from graft.model.facts import FILE
 
-_VARIABLES = frozenset({"instance_variable", "class_variable"})
+BLOCK = "&"
+"""The parameter that stands for a method's block."""
 _SENDING = frozenset({"send", "public_send", "__send__", "try", "method"})
-_KEEPING = frozenset({"dup", "clone", "freeze", "tap", "itself"})
+_KEEPING = frozenset({"dup", "clone", "freeze", "tap", "itself", "presence"})
+_CONVERTING = frozenset({"to_s", "to_str", "inspect"})
 _INERT = "comment integer float simple_symbol hash_key_symbol true false global_variable"
 
 
-class Expressions(Walker):
+class Expressions(Names):
     literals: ClassVar[dict[str, str]] = {**dict.fromkeys(_INERT.split(), ""), "nil": "null"}
-    transparent = frozenset({"parenthesized_statements", "then", "else", "block_body"})
+    transparent = frozenset({"parenthesized_statements"})
 
     def walk(self, root: Node) -> None:
-        self.nesting: list[Draft] = []
-        """The classes and modules around the code, outermost first."""
+        super().walk(root)
         self.receivers: list[int] = []
         """What `self` may be, likeliest first."""
         self.method: Draft | None = None
         self.fields: dict[tuple[int, str], list[int]] = {}
+        self.yielded: list[list[int]] = []
+        """What each `yield` of the current method gives."""
         self._root = root
+        self._containers: dict[int, str] = {}
+        """The expressions of array and hash literals, with their class."""
         self.blocks_deep = 0
         self._lent = 0
         """How many blocks around the code may be run with another `self`."""
 
-    # --- Names ---
-
-    def constant(self, node: Node | None) -> int:
-        """What a constant names: lexically, then at the top level, then by inheritance."""
-        if node is None or node.type not in ("constant", "scope_resolution"):
-            return self.visit(node)
-        *owners, name = self.spell(node).split("::")
-        if not all(each.isidentifier() and each[0].isupper() for each in filter(None, owners)):
-            return self.member(self.field(node, "scope"), name)
-        homes = [] if owners[:1] == [""] else [each.name for each in reversed(self.nesting)]
-        owners = list(filter(None, owners))
-        homes = [".".join([home, *owners]) for home in homes] + [".".join(owners)] * bool(owners)
-        choices = [self.member(self.expr(f.MODULE, home), name) for home in homes]
-        if owners:
-            choices.append(self.member(self.constant(node.child_by_field_name("scope")), name))
-        else:
-            choices.append(self.expr(f.NAME, name, FILE))
-            choices += [self.member(self.definition(each), name) for each in self.nesting[-1:]]
-        return self.first(choices)
-
-    def on_constant(self, node: Node) -> int:
-        named = self.constant(node)
-        self.use(f.REFERENCES, named, line_of(node))
-        return named
-
-    on_scope_resolution = on_constant
+    # --- Variables ---
 
     def on_self(self, node: Node) -> int:
         return self.receivers[0] if self.receivers else 0
@@ -75,9 +56,34 @@ class Expressions(Walker):
         return value
 
     def on_instance_variable(self, node: Node) -> int:
-        return self.member(self.on_self(node), self.spell(node))
+        name = self.spell(node)
+        return self.member(self.on_self(node), name) if self.nesting else self.local(name) or 0
 
     on_class_variable = on_instance_variable
+
+    def keep(self, name: str, value: int) -> None:
+        """Add to what an instance variable may hold. In a spec, it belongs to the group."""
+        if self.nesting:
+            self.fields.setdefault((self.nesting[-1].index, name), []).append(value)
+        elif not self.assign(name, value):
+            self.scopes[max(len(self.scopes) - 2, 0)][name] = value
+
+    def fill(self, holder: Node | None, element: int) -> None:
+        """Note what is put into a variable that was set to an array or a hash."""
+        name = self.spell(holder).removeprefix("self.")
+        local = self.local(name)
+        if local is None:
+            name = name if name.startswith("@") else "@" + name
+            held = self.fields.get((self.nesting[-1].index, name), []) if self.nesting else []
+        else:
+            held = [local]
+        kind = next((self._containers[each] for each in held if each in self._containers), "")
+        if kind and element > f.NOTHING:
+            filled = self.core(kind, *[0] * (kind == "Hash"), element)
+            if local is None:
+                held += [filled] * (filled not in held)
+            else:
+                self.assign(name, filled)
 
     def on_pair(self, node: Node) -> int:
         key, value = node.child_by_field_name("key"), node.child_by_field_name("value")
@@ -88,9 +94,19 @@ class Expressions(Walker):
 
     def on_string(self, node: Node) -> int:
         self.children(node)
-        return f.OPAQUE
+        return self.core("String")
 
-    on_array = on_hash = on_regex = on_string
+    def on_array(self, node: Node) -> int:
+        kind, elements = node.type.title(), [self.visit(each) for each in self.parts(node)]
+        value = self.core(kind, *[0] * (kind == "Hash"), self.union(elements or [0]))
+        self._containers[value] = kind
+        return value
+
+    on_hash = on_array
+
+    def on_regex(self, node: Node) -> int:
+        self.children(node)
+        return f.OPAQUE
 
     def on_heredoc_beginning(self, node: Node) -> int:
         """The text may hang anywhere in the tree, so it is found by its place."""
@@ -104,26 +120,26 @@ class Expressions(Walker):
 
     def on_element_reference(self, node: Node) -> int:
         whole, *_ = map(self.visit, self.parts(node))
-        is_typed = self.exprs[whole][0] in (f.TYPEVAR, f.FIRST, f.DEF)
-        return self.call(self.member(whole, "[]"), 0, line_of(node)) if is_typed else 0
+        return self.operate(whole, "[]", node)
 
-    def symbol_name(self, node: Node | None) -> str:
-        """The text of a plain symbol or string."""
-        if node is not None and node.type == "simple_symbol":
-            return self.spell(node)[1:]
-        parts = self.parts(node) if node is not None and node.type == "string" else []
-        return self.spell(parts[0]) if [p.type for p in parts] == ["string_content"] else ""
+    def operate(self, value: int, operator: str, node: Node) -> int:
+        """An operator is a call where its receiver is known to define it."""
+        if value <= f.NOTHING:
+            return 0
+        method = self.member(value, operator)
+        self.use(f.CALLS, method, line_of(node), f.IF_FUNCTION)
+        return self.expr(f.CALL, method, 0)
 
     # --- Calls ---
 
     def _callee(self, receiver: Node | None, name: str) -> tuple[int, int]:
         """The value of a call's receiver, and what the call names."""
         own = self.receivers[0] if self.receivers else 0
-        is_constant = receiver is not None and receiver.type in ("constant", "scope_resolution")
+        is_constant = receiver is not None and receiver.type in CONSTANTS
         if name == "new" and is_constant:
             return 0, self.constant(receiver)
         value = own if receiver is None else self.visit(receiver)
-        if name == "new" and self.nesting and value == self.definition(self.nesting[-1]):
+        if name == "new" and self.exprs[value][0] in (f.DEF, f.FIRST, f.NAME):
             return value, value
         return value, self.implicit(name) if receiver is None else self.member(value, name)
 
@@ -139,35 +155,57 @@ class Expressions(Walker):
         if name in _SENDING and given and (sent := self.symbol_name(given[0])):
             named = self.member(value, sent) if receiver else self.implicit(sent)
             self.use(f.REFERENCES if name == "method" else f.CALLS, named, line)
-        args = self._arguments(given)
+        if receiver is None and name in ("raise", "fail") and given and given[0].type in CONSTANTS:
+            self.call(self.constant(given[0]), 0, line)
+        values = [self.visit(each) for each in given]
+        if name in ("push", "unshift", "append") and len(values) == 1:
+            self.fill(receiver, values[0])
+        args = self._shape(given)
         result = self.call(callee, 0 if self._lent and receiver is None else args, line)
         lends = receiver is None or name == "new" or name.endswith(("_eval", "_exec"))
         self._lent += lends
-        self.closure(node.child_by_field_name("block"), value if name in ("tap", "then") else 0)
+        expected = self.expr(f.ARGUMENT, callee, 0, f.TRAILING) if callee else 0
+        if name in ("tap", "then"):
+            expected = self.expr(f.FUNCTION, 0, value)
+        if block := self._block(node, given, expected):
+            passed = self.expr(f.ARGS, len(values), True, (f.TRAILING,), *values, block)
+            result = result and self.expr(f.CALL, callee, passed)
         self._lent -= lends
-        return value if name in _KEEPING else result
+        if name in _CONVERTING:
+            return self.core("String")
+        return f.NOTHING if name == "raise" else value if name in _KEEPING else result
+
+    def _block(self, call: Node, given: list[Node], expected: int) -> int:
+        """Visit a call's block, or its `&:name`, and give it as a function."""
+        if given and given[-1].type == "block_argument":
+            name = self.symbol_name(next(iter(self.parts(given[-1])), None))
+            method = self.member(self.received(expected, 0), name) if name else 0
+            return self.expr(f.FUNCTION, self.call(method, 0, line_of(given[-1])))
+        return self.closure(call.child_by_field_name("block"), expected)
+
+    def on_yield(self, node: Node) -> int:
+        self.yielded.append(
+            [self.visit(each) for part in self.parts(node) for each in self.parts(part)]
+        )
+        return 0
 
     def declaration(self, node: Node, name: str, given: list[Node]) -> bool:
         """Whether a call without a receiver declares something, and has been dealt with."""
         raise NotImplementedError
 
-    def _arguments(self, given: list[Node]) -> int:
+    def _shape(self, given: list[Node]) -> int:
         """Keywords may fill a positional parameter as a hash, so they count as a splat too."""
         count, splat, keywords = 0, False, []
         for each in given:
             kind = each.type
-            self.visit(each)
-            if kind == "block_argument":
-                if name := self.symbol_name(each.named_child(0) if each.child_count > 1 else None):
-                    self.use(f.CALLS, self.member(0, name), line_of(each))
-            elif kind == "pair":
+            if kind == "pair":
                 splat = True
                 keywords += [
                     self.spell(k) for k in each.children[:1] if k.type == "hash_key_symbol"
                 ]
             elif kind.endswith(("splat_argument", "forward_argument")):
                 splat = True
-            else:
+            elif kind != "block_argument":
                 count += 1
         return self.expr(f.ARGS, count, splat, tuple(keywords))
 
@@ -181,7 +219,7 @@ class Expressions(Walker):
     def on_super(self, node: Node) -> int:
         return self.call(self._super(), 0, line_of(node))
 
-    def closure(self, node: Node | None, first: int = 0) -> int:
+    def closure(self, node: Node | None, expected: int = 0) -> int:
         if node is None:
             return 0
         outer = self.receivers
@@ -191,14 +229,18 @@ class Expressions(Walker):
             self.receivers = [self.this(named), named]
         self.blocks_deep += 1
         with self.scope():
-            for position, param in enumerate(self.parts(node.child_by_field_name("parameters"))):
-                self.declare(param, 0 if position else first)
-            self.field(node, "body")
+            params = self.parts(node.child_by_field_name("parameters"))
+            for position, param in enumerate(params):
+                self.declare(param, self.received(expected, position))
+            for name in () if params else ("it", "_1"):
+                self.let(name, self.received(expected, 0))
+            result = self.field(node, "body")
         self.receivers, self.blocks_deep = outer, self.blocks_deep - 1
-        return 0
+        return self.expr(f.FUNCTION, result)
 
     def on_lambda(self, node: Node) -> int:
-        return self.closure(node)
+        self.closure(node)
+        return 0
 
     def declare(self, node: Node, value: int = 0) -> None:
         """Bind the names in a parameter or a pattern."""
@@ -209,104 +251,9 @@ class Expressions(Walker):
             self.let(self.spell_field(node, "key"), 0)
         elif kind in ("optional_parameter", "keyword_parameter"):
             default = self.field(node, "value")
-            self.let(self.spell_field(node, "name"), self.union([0, default]))
+            self.let(self.spell_field(node, "name"), value or self.union([0, default]))
         elif kind.endswith(("_parameter", "_pattern")) and "reference" not in kind:
             for part in self.parts(node):
                 self.declare(part)
         else:
             self.visit(node)
-
-    # --- Assignments ---
-
-    def on_assignment(self, node: Node) -> int:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        if left is not None and left.type == "identifier" and self.local(self.spell(left)) is None:
-            self.let(self.spell(left), f.NOTHING)
-        value = self.visit(right)
-        if self.spell_field(node, "operator") not in ("", "||="):
-            value = 0
-        self.store(left, value)
-        return value
-
-    on_operator_assignment = on_assignment
-
-    def store(self, target: Node | None, value: int) -> None:
-        if target is None:
-            return
-        kind, name = target.type, self.spell(target)
-        if kind == "identifier":
-            if not self.assign(name, value):
-                self.let(name, value)
-        elif kind in _VARIABLES and self.nesting:
-            self.fields.setdefault((self.nesting[-1].index, name), []).append(value)
-        elif kind == "call":
-            setter = self.member(
-                self.field(target, "receiver"), self.spell_field(target, "method") + "="
-            )
-            self.call(setter, 0, line_of(target))
-        elif kind.endswith(("assignment_list", "_assignment", "exception_variable")):
-            for part in self.parts(target):
-                self.store(part, value if kind == "exception_variable" else 0)
-        else:
-            self.visit(target)
-
-    # --- Control flow ---
-
-    def on_body_statement(self, node: Node) -> int:
-        values = [f.NOTHING]
-        for child in self.parts(node):
-            value = self.visit(child)
-            if child.type in ("rescue", "else"):
-                values.append(value)
-            elif child.type != "ensure":
-                values[0] = value
-        return self.union(values)
-
-    on_begin = on_body_statement
-
-    def on_rescue(self, node: Node) -> int:
-        caught = [
-            self.instance(self.visit(e)) for e in self.parts(node.child_by_field_name("exceptions"))
-        ]
-        self.store(node.child_by_field_name("variable"), self.union(caught or [0]))
-        return self.field(node, "body")
-
-    def on_if(self, node: Node) -> int:
-        self.field(node, "condition")
-        branches = map(node.child_by_field_name, ("consequence", "alternative"))
-        return self.union([self.visit(branch) for branch in branches if branch])
-
-    on_unless = on_elsif = on_conditional = on_if
-
-    def on_binary(self, node: Node) -> int:
-        values = [self.field(node, "left"), self.field(node, "right")]
-        return self.union(values) if self.spell_field(node, "operator") in ("||", "or") else 0
-
-    def on_unary(self, node: Node) -> int:
-        is_probe = self.text.startswith(b"defined?", node.start_byte)
-        return 0 if is_probe else self.children(node)
-
-    def on_return(self, node: Node) -> int:
-        values = list(
-            map(self.visit, self.parts(node.named_child(0) if node.child_count > 1 else None))
-        )
-        if values and self.method is not None:
-            self.returns(values[0] if len(values) == 1 else f.OPAQUE)
-        return f.NOTHING
-
-    def on_for(self, node: Node) -> int:
-        self.field(node, "value")
-        self.store(node.child_by_field_name("pattern"), 0)
-        self.field(node, "body")
-        return 0
-
-    def on_in_clause(self, node: Node) -> int:
-        pattern = node.child_by_field_name("pattern")
-        for child in self.parts(node):
-            if child == pattern:
-                self.declare(child)
-            else:
-                self.visit(child)
-        return 0
-
-    on_match_pattern = on_test_pattern = on_in_clause

@@ -1,9 +1,12 @@
 """How Ruby finds a required file. Constants need no import, since every file shares them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from graft.languages.paths import SearchedRules
+from graft.languages.ruby.library import LIBRARY
 from graft.languages.rules import GONE, Module, folder_of, join
+from graft.languages.shared_imports import shared_imports
 
 _OBJECT = """
     ARGV ENV ArgumentError Class Dir File FileUtils IO JSON Kernel Object Proc Regexp Set
@@ -25,6 +28,7 @@ class RubyRules(SearchedRules):
     extensions = True
     builtins = frozenset(_OBJECT.split())
     catch_all = ("method_missing",)
+    library = LIBRARY
 
     def find_module(self, path: str, specifier: str) -> Module | None:
         """`./name` is relative, `/name` is on the load path, and anything else is a constant."""
@@ -40,6 +44,14 @@ class RubyRules(SearchedRules):
 
     def visible(self, path: str, declared: str) -> Sequence[str]:
         return ("",)
+
+    @cached_property
+    def _included(self) -> list[tuple[str, int]]:
+        return shared_imports(self.view, self.language)
+
+    def shared_stars(self, path: str) -> Sequence[tuple[str, int]]:
+        """A top-level `include` is taken to serve its own folder, as a test helper's does."""
+        return [each for each in self._included if path.startswith(folder_of(each[0]))]
 
 
 RULES = RubyRules

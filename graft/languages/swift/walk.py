@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from graft.languages.builder import Draft
 from graft.languages.conditions import without_conditions
+from graft.languages.shared_imports import share_import
 from graft.languages.swift.expressions import Expressions
 from graft.languages.typed import Annotations
 from graft.languages.walker import child_of, line_of
@@ -38,7 +39,7 @@ class Swift(Expressions):
         module = self.expr(f.MODULE, self.spell(child_of(node, "identifier")).partition(".")[0])
         self.imports(line_of(node), module, f.STAR)
         if self.spell(node).startswith("@_exported"):
-            self.share_import(module)
+            share_import(self, module)
         return 0
 
     def _modifiers(self, node: Node) -> tuple[set[str], Annotations]:

@@ -1,0 +1,176 @@
+"""Ruby's assignments and control flow."""
+
+from tree_sitter import Node
+
+from graft.languages.ruby.expressions import Expressions
+from graft.languages.ruby.names import CONSTANTS
+from graft.languages.walker import line_of
+from graft.model import facts as f
+
+_TESTS = ("is_a?", "kind_of?", "instance_of?")
+
+
+class Flow(Expressions):
+    # --- Assignments ---
+
+    def on_assignment(self, node: Node) -> int:
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        operator, name = self.spell_field(node, "operator"), self.spell(left)
+        is_local = left is not None and left.type == "identifier"
+        replaces = is_local and not operator and node == self.statement
+        if is_local and self.local(name) is None:
+            self.let(name, f.NOTHING)
+        value = self.visit(right)
+        if operator not in ("", "||="):
+            value = 0
+        if replaces:
+            self.set_local(name, value, is_statement=True)
+        else:
+            self.store(left, value)
+        return value
+
+    on_operator_assignment = on_assignment
+
+    def store(self, target: Node | None, value: int) -> None:
+        if target is None:
+            return
+        kind, name = target.type, self.spell(target)
+        if kind == "identifier":
+            self.set_local(name, value)
+        elif kind in ("instance_variable", "class_variable"):
+            self.keep(name, value)
+        elif kind == "call":
+            receiver, method = (
+                target.child_by_field_name("receiver"),
+                self.spell_field(target, "method"),
+            )
+            self.call(self.member(self.visit(receiver), method + "="), 0, line_of(target))
+            if self.spell(receiver) == "self" and self.nesting:
+                self.fields.get((self.nesting[-1].index, "@" + method), []).append(value)
+        elif kind == "element_reference":
+            whole, *_ = map(self.visit, self.parts(target))
+            self.operate(whole, "[]=", target)
+            self.fill(target.named_children[0], value)
+        elif kind.endswith(("assignment_list", "_assignment", "exception_variable")):
+            for part in self.parts(target):
+                self.store(part, value if kind == "exception_variable" else 0)
+        else:
+            self.visit(target)
+
+    # --- Statements ---
+
+    def on_then(self, node: Node) -> int:
+        return self.statements(self.parts(node))
+
+    on_else = on_do = on_block_body = on_ensure = on_then
+
+    def on_body_statement(self, node: Node) -> int:
+        parts = self.parts(node)
+        clauses = [each for each in parts if each.type in ("rescue", "else", "ensure")]
+        main = parts[: len(parts) - len(clauses)]
+        values = [self.statements(main) if main else f.NOTHING]
+        for clause in parts[len(main) :]:
+            value = self.visit(clause)
+            values += [value] * (clause.type != "ensure")
+        return self.union(values)
+
+    on_begin = on_body_statement
+
+    def on_rescue(self, node: Node) -> int:
+        caught = [
+            self.instance(self.visit(e)) for e in self.parts(node.child_by_field_name("exceptions"))
+        ]
+        self.store(node.child_by_field_name("variable"), self.union(caught or [0]))
+        return self.field(node, "body")
+
+    def _proven(self, condition: Node | None) -> dict[str, int]:
+        """The locals whose class is known when a condition holds."""
+        if condition is None:
+            return {}
+        part = condition.child_by_field_name
+        if condition.type == "binary" and self.spell(part("operator")) in ("&&", "and"):
+            return self._proven(part("left")) | self._proven(part("right"))
+        if condition.type == "call" and self.spell(part("method")) in _TESTS:
+            return self._one_of(part("receiver"), self.parts(part("arguments")))
+        return {}
+
+    def _one_of(self, tested: Node | None, classes: list[Node]) -> dict[str, int]:
+        name = self.spell(tested)
+        if self.local(name) is None or not classes or any(c.type not in CONSTANTS for c in classes):
+            return {}
+        return {name: self.union(self.instance(self.constant(each)) for each in classes)}
+
+    def on_if(self, node: Node) -> int:
+        part = node.child_by_field_name
+        self.visit(part("condition"))
+        proven = self._proven(part("condition"))
+        holds, fails = part("consequence") or part("body"), part("alternative")
+        if node.type.startswith("unless"):
+            holds, fails = fails, holds
+        values = [self.assuming(proven, holds)] if holds else []
+        values += [self.visit(fails)] if fails else []
+        if proven and self.spell(fails).lstrip().startswith(("return", "next", "raise")):
+            for name, value in proven.items():
+                self.set_local(name, value, is_statement=True)
+        return self.union(values)
+
+    on_unless = on_elsif = on_conditional = on_if_modifier = on_unless_modifier = on_if
+
+    def on_case(self, node: Node) -> int:
+        tested, values = node.child_by_field_name("value"), []
+        for part in self.parts(node):
+            if part.type != "when":
+                value = self.visit(part)
+                values += [value] * (part.type == "else")
+                continue
+            patterns = [
+                each.named_children[0]
+                for each in part.children_by_field_name("pattern")
+                if each.is_named
+            ]
+            for each in patterns:
+                self.visit(each)
+            if body := part.child_by_field_name("body"):
+                values.append(self.assuming(self._one_of(tested, patterns), body))
+        return self.union(values)
+
+    def on_binary(self, node: Node) -> int:
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        value, operator = self.visit(left), self.spell_field(node, "operator")
+        if operator in ("&&", "and"):
+            return self.assuming(self._proven(left), right)
+        other = self.visit(right)
+        if operator in ("||", "or"):
+            return self.union((value, other))
+        if operator == "<<":
+            self.fill(left, other)
+        return self.operate(value, operator, node)
+
+    def on_unary(self, node: Node) -> int:
+        is_probe = self.text.startswith(b"defined?", node.start_byte)
+        return 0 if is_probe else self.children(node)
+
+    def on_return(self, node: Node) -> int:
+        values = list(
+            map(self.visit, self.parts(node.named_child(0) if node.child_count > 1 else None))
+        )
+        if values and self.method is not None:
+            self.returns(values[0] if len(values) == 1 else f.OPAQUE)
+        return f.NOTHING
+
+    def on_for(self, node: Node) -> int:
+        whole = self.last(node.child_by_field_name("value") or node)
+        self.store(node.child_by_field_name("pattern"), self.part(whole, f.EACH))
+        self.field(node, "body")
+        return 0
+
+    def on_in_clause(self, node: Node) -> int:
+        pattern = node.child_by_field_name("pattern")
+        for child in self.parts(node):
+            if child == pattern:
+                self.declare(child)
+            else:
+                self.visit(child)
+        return 0
+
+    on_match_pattern = on_test_pattern = on_in_clause

@@ -1,0 +1,50 @@
+"""Ruby's collections and Active Record's queries, through which a repository's own types pass."""
+
+from graft.languages.rules import Library
+
+RECORD, RELATION = "<record>", "<relation>"
+
+_FINDERS = {
+    "find find_by find_by! find_or_create_by find_or_create_by! find_or_initialize_by first first! "
+    "last last! take take! sole create create! build": "((T) -> R) -> T",
+    "all where not or order reorder limit offset includes preload eager_load joins left_joins "
+    "distinct unscoped none merge lock": f"{RELATION}[T]",
+    "find_each": "((T) -> R) -> Self",
+}
+_ENUMERABLE = {
+    "<each> [] at fetch first last pop shift sample min max find detect min_by max_by delete "
+    "delete_at": "((T) -> R) -> T",
+    "each each_entry each_with_index reverse_each select select! filter filter! find_all reject "
+    "reject! delete_if keep_if sort sort! sort_by sort_by! uniq uniq! compact reverse shuffle drop "
+    "take_while drop_while to_a to_set lazy - + | & << push unshift concat": "((T) -> R) -> Self",
+    "map map! collect filter_map": "((T) -> R) -> Array[R]",
+    "flat_map": "((T) -> Array[R]) -> Array[R]",
+    "any? all? none? one? count sum index find_index join size length empty? include?": (
+        "((T) -> R) -> Object"
+    ),
+    "each_with_object": "(A, (T, A) -> R) -> A",
+    "inject reduce": "((A, T) -> R) -> R",
+    "group_by": "((T) -> K) -> Hash[K, Array[T]]",
+    "index_by": "((T) -> K) -> Hash[K, T]",
+    "partition each_slice": "((T) -> R) -> Array[Array[T]]",
+}
+
+LIBRARY: Library = {
+    "Array Set": ("T", _ENUMERABLE),
+    "Hash": (
+        "K V",
+        {
+            "[] fetch delete": "V",
+            "each each_pair select filter reject delete_if": "((K, V) -> R) -> Self",
+            "any? all? none? count sum size length empty? key?": "((K, V) -> R) -> Object",
+            "each_value": "((V) -> R) -> Self",
+            "each_key": "((K) -> R) -> Self",
+            "map": "((K, V) -> R) -> Array[R]",
+            "transform_values": "((V) -> R) -> Hash[K, R]",
+            "keys": "Array[K]",
+            "values": "Array[V]",
+        },
+    ),
+    RECORD: ("T", {**_FINDERS, "reload": "T"}),
+    RELATION: ("T", {**_ENUMERABLE, **_FINDERS, "new": "T", "<deref>": "type[T]"}),
+}
