@@ -3,7 +3,14 @@
 from typing import TYPE_CHECKING
 
 from graft.change.compare import BODY, Difference
-from graft.change.types import is_method, owner_of, rules_for, subtypes, supertypes
+from graft.change.types import (
+    is_method,
+    lacks_from_outside,
+    owner_of,
+    rules_for,
+    subtypes,
+    supertypes,
+)
 from graft.model import facts as f
 from graft.model.facts import FILE, Symbol
 from graft.model.graph import Node, Outcome, Site
@@ -56,10 +63,12 @@ def is_surely_gone(difference: Difference, old: Node, was: list[Outcome]) -> boo
     owner = owner_of(before, old)
     receivers = _receivers(difference, was) or {difference.later(owner) if owner else None}
     for receiver in receivers:
-        outside = after.graph.outside_bases(receiver) if receiver else None
-        if not outside or not all(rules.surely_lacks(base, symbol.short) for base in outside):
+        # With no base from outside, the resolver had another reason to be unsure.
+        if receiver is None or not after.graph.outside_bases(receiver):
             return False
-        for each in (receiver, *supertypes(after, receiver)) if receiver else ():
+        if not lacks_from_outside(after, receiver, symbol.short):
+            return False
+        for each in (receiver, *supertypes(after, receiver)):
             if binds(after, each.path, symbol.short, each.index) or any(
                 (other.parent, other.short) == (each.index, symbol.short)
                 for other in after.outline(each.path)

@@ -6,7 +6,14 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from graft.change.compare import BODY, RENAMED, SIGNATURE, Change, Difference, place
-from graft.change.types import implements, is_method, owner_of, rules_for, supertypes
+from graft.change.types import (
+    implements,
+    is_method,
+    lacks_from_outside,
+    owner_of,
+    rules_for,
+    supertypes,
+)
 from graft.change.uses import Uses
 from graft.model import facts as f
 from graft.model.command import Row
@@ -69,9 +76,7 @@ def _fault(difference: Difference, change: Change, base: Node, was: Node, now: N
             return f"overrides {name}, which was renamed to {after.graph.symbol(heir).short}"
         misfit = _misfit(after.graph.symbol(heir), symbol, rules)
         return misfit or f"no longer overrides {name}, whose parameters changed"
-    outside = after.graph.outside_bases(owner) if owner else None
-    is_closed = outside is not None and all(rules.surely_lacks(b, symbol.short) for b in outside)
-    if not is_closed or not _is_marked(after, now):
+    if not (owner and _is_marked(after, now) and lacks_from_outside(after, owner, symbol.short)):
         return ""
     if heir is None:
         return f"is marked as overriding {name}, which was removed"

@@ -42,6 +42,28 @@ def subtypes(view: "View", node: Node) -> list[Node]:
     return found[1:]
 
 
+def lacks_from_outside(view: "View", node: Node, name: str) -> bool:
+    """Whether none of a type's bases from outside the repository can give it this member."""
+    outside, rules = view.graph.outside_bases(node), rules_for(view, node.path)
+    if outside is None:
+        return False
+    if not rules.inherits_from_interfaces and name not in rules.builtins:
+        promised = _named_as(view, node, f.IMPLEMENTS) - _named_as(view, node, f.EXTENDS)
+        outside = [base for base in outside if base.rpartition(".")[2] not in promised]
+    return all(rules.surely_lacks(base, name) for base in outside)
+
+
+def _named_as(view: "View", node: Node, kind: int) -> set[str]:
+    """The names that a type and its supertypes extend, or implement."""
+    names: set[str] = set()
+    for path, index in (node, *supertypes(view, node)):
+        symbols, (exprs, _, refs) = view.outline(path), view.links(path)
+        for owner, used_as, expr in zip(refs[1::5], refs[2::5], refs[3::5], strict=True):
+            if (owner, used_as) == (index, kind):
+                names.update(f.spelled(exprs, symbols, expr))
+    return names
+
+
 def is_method(view: "View", node: Node) -> bool:
     return node.index != FILE and view.graph.symbol(node).kind == "method"
 

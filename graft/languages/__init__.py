@@ -31,11 +31,11 @@ DIALECTS = {
         "javascript", "ecmascript", "javascript", 1, ".js .jsx .mjs .cjs", "node nodejs bun"
     ),
     "typescript": Dialect(
-        "typescript", "ecmascript", "typescript", 1, ".ts .mts .cts", "deno tsx ts-node"
+        "typescript", "ecmascript", "typescript", 2, ".ts .mts .cts", "deno tsx ts-node"
     ),
-    "tsx": Dialect("typescript", "ecmascript", "tsx", 1, ".tsx"),
-    "vue": Dialect("vue", "components", "typescript", 1, ".vue"),
-    "svelte": Dialect("svelte", "components", "typescript", 1, ".svelte"),
+    "tsx": Dialect("typescript", "ecmascript", "tsx", 2, ".tsx"),
+    "vue": Dialect("vue", "components", "typescript", 2, ".vue"),
+    "svelte": Dialect("svelte", "components", "typescript", 2, ".svelte"),
     # Languages with packages or namespaces.
     "go": Dialect("go", "go", "go", 1, ".go"),
     "java": Dialect("java", "java", "java", 1, ".java"),

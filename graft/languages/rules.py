@@ -86,6 +86,8 @@ class Rules:
     """A value may be a pointer to its type, so that a subscript gives that type again."""
     inherits_constructors: ClassVar[bool] = True
     inherits_statics: ClassVar[bool] = True
+    inherits_from_interfaces: ClassVar[bool] = True
+    """What a class implements may give it members, and not only oblige it to have them."""
     checks_arguments: bool = True
     """Too many or too few arguments are an error."""
     drops_extra_arguments: ClassVar[bool] = False

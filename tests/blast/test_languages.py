@@ -215,6 +215,33 @@ def test_a_common_name_removed_behind_a_barrel_that_has_an_unreadable_file(blast
     assert [(row["path"], row["line"]) for row in rows] == [("app.ts", 1), ("app.ts", 2)]
 
 
+@pytest.mark.parametrize(
+    ("heritage", "method", "is_broken"),
+    [
+        ("implements Map<string, string>", "keys", True),
+        ("extends Map<string, string>", "keys", False),
+        ("extends Map<string, string>", "names", True),
+        ("extends Error", "names", True),
+        ("extends Widget implements Map<string, string>", "keys", False),
+        ("implements Map<string, string>", "valueOf", False),
+    ],
+)
+def test_what_a_typescript_class_can_inherit_from_outside(blast, heritage, method, is_broken):
+    definition = f"  {method}() {{ return 1 }}\n"
+    text = f"export class A {heritage} {{\n{definition}  all() {{ return this.{method}() }}\n}}\n"
+    files = {"a.ts": "import { Widget } from 'ui'\n" + text}
+    assert bool(blast(files, {"a.ts": (definition, "")})["broken"]) == is_broken
+
+
+@pytest.mark.parametrize(
+    ("added", "is_broken"),
+    [("() => void", True), ("Promise<void>", True), ("void", False), ("void | string", False)],
+)
+def test_only_a_void_argument_may_be_left_out(blast, added, is_broken):
+    files = {"a.ts": "function f(a: number) {}\nf(1)\n"}
+    assert bool(blast(files, {"a.ts": ("number", f"number, b: {added}")})["broken"]) == is_broken
+
+
 def test_an_import_that_now_names_a_library(blast):
     edits = {"log.ts": "", "tax.ts": ("'./log'", "'logger'")}
     report = blast(TYPESCRIPT, edits)

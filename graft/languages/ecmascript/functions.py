@@ -46,9 +46,7 @@ class Functions(Expressions):
             if default and not value and not annotation and fallback != f.NOTHING:
                 value = fallback if self.dialect != "javascript" else self.union((fallback, 0))
             optional = (
-                default
-                or param.type == "optional_parameter"
-                or "void" in self.spell(annotation)[-6:]
+                default or param.type == "optional_parameter" or self._admits_void(annotation)
             )
             flags = f.OPTIONAL if optional else 0
             if pattern.type == "rest_pattern":
@@ -198,6 +196,12 @@ class Functions(Expressions):
         return self.fill_class(
             self.declare(node, node.child_by_field_name("name"), "class", f.LOCAL), node
         )
+
+    def _admits_void(self, annotation: Node | None) -> bool:
+        """An argument of such a type may be left out, but not one that only returns `void`."""
+        if annotation is None or annotation.type not in ("type_annotation", "union_type"):
+            return self.spell(annotation) == "void"
+        return any(map(self._admits_void, annotation.named_children))
 
     def _heritage(self, heritage: Node | None) -> None:
         for clause in self.parts(heritage):

@@ -23,6 +23,7 @@ class EcmaScriptRules(Rules):
     family = "ecmascript"
     explicit_exports = True
     drops_extra_arguments = True
+    inherits_from_interfaces = False
     extensions = True
     builtins = frozenset(_GLOBALS.split())
     protocols: ClassVar = {
@@ -103,6 +104,12 @@ class EcmaScriptRules(Rules):
             return Module((found,)) if found else GONE
         found = self._modules.bare(path, specifier)
         return Module((found,)) if found and found != path else None
+
+    @staticmethod
+    def surely_lacks(dotted: str, name: str) -> bool:
+        from graft.languages.ecmascript.standard import surely_lacks
+
+        return surely_lacks(dotted, name)
 
     def import_keys(self, path: str) -> Iterable[str]:
         return {"@", module_key(path), module_key(folder_of(path)), *self._indirect_keys}

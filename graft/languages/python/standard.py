@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 _MODULES = frozenset(
     {"abc", "argparse", "builtins", "collections", "collections.abc", "contextlib", "enum", "io"}
-    | {"json", "logging", "threading", "typing", "unittest"}
+    | {"json", "logging", "queue", "string", "textwrap", "threading", "typing", "unittest"}
 )
 """Importing these has no effect, and their classes do not look methods up in odd ways."""
 
