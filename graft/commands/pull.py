@@ -59,8 +59,9 @@ def _facts(result: dict[str, Any]) -> str:
                 "imported; use the same version as your team, or run graft push"
             )
         return f"{remote} has no facts yet; graft push publishes them"
-    known = f"; {result['known']:,} were cached already" if result["known"] else ""
-    lines = [f"{remote}: imported the facts of {count(result['imported'], 'blob')}{known}"]
+    known = f"; {result['known']:,} already cached" if result["known"] else ""
+    imported = f"imported the facts of {count(result['imported'], 'blob')}"
+    lines = [f"{remote}: {imported if result['imported'] else 'no new facts'}{known}"]
     notes = {
         "verified": "of them, drawn at random, match a fresh parse",
         "waiting": "are of files that this clone lacks; pull again after git fetch",

@@ -37,7 +37,7 @@ def run(context: Context, remote: str | None, replace: bool, notes: bool) -> dic
 def render(result: dict[str, Any], options: Options) -> str:
     pushed = f"pushed the facts of {count(result['pushed'], 'blob')}"
     lines = [
-        f"{result['remote']}: {pushed if result['pushed'] else 'nothing new to push'}; "
+        f"{result['remote']}: {pushed if result['pushed'] else 'no new facts to push'}; "
         f"it has {result['shared']:,} in all"
     ]
     if result["removed"]:

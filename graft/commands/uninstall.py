@@ -8,12 +8,15 @@ from graft.index.context import Context
 from graft.install.summary import describe
 from graft.install.wiring import Wiring
 from graft.model.command import Command, Options, Param
+from graft.share import automatic
 
 
 def run(context: Context, yes: bool, dry_run: bool, user_level: bool) -> dict[str, Any]:
     repo = repository(context, optional=user_level)
     wiring = Wiring(repo)
     wiring.uninstall(user_level, dry_run)
+    if repo and not dry_run:
+        automatic.tidy(repo)
     plan = wiring.plan
     if not plan.rows and not plan.notes:
         plan.notes.append("Nothing of graft's is wired here.")

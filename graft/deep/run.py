@@ -83,7 +83,8 @@ def render(result: dict[str, Any]) -> str:
             f"{used['input']:,} input and {used['output']:,} output tokens",
         ]
     if result["dropped"]:
-        lines.append(f"dropped {result['dropped']:,} quotations and names that are not in the code")
+        invented = count(result["dropped"], "quotation or name", "quotations and names")
+        lines.append(f"dropped {invented} that the code does not have")
     lines.append(share(result["coverage"]))
     if result["limited"]:
         advice = "run again to go on" if result["requests"] else "raise it"

@@ -35,6 +35,18 @@ def settings(repo: Repo) -> list[tuple[str, str]]:
     return [("graft.share", "true"), *specs]
 
 
+def tidy(repo: Repo) -> None:
+    """For when those lines have been taken out again."""
+    from graft.share.chain import Chain
+    from graft.share.names import FACTS_REF
+    from graft.share.remote import Remote
+    from graft.share.text import TEXT_REF
+
+    for name in repo.remotes():
+        for ref in (FACTS_REF, TEXT_REF):
+            Chain(Remote(repo, name, named=True), ref).tidy()
+
+
 def import_fetched(index: Index) -> None:
     """Import what has arrived since the last time. It never uses the network by choice."""
     repo = index.repo

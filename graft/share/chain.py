@@ -107,6 +107,11 @@ class Chain:
             self._keep(tip)
         return read_state(self._repo, tip)
 
+    def tidy(self) -> None:
+        """Take a chain that `git fetch` no longer brings out of the log. Its entries stay."""
+        if tip := self.fetched():
+            self._keep(tip)
+
     def _kept_refs(self) -> list[str]:
         return self._repo.line("for-each-ref", "--format=%(refname)", self._kept).split()
 

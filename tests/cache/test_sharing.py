@@ -260,6 +260,18 @@ def test_an_ordinary_fetch_brings_facts_and_a_refresh_imports_them(origin, first
     assert origin.git("for-each-ref") == before
 
 
+def test_uninstall_takes_the_fetched_chain_out_of_the_log(origin, first):
+    first.ask("push")
+    second = origin.clone("../second")
+    log = second.git("log", "--all", "--oneline")
+    second.ask("init", agents="none", share=True, no_build=True)
+    second.git("fetch", "-q")
+    assert second.git("log", "--all", "--oneline") != log
+    second.ask("uninstall")
+    assert second.git("log", "--all", "--oneline") == log
+    assert second.ask("pull")["imported"] == len(SHOP)
+
+
 def test_facts_wait_for_their_blobs(origin, first):
     second = origin.clone("../second")
     send(first, {"shop/quote.py": caller("quote")}).ask("push")

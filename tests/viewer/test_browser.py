@@ -167,17 +167,46 @@ def test_the_report_shows_the_ledger_the_benchmark_and_the_graph(shop, visit):
     expect(page.locator("#panel h2")).to_have_text("tax.py")
 
 
-def test_concepts_lead_once_a_model_has_written_them(folder, visit, monkeypatch, tmp_path):
+@pytest.fixture
+def described(folder, monkeypatch):
     folder.create(TOWN)
     with Model() as model:
         for name, value in model.environment().items():
             monkeypatch.setenv(name, value)
         deepen(folder)
-    concepts = folder.ask("concepts")["concepts"]
-    page = visit(folder.ask("viz", export=str(tmp_path))["page"])
+    return folder
+
+
+def test_concepts_lead_once_a_model_has_written_them(described, visit, tmp_path):
+    described.write({"examples/use.py": "from bank.bank0 import bank0\n\nbank0(1)\n"})
+    concepts = described.ask("concepts")["concepts"]
+    page = visit(described.ask("viz", export=str(tmp_path))["page"])
     assert titles(page) == {concept["title"] for concept in concepts}
     page.locator(".card", has_text=concepts[0]["title"]).first.dblclick()
     expect(page.locator("#panel .summary")).to_have_text(f"{concepts[0]['summary']} Model-written.")
     assert len(titles(page)) == concepts[0]["files"]
     page.get_by_role("button", name="folders").click()
-    assert titles(page) == {"bank", "mill", "port"}
+    assert titles(page) == {"bank", "mill", "port", "examples"}
+
+
+TOUR = """places => {
+  for (const view of ["change", "architecture", "neighbourhood", "outline"])
+    for (const [n, at] of places.entries()) {
+      const selected = n % 2 ? places.at(n - 1) : "";
+      history.replaceState(null, "", "#" + new URLSearchParams({ view, at, selected }));
+      document.querySelector("#panel").replaceChildren();
+      dispatchEvent(new Event("popstate"));
+      if (!document.querySelector("#panel h2")) return location.hash;
+    }
+}"""
+
+
+def test_every_kind_of_place_can_be_shown_in_every_view(described, visit, tmp_path):
+    use = "from bank.bank0 import bank0\n\n\ndef test_it():\n    bank0(1)\n"
+    described.commit({"examples/use.py": use, "tests/test_bank.py": use})
+    described.write({"bank/bank0.py": "class Bank:\n    def open(self): ...\n"})
+    title = described.ask("concepts")["concepts"][0]["title"]
+    page = visit(described.ask("blast", export_viz=str(tmp_path))["page"])
+    places = ["/concepts", "/", f"/concepts/{title}", "bank/", "tests/", "examples/use.py"]
+    places += ["bank/bank0.py:Bank", "bank/bank0.py:Bank.open", "tests/test_bank.py:test_it"]
+    assert page.evaluate(TOUR, places) is None

@@ -5,7 +5,7 @@ import { extentOf } from "./badges.js";
 import { helping, nodeCard } from "./cards.js";
 import { counted, number } from "./format.js";
 import { placeInLayers } from "./layout.js";
-import { isSymbol, shortName } from "./model.js";
+import { conceptRoot, shortName } from "./model.js";
 import { linksAmong } from "./relations.js";
 import { shownChildren, sizeOf } from "./state.js";
 
@@ -72,6 +72,7 @@ export function architectureScene(container, room) {
     drawn.size < links.length
       ? `${number(drawn.size)} of ${counted(links.length, "link")} drawn. Select a card for all of its own.`
       : "Double-click a card to open it.";
+  const origin = container === conceptRoot ? "Concepts are model-written. " : "";
   const empty = container.parent ? "Nothing is defined in here." : "graft found no source files.";
-  return { cards, links, note: cards.length ? note : "", empty };
+  return { cards, links, note: cards.length ? origin + note : "", empty };
 }

@@ -67,6 +67,7 @@ function peerFinder(subject) {
 
 /** What uses a node or its members from outside, and what they use there; heaviest first. */
 export function neighboursOf(subject) {
+  if (!subject.parent) return { users: [], used: [] };
   const holder = holders([subject]);
   const peerOf = peerFinder(subject);
   const sides = { users: new Map(), used: new Map() };
