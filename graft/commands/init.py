@@ -32,15 +32,17 @@ def run(context: Context, agents: str | None, **flags: bool) -> dict[str, Any]:
     if flags["list_agents"]:
         return {**result, "hosts": hosts}
     chosen = [row["name"] for row in hosts if row["detected"]]
+    notes = []
+    must_ask = not (flags["yes"] or flags["dry_run"])
     if agents is not None:
         chosen = picker.parse(agents)
-    elif not (flags["yes"] or flags["dry_run"]):
-        if not (context.face == "cli" and sys.stdin.isatty() and sys.stderr.isatty()):
-            given = [p.spellings[0] for p in COMMAND.params if flags.get(p.name)]
-            line = " ".join(["graft init --agents", ",".join(chosen) or "none", *given])
-            note = f"Nothing was written, since there is no terminal to ask on. Run:\n  {line}"
-            return {**result, "notes": [note]}
+    elif must_ask and context.face == "cli" and sys.stdin.isatty() and sys.stderr.isatty():
         chosen = picker.ask(hosts)
+    else:
+        if not chosen:
+            notes.append("No agent was detected; graft init --list-agents has the names to give.")
+        if must_ask:
+            return {**result, "notes": [*notes, _instead_of_asking(chosen, flags)]}
     if repo and repo.bare and chosen and not flags["user_level"]:
         raise GraftError("a bare repository has no work tree for agents' files; add --global")
 
@@ -53,25 +55,30 @@ def run(context: Context, agents: str | None, **flags: bool) -> dict[str, Any]:
         allow_tools=flags["allow_tools"],
         portable=flags["portable"],
         user_level=flags["user_level"],
-        settings=_settings(repo, flags["strict"], flags["share"]),
+        strict=flags["strict"],
+        settings=_sharing(repo) if flags["share"] else (),
     )
     wiring.install(request, flags["dry_run"])
-    result.update(agents=chosen, files=wiring.plan.rows, notes=wiring.plan.notes)
+    result.update(agents=chosen, files=wiring.plan.rows, notes=notes + wiring.plan.notes)
     if repo and not (repo.bare or flags["no_build"] or flags["dry_run"]):
         result["notes"].append(_build(context))
-    result["notes"] += _advice(request)
+    if not flags["dry_run"]:
+        result["notes"] += _advice(request)
     return result
 
 
-def _settings(repo: Repo | None, strict: bool, share: bool) -> list[tuple[str, str]]:
-    wanted = [("graft.steering", "strict")] if strict else []
-    if share:
-        from graft.share.automatic import settings
+def _instead_of_asking(detected: list[str], flags: dict[str, bool]) -> str:
+    given = [p.spellings[0] for p in COMMAND.params if flags.get(p.name)]
+    line = " ".join(["graft init --agents", ",".join(detected) or "none", *given])
+    return f"Nothing was written, since there is no terminal to ask on. Run:\n  {line}"
 
-        if repo is None:
-            raise GraftError("--share needs a repository; run it inside one")
-        wanted += settings(repo)
-    return wanted
+
+def _sharing(repo: Repo | None) -> list[tuple[str, str]]:
+    from graft.share.automatic import settings
+
+    if repo is None:
+        raise GraftError("--share needs a repository; run it inside one")
+    return settings(repo)
 
 
 def _build(context: Context) -> str:

@@ -29,6 +29,14 @@ def log(repo: Repo, kind: str, event: str, cause: str) -> None:
         pass
 
 
+def fix(repo: Repo, kind: str) -> str:
+    if kind == WAITING:
+        return "none if it was once, since a refresh followed; else run graft build"
+    if kind == UNFAMILIAR:
+        return "none, if another host reads Claude Code's settings; else upgrade graft"
+    return f"if it goes on, report it as a bug; the log is {path(repo)}"
+
+
 def since(repo: Repo, moment: float) -> list[dict[str, Any]]:
     entries = []
     for name in (path(repo) + ".old", path(repo)):

@@ -1,4 +1,4 @@
-"""The git settings that `init` makes: in the repository, or for the user outside of one."""
+"""The git settings that `init` makes: in the repository, or with no `repo` for the user."""
 
 import os
 from collections.abc import Sequence

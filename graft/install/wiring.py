@@ -25,7 +25,9 @@ class Request(NamedTuple):
     allow_tools: bool = False
     portable: bool = False
     user_level: bool = False
+    strict: bool = False
     settings: Sequence[tuple[str, str]] = ()
+    """For the repository's own git configuration."""
 
 
 class Wiring:
@@ -44,8 +46,10 @@ class Wiring:
             self.plan.add(path, edits, self._record_of(path))
         if self._repo and request.git_hooks:
             self._install_git_hooks(self._repo, request)
-        record = self._record or self._user_record
-        steps = settings.plan(self._repo, request.settings, record, self.plan)
+        steps = self._planned_settings(self._repo, request.settings)
+        if request.strict:
+            owner = None if request.user_level else self._repo
+            steps += self._planned_settings(owner, [("graft.steering", "strict")])
         if not dry_run:
             files.apply([*self._saved(), *self.plan.changes])
             settings.apply(self._repo, steps)
@@ -105,6 +109,12 @@ class Wiring:
                     continue
                 if real := self._writable(path, request.user_level):
                     yield real, edit
+
+    def _planned_settings(
+        self, repo: Repo | None, wanted: Sequence[tuple[str, str]]
+    ) -> list[settings.Step]:
+        record = self._record if repo and self._record else self._user_record
+        return settings.plan(repo, wanted, record, self.plan)
 
     def _writable(self, path: str, user_level: bool) -> str | None:
         """The file behind any links, unless it is one that we must leave alone."""

@@ -31,13 +31,13 @@ TOOLS = {
         "ask",
         "Find the code that answers a question, a bug report or a stack trace. Returns the best "
         "symbols with line-numbered source. Try it before grep when you do not know the name.",
-        {"query": "text", "budget": "budget", **_SCOPE},
+        {"query": "text", "budget": "budget", "limit": "limit", **_SCOPE},
         {"source": True},
     ),
     "graft_symbol": Tool(
         "symbol",
         "Show one definition's source with its callers, callees, overrides and tests.",
-        {"symbol": "symbol", "budget": "budget"},
+        {"symbol": "symbol", "budget": "budget", **_SCOPE},
     ),
     "graft_file_api": Tool(
         "skeleton",
@@ -107,20 +107,21 @@ class Toolbox:
         name, given = params.get("name"), params.get("arguments")
         if not isinstance(name, str) or name not in TOOLS:
             raise Refusal(INVALID_PARAMS, f"unknown tool; there are: {', '.join(TOOLS)}")
+        tool = TOOLS[name]
         warnings: list[str] = []
         try:
-            options = _options(TOOLS[name], {} if given is None else given)
+            options = _options(tool, {} if given is None else given)
             answer = execute(
-                TOOLS[name].command,
+                tool.command,
                 self._folder,
                 options,
                 face="mcp",
                 warn=warnings.append,
                 opener=self._opener,
             )
-            text, failed = _reworded(answer.text, TOOLS[name]), False
+            text, failed = _advice_reworded(answer.text, tool), False
         except (GraftError, OSError) as error:
-            text, failed = str(error), True
+            text, failed = _reworded(str(error), tool), True
         except Exception as error:
             self._opener.close()
             text, failed = f"graft failed ({type(error).__name__}: {error}); use grep here", True
@@ -173,24 +174,31 @@ def _options(tool: Tool, given: object) -> dict[str, Any]:
 
 
 def _as_meant(argument: str, param: Param, value: object) -> object:
-    """Models write 2 for "2", and the other way round."""
+    """Models write 2 for "2", "true" for true, and so on."""
     if param.type is str and type(value) is int:
         return str(value)
     if param.type is int and isinstance(value, str) and value.isdecimal() and len(value) < 10:
         return int(value)
+    if param.type is int and isinstance(value, float) and value.is_integer():
+        return int(value)
+    if param.type is bool and value in ("true", "false"):
+        return value == "true"
     if type(value) is not param.type:
         raise GraftError(f"{argument} must be of type {_TYPES[param.type]}")
     return value
 
 
-def _reworded(text: str, tool: Tool) -> str:
-    """A line that says what was left out names flags, which here are arguments."""
+def _reworded(message: str, tool: Tool) -> str:
+    """Messages name flags, which here are arguments."""
+    params = _params(tool).items()
+    arguments = {flag: f"`{argument}`" for argument, param in params for flag in param.spellings}
+    return " ".join(arguments.get(word, word) for word in message.split(" "))
+
+
+def _advice_reworded(text: str, tool: Tool) -> str:
+    """Only the lines that say what was left out are ours. The others may quote source."""
     lines = text.split("\n")
-    for at, line in enumerate(lines):
-        if line.lstrip().startswith("…"):
-            for argument in tool.arguments:
-                lines[at] = lines[at].replace(f" --{argument}", f" `{argument}`")
-    return "\n".join(lines)
+    return "\n".join(_reworded(s, tool) if s.lstrip().startswith("…") else s for s in lines)
 
 
 def _bounded(text: str) -> str:

@@ -244,7 +244,7 @@ COMMAND = Command(
             positional=True,
             required=True,
         ),
-        depth_param("Follow this many steps.", "1"),
+        depth_param("Follow this many steps, or all.", "1"),
         Param("direction", str, "in: its users. out: what it uses.", "in", choices=("in", "out")),
         _LIMIT,
     ),

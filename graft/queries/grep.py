@@ -101,7 +101,9 @@ def _watchdog() -> Iterator[Any]:
 
 def render(result: dict[str, Any], options: Options) -> str:
     if not result["total"]:
-        return "no line matches" + ("" if options["ignore_case"] else "; -i ignores case")
+        return "no line matches" + (
+            "" if options["ignore_case"] else "; the search is case-sensitive"
+        )
     lines, group = [], None
     for hit in result["hits"]:
         if group != (hit["path"], hit["name"]):
@@ -120,7 +122,7 @@ COMMAND = Command(
     (
         Param("pattern", str, "A Python regular expression.", positional=True, required=True),
         Param("ignore_case", bool, "Ignore case.", False, flags=("-i", "--ignore-case")),
-        Param("fixed", bool, "PATTERN is plain text.", False, flags=("-F", "--fixed")),
+        Param("fixed", bool, "Take the pattern as plain text.", False, flags=("-F", "--fixed")),
         Param("limit", int, "The most lines to list.", 60, metavar="N", minimum=1),
     ),
     "It reads every text file that git sees, tracked or not, and lists production code first. "

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -297,3 +298,13 @@ def test_share_makes_a_plain_fetch_and_merge_import_what_was_published(shop):
 
 def test_the_plugin_has_grafts_version():
     assert json.loads(asset("agent-hooks/.claude-plugin/plugin.json"))["version"] == __version__
+
+
+def test_strict_with_global_holds_for_every_repository(shop):
+    init(shop, strict=True, user_level=True)
+    assert shop.git("config", "--show-scope", "--get-all", "graft.steering") == "global\tstrict\n"
+
+
+def test_finding_no_agent_is_said(shop, monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda program, path=None: None)
+    assert "No agent was detected" in shop.text("init", yes=True, no_build=True)

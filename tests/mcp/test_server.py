@@ -130,6 +130,9 @@ def test_bad_arguments_say_what_to_do(call):
     assert "budget must be" in call("repo_map", fails=True, budget=[1])
     assert "tax_rate" in call("symbol", fails=True, symbol="tax_rat")
     assert "checkout" in call("trace_calls", symbol="tax_rate", depth=2, limit="9")
+    assert "tax_rate" in call("find_all", pattern="TAX_RATE", ignore_case="true", limit=9.0)
+    assert "`fixed` searches" in call("find_all", fails=True, pattern="(")
+    assert call("symbol", fails=True, symbol="tax_rate", **{"in": "no"}).startswith("`in` no:")
 
 
 def test_no_answer_is_over_the_bound(shop, call):

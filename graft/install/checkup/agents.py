@@ -142,6 +142,8 @@ def git_hooks(repo: Repo) -> Iterator[Finding]:
 def _tried(subject: str, label: str, fix: str, probe: Callable[[], str]) -> Finding:
     try:
         return Finding(OK, subject, f"{label}: {probe()}")
+    except probes.Fault as fault:
+        return Finding(PROBLEM, subject, f"{label}: {fault}", fault.fix)
     except probes.Failure as failure:
         return Finding(PROBLEM, subject, f"{label}: {failure}", fix)
     except probes.Foreign as program:

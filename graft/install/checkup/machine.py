@@ -18,11 +18,6 @@ from graft.model.errors import DamagedCache, GraftError
 _OLDEST_GIT = (2, 38)
 _RECENT_SECONDS = 24 * 3600
 _FAULTS_SHOWN = 5
-_FAULT_FIXES = {
-    faults.ERROR: "if it goes on, report it as a bug; the log is {log}",
-    faults.WAITING: "none if it was once, since a refresh followed; else run graft build",
-    faults.UNFAMILIAR: "none, if another host reads Claude Code's settings; else upgrade graft",
-}
 
 
 def programs(repo: Repo) -> Iterator[Finding]:
@@ -100,8 +95,7 @@ def logged_faults(repo: Repo) -> Iterator[Finding]:
     tally = Counter((str(e["kind"]), str(e["event"]), str(e["cause"])) for e in reversed(entries))
     for (kind, event, cause), times in tally.most_common(_FAULTS_SHOWN):
         detail = f"{event or 'a hook'} was silent {times}× in the last day: {cause}"
-        fix = _FAULT_FIXES.get(kind, _FAULT_FIXES[faults.ERROR]).format(log=faults.path(repo))
-        yield Finding(WARNING, "hook log", detail, fix)
+        yield Finding(WARNING, "hook log", detail, faults.fix(repo, kind))
     if len(tally) > _FAULTS_SHOWN:
         detail = f"{len(tally) - _FAULTS_SHOWN} more causes"
         yield Finding(WARNING, "hook log", detail, f"read {faults.path(repo)}")

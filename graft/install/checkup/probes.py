@@ -21,7 +21,15 @@ _PATIENCE_SECONDS = 30
 
 
 class Failure(Exception):
-    """Its message is what went wrong."""
+    """Its message is what went wrong. Wiring anew mends it."""
+
+
+class Fault(Failure):
+    """The wiring did its part, and graft itself logged a fault."""
+
+    def __init__(self, cause: str, fix: str) -> None:
+        super().__init__(cause)
+        self.fix = fix
 
 
 class Foreign(Exception):
@@ -70,7 +78,7 @@ def hook(repo: Repo, program: str, event: str, sample: str) -> None:
     output = _run(repo, [program, "hook"], json.dumps(payload))
     for fault in faults.since(repo, started):
         if fault["event"] == event:
-            raise Failure(fault["cause"])
+            raise Fault(fault["cause"], faults.fix(repo, fault["kind"]))
     if output and _dig(output, "hookSpecificOutput", "hookEventName") != event:
         raise Failure(f"hosts would not understand its answer: {output[:80]}")
     if not output and sample and event == "SessionStart":
