@@ -5,7 +5,8 @@
 
 DIR holds node_modules with typescript@5.9.3, pyright and @types/node@20; venv with the Python
 corpus's dependencies; and go-oracle, built from oracles/oracle.go (Go 1.25+, GOROOT set). Java
-needs JDK 17 on PATH. Each oracle prints definitions and sites that refer to each other by key,
+needs JDK 17 on PATH; C# needs .NET 10 and cs-oracle, built from oracles/csharp; C and C++ need
+Debian's python3-clang. Each oracle prints definitions and sites that refer to each other by key,
 and this script turns the keys into indexes.
 """
 
@@ -30,6 +31,8 @@ def oracles(tools):
         "typescript": ["node", HERE / "oracle.js", tools / "node_modules"],
         "go": [tools / "go-oracle"],
         "java": ["java", HERE / "Oracle.java"],
+        "csharp": ["dotnet", tools / "cs-oracle/Oracle.dll"],
+        "clang": ["/usr/bin/python3", HERE / "oracle_clang.py"],
     }
 
 
