@@ -19,12 +19,18 @@ _LONG_NAME = 7
 _ALL = 0.95
 _FEW_FILES, _SMALL_REPOSITORY_CREDIT = 1000, 0.15
 """Little code lacks many ordinary words, and its names seldom match by chance."""
-_SUFFICIENT = {
+_Least = dict[int, tuple[tuple[int, int, float], ...]]
+_SUFFICIENT: _Least = {
     1: ((1, 1, 0.45), (2, 2, 0.35), (2, 0, 0.8)),
     0: ((2, 2, 0.45), (3, 1, 0.55), (5, 2, 0.3), (4, 0, 0.8)),
     -1: ((2, 2, 0.75), (3, 3, 0.6), (6, 3, 0.4)),
 }
 """For each leaning, the least (topics, topics in a hit's name and path, coverage) that do."""
+_SUFFICIENT_IN_LITTLE_CODE: _Least = {
+    1: ((2, 1, 0.35), (2, 0, 0.6)),
+    0: ((2, 1, 0.6), (3, 1, 0.45), (2, 0, _ALL)),
+    -1: (),
+}
 
 
 def is_relevant(view: "View", subject: Subject, ranking: "Ranking") -> bool:
@@ -32,13 +38,14 @@ def is_relevant(view: "View", subject: Subject, ranking: "Ranking") -> bool:
         return bool(ranking.hits)
     nodes = [hit.node for hit in ranking.hits[:_JUDGED]]
     in_names = max((_shared(view, subject, node) for node in nodes), default=0)
-    coverage = ranking.coverage
+    coverage, sufficient = ranking.coverage, _SUFFICIENT[subject.leaning]
     if len(view.files) < _FEW_FILES:
+        sufficient += _SUFFICIENT_IN_LITTLE_CODE[subject.leaning]
         in_names += in_names == 1 and coverage > _ALL
         coverage += _SMALL_REPOSITORY_CREDIT * (in_names >= 2)
     return any(
         len(subject.topics) >= topics and in_names >= named and coverage >= least
-        for topics, named, least in _SUFFICIENT[subject.leaning]
+        for topics, named, least in sufficient
     )
 
 

@@ -84,3 +84,10 @@ def test_repository_text_stays_inside_its_frame(agent):
 )
 def test_words_of_the_asking_do_not_count_against_a_small_repository(agent, prompt):
     assert "| def " in agent.asks(prompt)
+
+
+@pytest.mark.parametrize("prompt", ["add jitter to the backoff", "where do we throttle uploads"])
+def test_in_a_small_repository_the_words_need_not_be_in_a_name(agent, prompt):
+    text = 'def wait(n):\n    """Throttle the uploads: a backoff, without jitter."""\n'
+    agent.repo.write({"shop/net.py": text})
+    assert "def wait" in agent.asks(prompt)
