@@ -1,1 +1,1 @@
-"""What differs between two views, and what follows from it. `review` is the way in."""
+"""What differs between two views, and what follows from it. `review.Review` is the way in."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from graft.change.bindings import Rebinding
-from graft.change.compare import BODY, SIGNATURE, Change, Difference
-from graft.change.judge import Judge, short_name
+from graft.change.compare import BODY, SIGNATURE, Change, Difference, short_name
+from graft.change.judge import Judge
 from graft.change.overrides import broken_overrides
 from graft.change.uses import Uses
 from graft.model import facts as f

@@ -10,7 +10,7 @@ from graft.change.renames import Matcher
 from graft.change.source import Source, Statement
 from graft.languages import version
 from graft.model.command import Row, file_row
-from graft.model.facts import FILE
+from graft.model.facts import FILE, module_key
 from graft.model.graph import Node
 
 if TYPE_CHECKING:
@@ -182,6 +182,11 @@ def place(view: "View", node: Node) -> Row:
         return file_row(node.path)
     symbol = view.graph.symbol(node)
     return {"path": node.path, "name": symbol.name, "line": symbol.line}
+
+
+def short_name(view: "View", node: Node) -> str:
+    """The name under which its uses are indexed."""
+    return module_key(node.path) if node.index == FILE else view.graph.symbol(node).short
 
 
 def _differing(before: "View", after: "View", paths: Iterable[str] | None) -> list[str]:

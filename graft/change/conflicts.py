@@ -17,8 +17,6 @@ from graft.model.graph import Node
 if TYPE_CHECKING:
     from graft.index.view import View
 
-_REPEATABLE = frozenset({"_", "init"})
-
 
 def conflicts(
     base: "View", sides: list[tuple[str, "View"]], merged: "View", unmerged: Collection[str]
@@ -90,13 +88,14 @@ def _defined_twice(difference: Difference, other: "View") -> Iterator[Row]:
 
 def _definition(view: "View", node: Node) -> tuple[object, ...]:
     """Equal for definitions that collide. Empty for one that may be repeated."""
-    symbol = view.graph.symbol(node)
-    if symbol.short in _REPEATABLE or symbol.flags & (f.PROPERTY | f.PARTIAL | f.LOCAL):
+    symbol, rules = view.graph.symbol(node), rules_for(view, node.path)
+    if symbol.name in rules.repeatable or symbol.short == "_":
+        return ()
+    if symbol.flags & (f.PROPERTY | f.PARTIAL | f.LOCAL):
         return ()
     if symbol.kind in ("namespace", "module", "interface"):
         return ()
-    overloads = rules_for(view, node.path).overloading
-    return symbol.name, symbol.namespace, view.graph.signature(node) if overloads else ""
+    return symbol.name, symbol.namespace, view.graph.signature(node) if rules.overloading else ""
 
 
 def _definitions(view: "View", path: str) -> Counter[tuple[object, ...]]:

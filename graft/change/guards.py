@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _IMPORT_ERRORS = (b"ImportError", b"ModuleNotFoundError", b"LoadError")
 _LOOKUP_ERRORS = (b"AttributeError", b"NameError", b"NoMethodError", b"TypeError", *_IMPORT_ERRORS)
 _ARGUMENT_ERRORS = (b"TypeError", b"ArgumentError")
-_PROBES = (b"hasattr", b"respond_to?", b"method_exists", b"function_exists", b"defined?", b"typeof")
+_PROBES = (b"hasattr", b"respond_to?", b"method_exists", b"function_exists", b"defined?")
 _SILENCERS = (b"@ts-expect-error", b"@ts-ignore")
 _EXPECTS = rb"(raises|assert_?[rR]aises?\w*|suppress)\W+(\w+\W+)*?(%s)"
 _CATCHES_ALL = rb"except\s*(:|Exception)"
@@ -29,22 +29,20 @@ def is_guarded(source: Source, outcome: Outcome) -> bool:
     line, name = lines[site.line - 1], site.name.encode(errors="replace")
     if site.line > 1 and _has(lines[site.line - 2], _SILENCERS):
         return True
+    if any(_probes(earlier, name) for earlier in lines[: site.line] if name in earlier):
+        return True
     is_import = site.kind == f.IMPORTS
     errors: tuple[bytes, ...] = _IMPORT_ERRORS if is_import else _LOOKUP_ERRORS
     errors = _ARGUMENT_ERRORS if outcome.targets else errors
     low, high = _function_around(source, site)
-    if not _has(text[low:high], (*errors, *_PROBES, *([b"try"] if is_import else []))):
+    if not _has(text[low:high], (*errors, b"try") if is_import else errors):
         return False
-    if _probes(line, name):
-        return True
     start = sum(map(len, lines[: site.line - 1])) + site.line - 1 + len(line) - len(line.lstrip())
     inner: Node | None = source.root.descendant_for_byte_range(start, start + 1)
     while inner is not None and (outer := inner.parent) is not None and outer.start_byte >= low:
         heading = text[outer.start_byte : inner.start_byte]
         is_scope = outer.type in ("with_statement", "call")
         if is_scope and re.search(_EXPECTS % b"|".join(errors), heading):
-            return True
-        if outer.type.startswith("if") and _probes(heading.partition(b"\n")[0], name):
             return True
         for handler in _handlers(outer, inner):
             caught = text[handler.start_byte : handler.end_byte].partition(b"\n")[0]
@@ -73,7 +71,8 @@ def _has(text: bytes, words: tuple[bytes, ...]) -> bool:
 
 def _probes(line: bytes, name: bytes) -> bool:
     """Whether a line asks if the name exists."""
-    rests = (line.partition(probe)[2] for probe in _PROBES)
+    probes = (*_PROBES, b"typeof") if _has(line, (b"==", b"!=")) else _PROBES
+    rests = (line.partition(probe)[2] for probe in probes)
     return any(rest and re.search(rb"\b%s\b" % re.escape(name), rest) for rest in rests)
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graft.change import doubts
 from graft.change.bindings import Rebinding
-from graft.change.compare import ADDED, BODY, MOVED, RENAMED, Change, Difference, place
+from graft.change.compare import ADDED, BODY, MOVED, RENAMED, Change, Difference, place, short_name
 from graft.change.guards import is_guarded
 from graft.change.source import Source
 from graft.model import facts as f
@@ -187,10 +187,6 @@ class Judge:
         is_far = change.change == MOVED and change.old.path != change.new.path
         now = change.new.path if is_far else self._after.graph.name(change.new)
         return Verdict(change.old, name, f"{name} was {change.change} to {now}")
-
-
-def short_name(view: "View", node: Node) -> str:
-    return f.module_key(node.path) if node.index == FILE else view.graph.symbol(node).short
 
 
 def _is_faulty(outcome: Outcome) -> bool:

@@ -32,21 +32,22 @@ class Matcher:
         self._added = {node: new[node.path].symbols[node.index] for node in added}
         self._words: dict[tuple[bool, Node], Counter[bytes]] = {}
         self._taken: set[Node] = set()
-        self._members = _grouped(self._removed, lambda node, symbol: owner_of(symbol))
+        self._members = _grouped(self._removed, lambda node, symbol: _owner_name(symbol))
         self._by_name = _grouped(self._added, lambda node, symbol: symbol.name)
 
     def match(self) -> None:
         """Owners go first, so that a renamed class is not taken for many moved methods."""
         tests: list[tuple[Callable[[Node, Symbol], object], float, int]] = [
             (lambda node, symbol: symbol.name, SAME_NAME, 0),
-            (lambda node, symbol: (node.path, owner_of(symbol)), 1, 0),
+            (lambda node, symbol: (node.path, _owner_name(symbol)), 1, 0),
             (lambda node, symbol: symbol.short, OTHER_OWNER, DISTINCTIVE_WORDS // 2),
-            (lambda node, symbol: (node.path, owner_of(symbol)), SAME_OWNER, 0),
+            (lambda node, symbol: (node.path, _owner_name(symbol)), SAME_OWNER, 0),
             (lambda node, symbol: symbol.end_line - symbol.start_line, 1, DISTINCTIVE_WORDS),
         ]
         groups = [_grouped(self._added, key) for key, _, _ in tests]
         levels = _grouped(
-            self._removed, lambda node, symbol: owner_of(symbol).count(".") + bool(owner_of(symbol))
+            self._removed,
+            lambda node, symbol: _owner_name(symbol).count(".") + bool(_owner_name(symbol)),
         )
         for level in sorted(levels, key=str):
             for (key, threshold, size), group in zip(tests, groups, strict=True):
@@ -99,7 +100,7 @@ class Matcher:
         return self._words[is_new, node]
 
 
-def owner_of(symbol: Symbol) -> str:
+def _owner_name(symbol: Symbol) -> str:
     return symbol.name.removesuffix(symbol.short).removesuffix(".")
 
 

@@ -44,6 +44,7 @@ class Review:
     def __init__(
         self, before: "View", after: "View", bounds: Bounds, paths: Iterable[str] | None = None
     ) -> None:
+        """`paths`, when given, are the only files that can differ."""
         self._bounds = bounds
         self.difference = difference = Difference(before, after, paths)
         self._uses = uses = Uses(difference, bounds.urgent_seconds or bounds.seconds)
@@ -62,6 +63,11 @@ class Review:
         limits = (bounds.depth, bounds.test_depth)
         furthest = None if None in limits else max(limit or 0 for limit in limits)
         self._reach = Reach(difference, rebound, uses, furthest, self._is_enough)
+
+    @property
+    def complete(self) -> bool:
+        """Whether the deadline has cut nothing."""
+        return self._uses.complete
 
     def _is_enough(self, depth: int, tests: int) -> bool:
         most, needed = self._bounds.most_tests, self._bounds.depth
@@ -102,7 +108,6 @@ class Review:
             "unresolved": len(self._uses.unresolved),
             "all_tests": reach.has_all_tests,
             "depth": self._bounds.depth,
-            "complete": self._uses.complete,
             "totals": {
                 "changed": len(changed),
                 "broken": len(broken),
@@ -112,13 +117,6 @@ class Review:
                 "siblings": len(relatives),
             },
         }
-
-
-def review(
-    before: "View", after: "View", bounds: Bounds | None = None, paths: Iterable[str] | None = None
-) -> dict[str, Any]:
-    """`paths`, when given, are the only files that can differ."""
-    return Review(before, after, bounds or Bounds(), paths).report()
 
 
 def changes_between(before: "View", after: "View") -> list[Row]:

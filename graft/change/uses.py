@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from graft.change.compare import Difference
+from graft.change.compare import Difference, short_name
 from graft.index import snapshot
 from graft.index.closure import Use
 from graft.index.implied import Implied, Place, implied
@@ -154,8 +154,7 @@ class Uses:
         return self._search(self._after, node)[0]
 
     def _search(self, view: "View", node: Node) -> tuple[list[Use], list[Site]]:
-        name = f.module_key(node.path) if node.index == FILE else view.graph.symbol(node).short
-        files = len(view.having(f.USES + name))
+        files = len(view.having(f.USES + short_name(view, node)))
         self._searched += files + 1
         if self.is_late(files):
             return [], []

@@ -39,7 +39,7 @@ def reply(turn: Turn) -> Reply:
     for section, title, limit in _HINTS:
         lines += _hints(turn, report, section, title, limit)
     changed = [_label(row) for row in report["changed"]]
-    is_partial = not review.checked or not (report["complete"] or report["impacted"])
+    is_partial = not review.checked or not (review.complete or report["impacted"])
     if is_partial and turn.memory.tell("unchecked", *changed):
         lines.append(message("unchecked"))
     if not lines:

@@ -100,6 +100,8 @@ class Rules:
     """Except that outside generic code may hand back a type that it was given."""
     builtins: ClassVar[frozenset[str]] = frozenset()
     """Names, and members of every object, that need no definition."""
+    repeatable: ClassVar[tuple[str, ...]] = ()
+    """The names that one file may define more than once."""
     catch_all: ClassVar[tuple[str, ...]] = ()
     """A type or module that defines one of these may have any member."""
     protocols: ClassVar[Mapping[str, tuple[str, ...]]] = {}

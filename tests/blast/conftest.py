@@ -2,7 +2,7 @@ from textwrap import dedent
 
 import pytest
 
-from graft.change.review import review
+from graft.change.review import Bounds, Review
 from graft.index.context import Context
 
 
@@ -24,7 +24,9 @@ def views(folder):
 
 @pytest.fixture
 def blast(views):
-    return lambda files, edits, bounds=None: review(*views(files, edits), bounds)
+    return lambda files, edits, bounds=None: Review(
+        *views(files, edits), bounds or Bounds()
+    ).report()
 
 
 def _edited(text, edit):

@@ -4,7 +4,7 @@ import pytest
 from support.repos import SHOP, names
 
 from graft.change import uses
-from graft.change.review import QUICK, Bounds, review
+from graft.change.review import QUICK, Bounds, Review
 from graft.index import snapshot
 
 RATE = {"shop/tax.py": ("0.2", "0.21")}
@@ -156,9 +156,10 @@ def test_lists_are_bounded_and_counted(blast):
     assert (len(report["impacted"]), report["totals"]["impacted"]) == (1, 2)
 
 
-def test_a_deadline_is_admitted_and_claims_nothing_untested(blast):
-    report = blast(SHOP, RATE, QUICK._replace(seconds=0))
-    assert (len(report["changed"]), report["complete"], report["untested"]) == (1, False, [])
+def test_a_deadline_is_admitted_and_claims_nothing_untested(views):
+    review = Review(*views(SHOP, RATE), QUICK._replace(seconds=0))
+    report = review.report()
+    assert (len(report["changed"]), review.complete, report["untested"]) == (1, False, [])
 
 
 @pytest.mark.parametrize("source", ["before", "after", "made"])
@@ -175,13 +176,13 @@ def test_a_snapshot_gives_the_same_answer(views, monkeypatch, source):
         ),
         "tests/test_new.py": "from store import keep\ndef test_keep(): keep(1)\n",
     }
-    lazy = review(*views(files, edits), Bounds(depth=None))
+    lazy = Review(*views(files, edits), Bounds(depth=None)).report()
     before, after = views(files, edits)
     if source == "made":
         monkeypatch.setattr(uses, "LAZY_FILES", 0)
     else:
         snapshot.make(before if source == "before" else after)
-    quick = review(before, after, Bounds(depth=None))
+    quick = Review(before, after, Bounds(depth=None)).report()
     assert (after if source == "after" else before).snapshot.exact
     assert len(lazy["tests"]) == 2
     for key in ("impacted", "tests"):
@@ -208,7 +209,7 @@ def test_a_distinctive_name_on_an_unknown_value_is_a_guess_for_tests_alone(views
     before, after = views(files, {"app.py": ("1", "2")})
     if has_snapshot:
         snapshot.make(before)
-    report = review(before, after)
+    report = Review(before, after, Bounds()).report()
     tests = [(row["name"], row["guess"]) for row in report["tests"]]
     assert tests == [("test_sure", False), ("test_guessed", True)]
     assert [hop["name"] for hop in report["tests"][1]["chain"]] == ["prepare", "App.add_route"]

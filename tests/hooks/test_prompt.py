@@ -86,7 +86,7 @@ def test_words_of_the_asking_do_not_count_against_a_small_repository(agent, prom
     assert "| def " in agent.asks(prompt)
 
 
-@pytest.mark.parametrize("prompt", ["add jitter to the backoff", "where do we throttle uploads"])
+@pytest.mark.parametrize("prompt", ["the backoff has no jitter", "where do we throttle uploads"])
 def test_in_a_small_repository_the_words_need_not_be_in_a_name(agent, prompt):
     text = 'def wait(n):\n    """Throttle the uploads: a backoff, without jitter."""\n'
     agent.repo.write({"shop/net.py": text})

@@ -21,6 +21,7 @@ _LOCAL_REPLACEMENT = (
 
 
 class GoRules(Rules):
+    repeatable = ("init",)
     namespaces = extensions = structural = foreign_results = True
     builtins = frozenset(_BUILTINS.split())
     library: ClassVar = {
