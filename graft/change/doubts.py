@@ -14,6 +14,7 @@ from graft.change.types import (
 from graft.model import facts as f
 from graft.model.facts import FILE, Symbol
 from graft.model.graph import Node, Outcome, Site
+from graft.model.roles import VENDORED
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -54,6 +55,8 @@ def _receivers(difference: Difference, was: list[Outcome]) -> set[Node | None]:
 def is_surely_gone(difference: Difference, old: Node, was: list[Outcome]) -> bool:
     """Whether nothing unseen can have taken the place of a symbol that some uses were bound to."""
     before, after = difference.before, difference.after
+    if old.path not in after.files:
+        return _imports_nothing_now(difference, was[0].site.source.path, old.path)
     if old.index == FILE or old.path not in difference.new:
         return False
     symbol, rules = before.graph.symbol(old), rules_for(after, old.path)
@@ -69,12 +72,36 @@ def is_surely_gone(difference: Difference, old: Node, was: list[Outcome]) -> boo
         if not lacks_from_outside(after, receiver, symbol.short):
             return False
         for each in (receiver, *supertypes(after, receiver)):
-            if binds(after, each.path, symbol.short, each.index) or any(
-                (other.parent, other.short) == (each.index, symbol.short)
+            kinds = [
+                other.kind
                 for other in after.outline(each.path)
-            ):
+                if (other.parent, other.short) == (each.index, symbol.short)
+            ]
+            if not f.VALUE_KINDS.issuperset(kinds):
+                return False
+            has_field = kinds or binds(after, each.path, symbol.short, each.index)
+            if has_field and may_mean_a_field(before, was[0].site):
                 return False
     return not subtype_has_it(difference, was)
+
+
+def _imports_nothing_now(difference: Difference, user: str, removed: str) -> bool:
+    """Whether one file's import of another, which is gone, cannot be of a library instead."""
+    before, after = difference.before, difference.after
+    if user not in after.files or before.role(removed) == VENDORED:
+        return False
+    old_rules, rules = rules_for(before, user), rules_for(after, user)
+    return not rules.may_be_installed(removed) and any(
+        (module := old_rules.find_module(user, expr[1]))
+        and removed in module.paths
+        and rules.find_module(user, expr[1]) is None
+        for expr in before.links(user).exprs
+        if expr[0] == f.MODULE
+    )
+
+
+def may_mean_a_field(view: "View", site: Site) -> bool:
+    return site.kind != f.CALLS or rules_for(view, site.source.path).callable_values
 
 
 def _cannot_supply(difference: Difference, path: str, name: str) -> bool:

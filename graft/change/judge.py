@@ -161,7 +161,10 @@ class Judge:
             return None
         # A definition may give way to a field, or to an import from a library.
         name = outcome.site.name
-        if name in self._redirected or doubts.binds(self._after, verdict.cause.path, name):
+        is_bound = doubts.binds(self._after, verdict.cause.path, name)
+        if name in self._redirected or (
+            is_bound and doubts.may_mean_a_field(self._after, outcome.site)
+        ):
             return None
         if doubts.is_surely_gone(self._difference, verdict.cause, was):
             return verdict

@@ -45,7 +45,8 @@ def subtypes(view: "View", node: Node) -> list[Node]:
 def lacks_from_outside(view: "View", node: Node, name: str) -> bool:
     """Whether none of a type's bases from outside the repository can give it this member."""
     outside, rules = view.graph.outside_bases(node), rules_for(view, node.path)
-    if outside is None:
+    # Every type has a base that it does not name, such as Object.
+    if outside is None or name.startswith("__") or (not outside and name in rules.builtins):
         return False
     if not rules.inherits_from_interfaces and name not in rules.builtins:
         promised = _named_as(view, node, f.IMPLEMENTS) - _named_as(view, node, f.EXTENDS)

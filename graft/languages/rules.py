@@ -151,6 +151,10 @@ class Rules:
         """A second opinion on a text that the grammar rejects: the line and why, if it is sure."""
         return None
 
+    def may_be_installed(self, removed: str) -> bool:
+        """Whether the imports of a file that is gone may find a library in its place."""
+        return True
+
     def shared_stars(self, path: str) -> Sequence[tuple[str, int]]:
         """The star imports that other files make for this one: each file and expression."""
         return ()

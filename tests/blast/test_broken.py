@@ -122,7 +122,7 @@ def test_a_removed_module_breaks_its_importers(broken):
     [
         "try:\n    from shop.tax import rate\nexcept ImportError:\n    pass\n",
         "from shop import tax\nif hasattr(tax, 'rate'):\n    tax.rate('FR')\n",
-        "from shop import tax\ndef f():\n    if not hasattr(tax, 'rate'): return\n    tax.rate(1)\n",
+        "from shop import tax\ndef f():\n if not hasattr(tax, 'rate'): return\n tax.rate(1)\n",
         "import pytest\nfrom shop import tax\nwith pytest.raises(AttributeError):\n    tax.rate(1)",
     ],
 )

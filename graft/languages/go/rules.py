@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import ClassVar
 
+from graft.languages.go.standard import METHODS
 from graft.languages.manifests import declared_package
 from graft.languages.rules import GONE, Files, Module, Rules, ancestors, closeness, folder_of, join
 from graft.model.facts import module_key
@@ -52,8 +53,12 @@ class GoRules(Rules):
 
     @staticmethod
     def surely_lacks(dotted: str, name: str) -> bool:
-        """The built-in types have no methods, but for `error`."""
-        return dotted in ("slice", "map", "chan", *_BUILTINS.split()) and dotted != "error"
+        """No other package has this one's unexported names, nor a built-in type any method."""
+        if name[:1].islower():
+            return True
+        if dotted in METHODS:
+            return name not in METHODS[dotted].split()
+        return dotted in ("slice", "map", "chan", *_BUILTINS.split())
 
     def namespace(self, path: str, declared: str) -> str:
         return f"{folder_of(path)}:{declared}"

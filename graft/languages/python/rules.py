@@ -123,6 +123,12 @@ class PythonRules(Rules):
 
         return surely_lacks(dotted, name)
 
+    def may_be_installed(self, removed: str) -> bool:
+        from graft.languages.python.standard import REQUIREMENTS, is_available
+
+        files = {*REQUIREMENTS, *self.view.manifests}
+        return is_available(removed, " ".join(map(self.text, sorted(files))))
+
     def submodule(self, module: Module, name: str) -> Module | None:
         return None if module.folder is None else self._at(join(module.folder, name))
 

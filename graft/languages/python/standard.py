@@ -1,5 +1,7 @@
-"""What the standard library's common base classes provide, asked of the library itself."""
+"""The standard library's modules and common base classes, as the library itself tells them."""
 
+import re
+import sys
 from importlib import import_module
 from typing import NamedTuple
 
@@ -8,6 +10,14 @@ _MODULES = frozenset(
     | {"json", "logging", "queue", "string", "textwrap", "threading", "typing", "unittest"}
 )
 """Importing these has no effect, and their classes do not look methods up in odd ways."""
+REQUIREMENTS = ("requirements.txt", "requirements-dev.txt", "setup.py", "Pipfile")
+
+
+def is_available(path: str, requirements: str) -> bool:
+    """Whether the standard library, or a project's requirements, name a module or its package."""
+    names = set(path.rpartition(".")[0].lower().split("/")) - {"src", "lib", "test", "tests"}
+    required = re.findall(r"[a-z0-9_]+", requirements.lower().replace("-", "_"))
+    return not names.isdisjoint((*sys.stdlib_module_names, *required))
 
 
 def surely_lacks(dotted: str, name: str) -> bool:

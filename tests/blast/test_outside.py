@@ -1,0 +1,53 @@
+"""What may take the place of a definition, from outside the repository."""
+
+import pytest
+
+EMBEDDING = 'package a\nimport "net/http"\ntype W struct { http.ResponseWriter }\n'
+
+
+@pytest.mark.parametrize(
+    ("path", "method", "types"),
+    [
+        (
+            "A.java",
+            'public String toString() { return ""; }',
+            "class A { %s }\nclass B extends A { @Override %s }",
+        ),
+        ("A.cs", 'public override string ToString() => "";', "class A { %s }\nclass B : A { %s }"),
+        ("a.kt", 'override fun toString() = ""', "open class A {\n%s\n}\nclass B : A() {\n%s\n}\n"),
+        (
+            "a.py",
+            "def __repr__(self): ...",
+            "class A:\n x = 1\n %s\nclass B(A):\n @override\n %s\n",
+        ),
+    ],
+)
+def test_every_object_still_has_what_an_override_is_marked_for(blast, path, method, types):
+    report = blast({path: types % (method, method)}, {path: types % ("", method)})
+    assert "removed" in {row["change"] for row in report["changed"]} and report["broken"] == []
+
+
+@pytest.mark.parametrize(("name", "is_broken"), [("ok", True), ("Size", True), ("Header", False)])
+def test_an_embedded_go_type(blast, name, is_broken):
+    method = f"func (w *W) {name}() bool {{ return true }}\n"
+    files = {"a.go": f"{EMBEDDING}{method}func f(w *W) {{ w.{name}() }}\n"}
+    assert bool(blast(files, {"a.go": (method, "")})["broken"]) == is_broken
+
+
+def test_a_java_field_does_not_stand_in_for_its_getter(blast):
+    members = "int n; int n() {return n;}\nint g(A a) { return a.n(); }"
+    files = {"A.java": f"class A implements Cloneable {{ {members} }}"}
+    assert blast(files, {"A.java": ("int n() {return n;}", "")})["broken"]
+
+
+@pytest.mark.parametrize(("module", "lines"), [("helpers", [1, 2]), ("argparse", []), ("six", [])])
+def test_a_removed_top_level_module_is_gone_unless_it_can_be_installed(blast, module, lines):
+    files = {f"{module}.py": "def f(): ...\n", "app.py": f"from {module} import f\nf()\n"}
+    edits = {f"{module}.py": None, "pyproject.toml": '[project]\ndependencies = ["six>=1"]\n'}
+    assert [row["line"] for row in blast(files, edits)["broken"]] == lines
+
+
+def test_a_module_that_became_a_package_may_have_anything(blast):
+    files = {"helpers.py": "def f(): ...\n", "app.py": "from helpers import f\nf()\n"}
+    edits = {"helpers.py": None, "helpers/__init__.py": "from library import *\n"}
+    assert blast(files, edits)["broken"] == []
