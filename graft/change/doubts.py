@@ -1,5 +1,6 @@
 """What knowing both sides adds to, or takes from, the resolver's certainty about one."""
 
+import re
 from typing import TYPE_CHECKING
 
 from graft.change.compare import BODY, Difference
@@ -90,6 +91,10 @@ def _imports_nothing_now(difference: Difference, user: str, removed: str) -> boo
     before, after = difference.before, difference.after
     if user not in after.files or before.role(removed) == VENDORED:
         return False
+    # The folder that it moved to may be on the search path too.
+    heir = difference.later(Node(removed, FILE))
+    if heir and heir.path.rpartition("/")[2] == removed.rpartition("/")[2]:
+        return False
     old_rules, rules = rules_for(before, user), rules_for(after, user)
     return not rules.may_be_installed(removed) and any(
         (module := old_rules.find_module(user, expr[1]))
@@ -97,6 +102,25 @@ def _imports_nothing_now(difference: Difference, user: str, removed: str) -> boo
         and rules.find_module(user, expr[1]) is None
         for expr in before.links(user).exprs
         if expr[0] == f.MODULE
+    )
+
+
+def has_unseen_heir(difference: Difference, path: str, name: str) -> bool:
+    """Whether the change adds something that may define a file's lost name out of graft's sight."""
+    before, after = difference.before, difference.after
+    rules, stem = rules_for(before, path), path.rpartition(".")[0]
+    if path in after.files:
+        if not rules.defines_at_run_time or path not in difference.differing:
+            return False
+        pattern = rules.defines_at_run_time.replace("NAME", re.escape(name)).encode(
+            errors="replace"
+        )
+        had, has = (len(re.findall(pattern, view.source(path))) for view in (before, after))
+        return has > had
+    # Another language spells its members differently, as Kotlin does Java's getters.
+    rewritten = (other for other in difference.new if other.rpartition(".")[0] == stem)
+    return any(type(rules_for(after, other)) is not type(rules) for other in rewritten) or any(
+        after.read(stem + ending) is not None for ending in rules.other_modules
     )
 
 

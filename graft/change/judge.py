@@ -24,6 +24,9 @@ class Verdict(NamedTuple):
     reason: str
     is_sure: bool = True
 
+    def doubted(self, why: str = ", and graft cannot see what this means now") -> "Verdict":
+        return self._replace(reason=self.reason + why, is_sure=False)
+
 
 class Judge:
     def __init__(self, difference: Difference, rebound: list[Rebinding]) -> None:
@@ -33,6 +36,7 @@ class Judge:
         self._rebound = {each.name: each for each in rebound}
         self._redirected = {each.name for each in rebound if not each.is_lost}
         self._alone: dict[str, View] = {}
+        self._replaced: dict[tuple[str, str], bool] = {}
         self._by_name: dict[str, Change] = {}
         for old, change in self._changes.items():
             if change.change not in (ADDED, BODY):
@@ -105,9 +109,8 @@ class Judge:
         if outcome.missing:
             verdict = self._missing(outcome, was)
             if verdict and doubts.subtype_has_it(self._difference, was):
-                reason = f"{verdict.reason}; only subtypes have it now"
-                return verdict._replace(reason=reason, is_sure=False)
-            return verdict
+                return verdict.doubted("; only subtypes have it now")
+            return verdict and self._unless_replaced(verdict, outcome.site.name)
         # What follows rests on the use being the very one that was resolved before.
         text = _text(self._after, outcome)
         if not was or not all(o.targets and _text(self._before, o) == text for o in was):
@@ -167,9 +170,14 @@ class Judge:
         ):
             return None
         if doubts.is_surely_gone(self._difference, verdict.cause, was):
-            return verdict
-        reason = f"{verdict.reason}, and graft cannot see what this means now"
-        return verdict._replace(reason=reason, is_sure=False)
+            return self._unless_replaced(verdict, name)
+        return verdict.doubted()
+
+    def _unless_replaced(self, verdict: Verdict, name: str) -> Verdict:
+        key = (verdict.cause.path, name)
+        if key not in self._replaced:
+            self._replaced[key] = doubts.has_unseen_heir(self._difference, *key)
+        return verdict.doubted() if self._replaced[key] else verdict
 
     def _shifted(self, outcome: Outcome) -> Verdict | None:
         for target in outcome.targets:

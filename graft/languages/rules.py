@@ -102,6 +102,10 @@ class Rules:
     """Names, and members of every object, that need no definition."""
     repeatable: ClassVar[tuple[str, ...]] = ()
     """The names that one file may define more than once."""
+    defines_at_run_time: ClassVar[str] = ""
+    """A pattern for code that may define NAME although the facts have no such symbol."""
+    other_modules: ClassVar[tuple[str, ...]] = ()
+    """The endings of files that can be imported and are not source."""
     catch_all: ClassVar[tuple[str, ...]] = ()
     """A type or module that defines one of these may have any member."""
     protocols: ClassVar[Mapping[str, tuple[str, ...]]] = {}

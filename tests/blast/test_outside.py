@@ -51,3 +51,34 @@ def test_a_module_that_became_a_package_may_have_anything(blast):
     files = {"helpers.py": "def f(): ...\n", "app.py": "from helpers import f\nf()\n"}
     edits = {"helpers.py": None, "helpers/__init__.py": "from library import *\n"}
     assert blast(files, edits)["broken"] == []
+
+
+METHOD = "    def m(self): return 1\n"
+CLASS = f"class A:\n    def use(self): return self.m()\n{METHOD}"
+FUNCTION = "def f(): return 1\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "edits"),
+    [
+        ({"a.py": CLASS}, {"a.py": (METHOD, "    def fill(self, n): setattr(self, n, print)\n")}),
+        ({"a.py": CLASS}, {"a.py": (METHOD, "A.m = print\n")}),
+        ({"a.py": FUNCTION + "f()\n"}, {"a.py": (FUNCTION, "globals().update(g=1)\n")}),
+        (
+            {"p/__init__.py": "", "p/a.py": FUNCTION, "b.py": "from p.a import f\n"},
+            {"p/a.py": None, "p/a.pyx": FUNCTION},
+        ),
+        ({"a.py": FUNCTION, "b.py": "from a import f\n"}, {"a.py": None, "code/a.py": FUNCTION}),
+        ({"a.js": "exports.n = 1\n", "b.js": "require('./a').n\n"}, {"a.js": None, "a.json": "{}"}),
+        (
+            {
+                "A.java": "class A { int getX() {} }",
+                "B.java": "class B { void u(A a) { a.getX(); } }",
+            },
+            {"A.java": None, "A.kt": "class A(val x: Int)\n"},
+        ),
+    ],
+)
+def test_what_may_be_defined_out_of_sight_is_only_a_doubt(blast, files, edits):
+    report = blast(files, edits)
+    assert report["broken"] == [] and "cannot see" in report["siblings"][0]["reason"]

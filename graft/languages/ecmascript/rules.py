@@ -23,6 +23,10 @@ class EcmaScriptRules(Rules):
     family = "ecmascript"
     explicit_exports = True
     drops_extra_arguments = True
+    defines_at_run_time = (
+        r"Object\.(assign|definePropert\w+)\((this|exports|[\w.]+\.(prototype|exports))\b"
+    )
+    other_modules = (".json", ".node")
     inherits_from_interfaces = False
     extensions = True
     builtins = frozenset(_GLOBALS.split())

@@ -23,6 +23,8 @@ __eq__ __hash__ __setattr__ __delattr__ __getattribute__ __dict__ __name__ __doc
 
 class PythonRules(Rules):
     duck_typed = True
+    defines_at_run_time = r"\b(globals\(|setattr\(|__dict__|global .*\bNAME\b)|\.NAME *=[^=]"
+    other_modules = (".pyx",)
     builtins = frozenset(_BUILTINS.split())
     catch_all = ("__getattr__", "__getattribute__")
     protocols: ClassVar = {

@@ -23,6 +23,7 @@ _OBJECT = """
 
 class RubyRules(SearchedRules):
     duck_typed = True
+    defines_at_run_time = r"\b(define_(singleton_)?method|(class|module|instance)_eval)\b"
     namespaces = True
     separate_statics = True
     extensions = True
