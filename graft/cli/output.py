@@ -6,11 +6,13 @@ import sys
 
 from graft.render.text import printable
 
+_BOLD, _FAINT, _GREEN, _MAGENTA = (1, 22), (2, 22), (32, 39), (35, 39)
+"""The codes that start and end each, so that one can lie inside another."""
 _STYLES = (
-    (r"(?m)^\S[^\n]*:$", "1"),
-    (r"(?<![^\s(])[\w.@+/-]+\.\w+:\d+(-\d+)?", "35"),
-    (r"(?m)^(\d+(?=\|)| +\d+(-\d+)?(?=[:| ]))", "32"),
-    (r"(?m)^ *(…|\.\.\.) .*$", "2"),
+    (r"(?m)^\S[^\n]*:$", _BOLD),
+    (r"(?<![^\s(])[\w.@+/-]+\.\w+:\d+(-\d+)?", _MAGENTA),
+    (r"(?m)^(\d+(?=\|)| +\d+(-\d+)?(?=[:| ]))", _GREEN),
+    (r"(?m)^ *(…|\.\.\.) .*$", _FAINT),
 )
 
 
@@ -37,8 +39,8 @@ def show(text: str, cwd: str, plain: bool) -> None:
 
 
 def _coloured(text: str) -> str:
-    for pattern, style in _STYLES:
-        text = re.sub(pattern, f"\x1b[{style}m\\g<0>\x1b[m", text)
+    for pattern, (start, end) in _STYLES:
+        text = re.sub(pattern, f"\x1b[{start}m\\g<0>\x1b[{end}m", text)
     return text
 
 

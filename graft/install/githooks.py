@@ -17,7 +17,8 @@ from graft.install.text_edits import find_block
 
 NAMES = ("post-checkout", "post-merge", "post-commit", "post-rewrite")
 ASIDE = ".before-graft"
-DISPLACED = (".legacy", ".old")
+LEGACY = ".legacy"
+DISPLACED = (LEGACY, ".old")
 """Where pre-commit and Lefthook move a hook that they find in their way."""
 QUEUED = "graft-queued"
 """The shims leave this file in the git folder while a refresh waits for its turn."""

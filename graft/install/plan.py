@@ -32,7 +32,7 @@ class Plan:
         """Put our entries in a file. `mode` is for a file that has to be created."""
         before = files.read(path)
         data = before.data if before else b""
-        labels = []
+        labels, record.used = [], True
         try:
             text = present = files.decode(data)
             for edit in edits:

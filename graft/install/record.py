@@ -21,6 +21,8 @@ class Record:
         self._path, self._base = path, base
         self._stored = files.read(path) if os.path.isfile(path) else None
         self.exists = self._stored is not None
+        self.used = False
+        """An `init` consulted it. Even an empty record tells that the wiring is not its own."""
         self._files: dict[str, Any] = {}
         self._folders: list[str] = []
         self.settings: list[dict[str, Any]] = []
@@ -69,7 +71,7 @@ class Record:
         return [os.path.normpath(os.path.join(self._base, name)) for name in self._folders]
 
     def saved(self) -> list[Change]:
-        if not self._files and not self.settings:
+        if not (self.used or self._files or self.settings):
             return []
         self._note_folders(self._path)
         content = {"files": self._files, "folders": self._folders, "settings": self.settings}

@@ -82,7 +82,7 @@ class TomlServer(NamedTuple):
     label: str = "MCP"
 
     def add(self, text: str) -> str:
-        server = toml_server(text)
+        server = _server(text)
         if server is None:
             table = f'{_NOTE}[mcp_servers.graft]\ncommand = {self._program}\nargs = ["mcp"]\n'
             return _checked(text, _appended(text, table))
@@ -97,19 +97,27 @@ class TomlServer(NamedTuple):
         return _checked(text, text[: found.start()] + table + text[found.end() :])
 
     def remove(self, text: str, original: str | None) -> str:
-        if _NOTE[:-1] not in text or (original and toml_server(original) is not None):
+        if _NOTE[:-1] not in text or (original and _server(original) is not None):
             return text
         rest = text
         while found := re.search(_TABLE, rest):
             rest = _without(rest, *found.span())
         return _checked(text, rest)
 
+    def argv(self, text: str) -> list[str]:
+        """The command line of the server named graft, if it is this graft."""
+        server = _server(text) or {}
+        command, args = str(server.get("command")), server.get("args")
+        if os.path.basename(command) == "graft" and isinstance(args, list) and "mcp" in args[:1]:
+            return [command, *map(str, args)]
+        return []
+
     @property
     def _program(self) -> str:
         return json.dumps(self.launcher.program, ensure_ascii=False)
 
 
-def toml_server(text: str) -> dict[str, Any] | None:
+def _server(text: str) -> dict[str, Any] | None:
     servers = tomllib.loads(text).get("mcp_servers", {})
     if not isinstance(servers, dict) or not isinstance(servers.get("graft", {}), dict):
         raise ValueError("'mcp_servers' should be a table of tables")

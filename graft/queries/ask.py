@@ -6,8 +6,8 @@ from graft.index.context import Context
 from graft.model.command import Command, Options, Param, Row
 from graft.model.errors import GraftError, NotFound
 from graft.rank.search import search
-from graft.render.budget import budget_param, most_that_fit, room_in, size, within
-from graft.render.hits import NO_MATCH, WEAK_MATCH, hit_row, hit_text, with_source
+from graft.render.budget import budget_param, limit_param, most_that_fit, room_in, size, within
+from graft.render.hits import NO_MATCH, WEAK_MATCH, hit_row, hit_text, place_key, with_source
 from graft.render.text import omitted, place
 
 _SOURCE_BUDGET = 2000
@@ -37,13 +37,12 @@ def run(context: Context, text: str, limit: int, source: bool, budget: int | Non
     result: Row = {"hits": [], "confident": ranking.confident, "omitted": 0}
     sourced = []
     if source and budget:
-        room = int(room_in(budget) * (1 - _LISTING_SHARE)) - size(WEAK_MATCH) * (
-            not ranking.confident
-        )
+        warning = 0 if ranking.confident else size(WEAK_MATCH)
+        room = int(room_in(budget) * (1 - _LISTING_SHARE)) - warning
         sourced = with_source(view, ranking.hits, room)
-    by_place = {(row["path"], row["name"], row["line"]): row for row in sourced}
+    by_place = {place_key(row): row for row in sourced}
     rows = [hit_row(view, hit) for hit in ranking.hits]
-    rows = [by_place.get((row["path"], row["name"], row["line"]), row) for row in rows]
+    rows = [by_place.get(place_key(row), row) for row in rows]
 
     def keeping(kept: int) -> Row:
         return {**result, "hits": rows[:kept], "omitted": len(rows) - kept}
@@ -101,7 +100,7 @@ def _edges_text(result: Row, limit: int, budget: int | None) -> str:
     from graft.queries import callers
 
     found = {**result, result["intent"]: result["hits"]}
-    text = callers.render(found, {"symbol": result["symbol"], "limit": limit})
+    text = callers.render(found, {"limit": limit})
     return text.replace("; raise --limit", "; raise --budget and --limit") if budget else text
 
 
@@ -111,9 +110,10 @@ def _text(result: Row, source: bool) -> str:
         return NO_MATCH
     lines = [] if result["confident"] else [WEAK_MATCH]
     for row in hits:
-        lines.append(
-            hit_text(row) + "\n" if "source" in row else place(row) if source else hit_text(row)
-        )
+        if "source" in row:
+            lines.append(hit_text(row) + "\n")
+        else:
+            lines.append(place(row) if source else hit_text(row))
     if result["omitted"]:
         lines.append(omitted(result["omitted"], "hit", "raise --budget"))
     return "\n".join(lines).rstrip("\n")
@@ -140,7 +140,7 @@ COMMAND = Command(
     render,
     (
         TEXT,
-        Param("limit", int, "The most hits to list.", 10, metavar="N", minimum=1),
+        limit_param(10, "hits"),
         Param("source", bool, "Show the source of the best hits, cut to what matches.", False),
         budget_param(None, f"The most tokens to print; {_SOURCE_BUDGET} with --source."),
     ),

@@ -8,12 +8,14 @@ from graft.model.command import Command, Options, Param, Row, depth_param, read_
 from graft.model.facts import CALLS, EDGE_KINDS, FILE, IMPORTS, OVERRIDES
 from graft.model.graph import EXACT, Edge, Node, Site
 from graft.model.roles import PRODUCTION
-from graft.queries.lookup import find_symbols
+from graft.queries.lookup import SYMBOL, choices_text, find_symbols
+from graft.render.budget import limit_param
 from graft.render.text import count, omitted, place, quoted
 
 _MOST_MATCHES = 8
 """With more definitions of a name than this, the answer lists them instead."""
 _UNRESOLVED_IN_TEXT = 8
+_NARROW = "raise --limit or narrow with --in PATH"
 
 
 def run(context: Context, symbol: str, depth: str, direction: str, limit: int) -> Row:
@@ -150,7 +152,7 @@ def _site_row(context: Context, site: Site) -> Row:
 
 def render(result: Row, options: Options) -> str:
     if "choices" in result:
-        return _choices(result, options["symbol"])
+        return choices_text(result, _NARROW)
     inward = "callers" in result
     rows, symbols = result["callers" if inward else "callees"], result["symbols"]
     lines = []
@@ -164,7 +166,7 @@ def render(result: Row, options: Options) -> str:
         # Two uses on one line read the same.
         lines += dict.fromkeys(_line(row, inward) for row in group)
     if result["omitted"]:
-        lines.append(omitted(result["omitted"], "use", "raise --limit or narrow with --in PATH"))
+        lines.append(omitted(result["omitted"], "use", _NARROW))
     if result["stopped_at_depth"]:
         lines.append(f"… stopped after depth {result['stopped_at_depth']}; raise --limit to go on")
     sites = result["unresolved"]
@@ -223,34 +225,20 @@ def marked_place(row: Row) -> str:
     return f"{place(row)} [{', '.join(marks)}]" if marks else place(row)
 
 
-def _choices(result: Row, symbol: str) -> str:
-    total = len(result["choices"]) + result["omitted"]
-    lines = [f"'{symbol}' names {total} symbols; ask for one as Owner.name or path:line:"]
-    lines += [f"  {place(row)}" for row in result["choices"]]
-    if result["omitted"]:
-        lines.append(omitted(result["omitted"], "symbol", "raise --limit or narrow with --in PATH"))
-    return "\n".join(lines)
-
-
-_LIMIT = Param("limit", int, "The most rows to list.", 50, metavar="N", minimum=1)
+_LIMIT = limit_param(50, "rows")
 COMMAND = Command(
     run,
     render,
     (
-        Param(
-            "symbol",
-            str,
-            "name, Owner.name, path:name or path:line; a file's path lists the files that use it.",
-            positional=True,
-            required=True,
-        ),
+        SYMBOL,
         depth_param("Follow this many steps, or all.", "1"),
         Param("direction", str, "in: its users. out: what it uses.", "in", choices=("in", "out")),
         _LIMIT,
     ),
     "One row for each use, production code first. Calls that name a base or interface method are "
     "marked 'via'. Uses of the same name whose receiver has no known type are listed as "
-    "unresolved, so an answer with neither can be trusted.",
+    "unresolved, so an answer with neither can be trusted. For a file, there is one row for "
+    "each other file that imports it or uses its definitions.",
     (
         "graft callers get_text_list -d 2",
         "graft callers Cart.total --in tests",

@@ -14,10 +14,13 @@ from graft.model.command import Command, Options, Param
 from graft.model.errors import GraftError
 from graft.model.roles import PRODUCTION
 from graft.model.text import is_binary, normalise
+from graft.render.budget import limit_param
 from graft.render.text import LINE_WIDTH, count, omitted, place
 
 _SECONDS_PER_FILE = 10
 _LEADING_CONTEXT = 40
+_WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
+"""UTF-16 and UTF-32 hold NUL bytes, as binary files do."""
 
 
 def run(
@@ -30,11 +33,8 @@ def run(
     total = files = 0
     with _watchdog() as restart:
         for path, data in read_all(view, {path: listed[path] for path in order}):
-            text = (
-                normalise(data)
-                if data[:2] in (b"\xff\xfe", b"\xfe\xff") or not is_binary(data)
-                else b""
-            )
+            is_text = data.startswith(_WIDE_MARKS) or not is_binary(data)
+            text = normalise(data) if is_text else b""
             restart()
             found = list(_matching_lines(regex, text.decode(errors="replace")))
             total, files = total + len(found), files + bool(found)
@@ -123,7 +123,7 @@ COMMAND = Command(
         Param("pattern", str, "A Python regular expression.", positional=True, required=True),
         Param("ignore_case", bool, "Ignore case.", False, flags=("-i", "--ignore-case")),
         Param("fixed", bool, "Take the pattern as plain text.", False, flags=("-F", "--fixed")),
-        Param("limit", int, "The most lines to list.", 60, metavar="N", minimum=1),
+        limit_param(60, "lines"),
     ),
     "It reads every text file that git sees, tracked or not, and lists production code first. "
     "Finding nothing is an answer, so the exit status is 0.",

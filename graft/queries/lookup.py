@@ -2,12 +2,21 @@
 
 from graft.index.context import Context
 from graft.languages import EXTENSIONS
+from graft.model.command import Param, Row
 from graft.model.errors import GraftError, NotFound
 from graft.model.facts import DEFINES, FILE
 from graft.model.graph import Node
 from graft.model.roles import PRODUCTION
+from graft.render.text import omitted, place
 
 _SUGGESTIONS = 5
+SYMBOL = Param(
+    "symbol",
+    str,
+    "name, Owner.name, path:name, path:line, or a file's path.",
+    positional=True,
+    required=True,
+)
 
 
 def find_symbols(context: Context, text: str) -> list[Node]:
@@ -49,6 +58,16 @@ def find_symbols(context: Context, text: str) -> list[Node]:
             advice = "" if near else "; graft grep finds any text, and graft ask takes a question"
             raise NotFound(f"no symbol named '{text}'{advice}", near)
     return sorted(set(found), key=lambda node: (view.role(node.path) != PRODUCTION, node))
+
+
+def choices_text(result: Row, advice: str) -> str:
+    """The answer for a name that means too many symbols."""
+    total = len(result["choices"]) + result["omitted"]
+    lines = [f"{total:,} symbols have that name; ask for one as Owner.name or path:line:"]
+    lines += [f"  {place(row)}" for row in result["choices"]]
+    if result["omitted"]:
+        lines.append(omitted(result["omitted"], "symbol", advice))
+    return "\n".join(lines)
 
 
 def _split(context: Context, text: str) -> tuple[list[str], str]:

@@ -7,7 +7,7 @@ from graft.queries.ask import TEXT, require_text
 from graft.queries.neighbours import is_hub, listed, neighbours, neighbours_text
 from graft.rank.search import search
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
-from graft.render.hits import NO_MATCH, WEAK_MATCH, hit_row, hit_text, with_source
+from graft.render.hits import NO_MATCH, WEAK_MATCH, hit_row, hit_text, place_key, with_source
 from graft.render.text import place
 
 _TOKENS_PER_HIT, _FEWEST_HITS, _MOST_HITS = 160, 3, 60
@@ -24,22 +24,18 @@ def run(context: Context, text: str, budget: int) -> Row:
     wanted = min(max(budget // _TOKENS_PER_HIT, _FEWEST_HITS), _MOST_HITS)
     ranking = search(view, text, context.scope, wanted + _NAMED_ONLY)
     hits = ranking.hits[:wanted]
-    nodes = {_key(hit_row(view, hit)): hit.node for hit in hits}
+    nodes = {place_key(hit_row(view, hit)): hit.node for hit in hits}
     around = _surroundings(context, [hit.node for hit in hits], int(room * _NEIGHBOUR_SHARE))
     left = room - sum(map(_size_of, around.values())) - size(_MORE) * (room > 10 * size(_MORE))
     rows = with_source(view, hits, left - size(WEAK_MATCH) * (not ranking.confident))
-    rows = [row | around.get(nodes[_key(row)], {}) for row in rows]
-    shown = set(map(_key, rows))
-    others = [row for hit in ranking.hits if _key(row := hit_row(view, hit)) not in shown]
+    rows = [row | around.get(nodes[place_key(row)], {}) for row in rows]
+    shown = set(map(place_key, rows))
+    others = [row for hit in ranking.hits if place_key(row := hit_row(view, hit)) not in shown]
 
     def naming(kept: int) -> Row:
         return {"hits": rows, "also": others[:kept], "confident": ranking.confident}
 
     return naming(most_that_fit(len(others), lambda n: size(_text(naming(n), room)) <= room))
-
-
-def _key(row: Row) -> tuple[object, ...]:
-    return row["path"], row["name"], row["line"]
 
 
 def _size_of(fields: Row) -> int:

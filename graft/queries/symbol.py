@@ -1,11 +1,11 @@
 """`graft symbol`: one definition's source, with its callers and callees."""
 
 from graft.index.context import Context
-from graft.model.command import Command, Options, Param, Row
+from graft.model.command import Command, Options, Row
 from graft.model.errors import NotFound
 from graft.model.facts import FILE
 from graft.model.graph import Node
-from graft.queries.lookup import find_symbols
+from graft.queries.lookup import SYMBOL, choices_text, find_symbols
 from graft.queries.neighbours import listed, neighbours, neighbours_text
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
 from graft.render.excerpt import Excerpt
@@ -69,12 +69,9 @@ def _block(row: Row) -> str:
 
 def _text(result: Row) -> str:
     if "choices" in result:
-        total = len(result["choices"]) + result["omitted"]
-        lines = [f"{total} symbols have that name; ask for one as Owner.name or path:line:"]
-        lines += ["  " + place(row) for row in result["choices"]]
-    else:
-        lines = ["\n\n".join(map(_block, result["symbols"]))]
-        lines += [_CUT] * (not all(row["complete"] for row in result["symbols"]))
+        return choices_text(result, "narrow with --in PATH")
+    lines = ["\n\n".join(map(_block, result["symbols"]))]
+    lines += [_CUT] * (not all(row["complete"] for row in result["symbols"]))
     if result["omitted"]:
         lines.append(omitted(result["omitted"], "definition", "ask for one as path:line"))
     return "\n".join(lines)
@@ -87,16 +84,7 @@ def render(result: Row, options: Options) -> str:
 COMMAND = Command(
     run,
     render,
-    (
-        Param(
-            "symbol",
-            str,
-            "name, Owner.name, path:name or path:line.",
-            positional=True,
-            required=True,
-        ),
-        budget_param(4000),
-    ),
+    (SYMBOL, budget_param(4000)),
     "Prints a definition exactly as it is written, with line numbers, then its callers, callees, "
     "overrides and tests. A type that is over the budget is cut to the headings of its members.",
     ("graft symbol Cart.total", "graft symbol shop/cart.py:12 --budget 800"),

@@ -11,7 +11,10 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 # The look-behind keeps the search linear on a long unbroken word.
-_PLACE = r'(?<![\w./\\+-])([\w./\\+-]+\.\w{1,6})\b(?:(?:", line |:line |[:(]|#L| line )(\d{1,7}))?'
+_PLACE = (
+    r"(?<![\w./\\+-])([\w./\\+-]+\.\w{1,6})\b"
+    r'(?:(?:", line |:line |[:(]|#L| line |(?<=\.[Rr])#)(\d{1,7}))?'
+)
 _JVM_FRAME = r"\bat (?:[\w.@-]*/){0,2}([\w.$]+)\.[\w$<>-]+\((\w+\.\w+):"
 _MOST_PLACES, _MOST_IN_A_LINE = 200, 30
 _MOST_NAMESAKES = 8
@@ -44,11 +47,19 @@ def places_in(lines: list[str]) -> list[Place]:
             # Go and Rust print the function on the line above.
             if row and not re.sub(r"\+0x\w+.*|\bat\b|[\W\d]", "", beside):
                 beside = lines[row - 1]
+            # R prints what a line calls, so its own function is named by the next frame.
+            if text.startswith("#", match.end(1)) and path[-2:] in (".R", ".r"):
+                beside = "".join(lines[row + 1 : row + 2]).partition("(")[0]
             words = frozenset(re.findall(r"\w+", beside))
             found.append(Place(path, int(match[2] or 0), words, row))
-    if any(place.line and place.path.endswith(".py") for place in found):
+    if any(place.line and _is_outermost_first(place, lines[place.row]) for place in found):
         found.reverse()
     return found[:_MOST_PLACES]
+
+
+def _is_outermost_first(place: Place, text: str) -> bool:
+    """As Python prints a stack, and R's rlang, which draws it as a tree."""
+    return place.path.endswith(".py") or (place.path[-2:] in (".R", ".r") and "─" in text)
 
 
 class Paths:

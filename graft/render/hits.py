@@ -62,6 +62,11 @@ def hit_row(view: "View", hit: Ranked) -> Row:
     return row | written(view, *hit.node)
 
 
+def place_key(row: Row) -> tuple[str, str, int]:
+    """The same for a hit's row with and without its source."""
+    return row["path"], row["name"], row["line"]
+
+
 def with_source(view: "View", hits: Sequence[Ranked], room: int) -> list[Row]:
     """Rows with source for as many hits as fit in so many characters. No line comes twice."""
     rows: list[Row] = []

@@ -79,3 +79,14 @@ def test_the_hook_log_is_shown_and_bounded(shop):
         faults.log(repo, faults.ERROR, "Stop", "the cause " + "x" * 400)
     assert any("the cause" in row["detail"] for row in troubles(shop, "warning"))
     assert sum(p.stat().st_size for p in shop.root.glob(".git/graft/hooks.log*")) < 70_000
+
+
+def test_a_shim_that_pre_commit_moved_and_still_runs_is_no_problem(shop):
+    shop.ask("init", agents="none", no_build=True)
+    hook = shop.root / ".git/hooks/post-commit"
+    hook.rename(hook.with_suffix(".legacy"))
+    hook.write_text("#!/bin/sh\nexec python -mpre_commit hook-impl\n")
+    hook.chmod(0o755)
+    assert troubles(shop) == []
+    hook.write_text("#!/bin/sh\n")
+    assert [row["detail"] for row in troubles(shop)] == ["post-commit does not call graft"]

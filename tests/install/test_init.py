@@ -308,3 +308,12 @@ def test_strict_with_global_holds_for_every_repository(shop):
 def test_finding_no_agent_is_said(shop, monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda program, path=None: None)
     assert "No agent was detected" in shop.text("init", yes=True, no_build=True)
+
+
+def test_committed_wiring_outlives_an_init_that_had_nothing_to_add(shop):
+    init(shop, "claude", portable=True)
+    shop.commit().git("worktree", "add", "-q", "../second")
+    second = shop.at("../second")
+    assert {row["action"] for row in init(second, "claude")["files"]} == {"unchanged"}
+    second.ask("uninstall")
+    assert second.git("status", "--porcelain") == ""

@@ -29,7 +29,19 @@ example.com/x/pkg.(*Worker).step(0xc000012345)
 \t/home/dev/x/pkg/inner.go:41 +0x1d
 example.com/x/pkg.start()
 \t/home/dev/x/pkg/outer.go:2 +0x25"""
+R = """Error in check(x) : bad start
+3: stop("bad start") at inner.R#40
+2: step(x) at outer.R#2
+1: start()"""
+RLANG = """Error in `step()`:
+! bad start
+Backtrace:
+ 1. └─app::start() at app/R/outer.R:5:1
+ 2.   └─app:::step(x) at app/R/outer.R:2:3
+ 3.     └─rlang::abort(message) at app/R/inner.R:3:3"""
 FILES = {
+    "R/outer.R": 'start <- function() {\n  step("bad start")\n}\n\nstart()\n',
+    "R/inner.R": "other <- function() 1\nstep <- function(x) {\n  fail(x)\n}\n",
     "src/app/outer.py": "def start():\n    raise ValueError('bad start')\n",
     "src/app/inner.py": "def other(): ...\ndef step(): ...\n",
     "src/other/inner.py": "def step(): ...\n",
@@ -53,10 +65,15 @@ FILES = {
         (BROWSER, "web/inner.ts", "Worker.step"),
         (JAVA, "src/main/java/org/shop/Inner.java", "Inner.Worker.step"),
         (GO, "pkg/inner.go", "Worker.step"),
+        (R, "R/inner.R", "step"),
+        (RLANG, "R/inner.R", "step"),
         ("web/inner.ts(2,3): error TS2322: bad start", "web/inner.ts", "Worker.other"),
         ("https://example.invalid/o/r/blob/main/web/inner.ts#L3", "web/inner.ts", "Worker.step"),
     ],
-    ids=["python", "pytest", "coloured", "node", "browser", "java", "go", "compiler", "link"],
+    ids=[
+        *("python", "pytest", "coloured", "node", "browser", "java", "go", "r", "rlang"),
+        *("compiler", "link"),
+    ],
 )
 def test_the_innermost_frame_comes_first(folder, trace, path, name):
     result = folder.create(FILES).ask("ask", text=trace)

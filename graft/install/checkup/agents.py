@@ -14,7 +14,7 @@ from graft.install.json_edits import Hooks, Server, StatusLine, handlers
 from graft.install.launcher import Launcher
 from graft.install.plan import Plan
 from graft.install.record import Record
-from graft.install.text_edits import TomlServer, toml_server
+from graft.install.text_edits import TomlServer
 
 
 class Examiner:
@@ -61,7 +61,7 @@ class Examiner:
             if command := edit.command(text):
                 yield _tried(subject, edit.label, init, partial(self._status_line, command))
         elif isinstance(edit, Server | TomlServer):
-            if argv := edit.argv(text) if isinstance(edit, Server) else _toml_argv(text):
+            if argv := edit.argv(text):
                 yield _tried(subject, edit.label, init, partial(self._handshake, argv))
         elif edit.remove(text, None) != text:
             if edit.add(text) == text:
@@ -110,12 +110,7 @@ def git_hooks(repo: Repo) -> Iterator[Finding]:
     place, init = githooks.folder(repo), "graft init --agents none"
     subject = Plan(os.path.realpath(repo.root)).shown(place.path)
     written = [p for p in Record.of_work_tree(repo).paths if os.path.basename(p) in githooks.NAMES]
-    blocks = {}
-    for name in githooks.NAMES:
-        try:
-            blocks[name] = githooks.block_in(_text(os.path.join(place.path, name)))
-        except ValueError:
-            blocks[name] = ""
+    blocks = {name: _block_run_by(os.path.join(place.path, name)) for name in githooks.NAMES}
     if not any(blocks.values()):
         detail = "no git hooks, so the first query after a switch is slower"
         yield Finding(PROBLEM if written else WARNING, subject, detail, init)
@@ -137,6 +132,16 @@ def git_hooks(repo: Repo) -> Iterator[Finding]:
                 yield Finding(WARNING, subject, f"{name} is not this release's", init)
     if good:
         yield Finding(OK, subject, f"git hooks: {', '.join(good)}")
+
+
+def _block_run_by(hook: str) -> str:
+    """pre-commit moves the hook that it finds in its way, and goes on running it."""
+    try:
+        text = _text(hook)
+        moved = _text(hook + githooks.LEGACY) if "pre_commit" in text else ""
+        return githooks.block_in(text) or githooks.block_in(moved)
+    except ValueError:
+        return ""
 
 
 def _tried(subject: str, label: str, fix: str, probe: Callable[[], str]) -> Finding:
@@ -162,13 +167,6 @@ def _text(path: str) -> str:
 
 def _mentions_graft(path: str) -> bool:
     return b"graft" in _bytes(path)
-
-
-def _toml_argv(text: str) -> list[str]:
-    server = toml_server(text) or {}
-    command, args = str(server.get("command")), server.get("args")
-    is_ours = os.path.basename(command) == "graft" and isinstance(args, list) and "mcp" in args[:1]
-    return [command, *map(str, args or ())] if is_ours else []
 
 
 def _codex_trusts(hooks_file: str) -> bool:

@@ -6,17 +6,16 @@ from collections import Counter
 from functools import cache
 
 from graft.index.context import Context
-from graft.index.usage import Tally, Usage, stored
 from graft.llm.texts import concepts_in
 from graft.model.command import Command, Options, Row, file_row
-from graft.model.facts import HIDDEN, IMPORTS, OVERRIDES, TYPE_KINDS, VALUE_KINDS
+from graft.model.facts import HIDDEN, TYPE_KINDS, VALUE_KINDS
 from graft.model.roles import PRODUCTION
+from graft.queries.map.counts import usage_of
 from graft.queries.map.entries import entry_points
 from graft.queries.map.folders import Tree, dependencies
 from graft.queries.map.text import map_text
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
 
-_COUNTED_AFRESH, _SAMPLE, _SAMPLE_IN_A_HOOK = 300, 300, 25
 _SYMBOLS, _USES, _OTHER_FOLDERS = 3, 3, 3
 _PARTS_PER_HUB, _PARTS_PER_ENTRY = 2, 4
 _PARTS_PER_CONCEPT = 2
@@ -28,31 +27,6 @@ def run(context: Context, budget: int) -> Row:
     overview, room = _Overview(context), room_in(budget)
     most = min(overview.most, room // _SHORTEST_PART)
     return overview.at(most_that_fit(most, lambda n: size(map_text(overview.at(n))) <= room))
-
-
-def _usage(context: Context, production: list[str]) -> tuple[Usage, str]:
-    """The edges to go by, and whether they are `exact`, `stale` or a `sample`."""
-    view = context.view
-    usage, is_hook = stored(view), context.face == "hook"
-    if usage and usage.fingerprint == view.fingerprint:
-        return usage, "exact"
-    if len(production) > (_SAMPLE_IN_A_HOOK if is_hook else _COUNTED_AFRESH):
-        if usage and context.rev is None:
-            return usage, "stale"
-        from graft.index.snapshot import MOST_FILES, make
-
-        if not is_hook and context.rev is None and len(view.files) <= MOST_FILES:
-            make(view)
-            if usage := stored(view):
-                return usage, "exact"
-    wanted = _SAMPLE_IN_A_HOOK if is_hook else _SAMPLE
-    step = 1 if len(view.files) <= 10 * wanted and not is_hook else -(-len(production) // wanted)
-    tally = Tally(view)
-    for path in production[:: step or 1]:
-        edges = view.graph.edges(path)
-        used = {edge.target for edge in edges if edge.kind not in (IMPORTS, OVERRIDES)}
-        tally.add(path, {(n.path, view.graph.name(n) if n.index >= 0 else "") for n in used})
-    return tally.usage(), "sample" if step > 1 else "exact"
 
 
 class _Overview:
@@ -70,7 +44,7 @@ class _Overview:
         if PRODUCTION not in self._by_role:
             self._by_role = {PRODUCTION: paths}
         main = dict.fromkeys(self._by_role.pop(PRODUCTION))
-        self._usage, counts = _usage(context, everywhere)
+        self._usage, counts = usage_of(context, everywhere)
         self._tree = Tree(view, list(main), context.scope)
         self._folders = self._tree.by_importance(self._usage)
         self._hubs = [hub for hub in self._usage.hubs if hub[0] in main]
