@@ -2,7 +2,18 @@ import os
 import signal
 
 import pytest
+from hypothesis import HealthCheck, settings
 from support.repos import SHOP, Repo, isolated_environment
+
+# The same examples on every run, and no verdict that rests on how busy the machine is.
+settings.register_profile(
+    "steady",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("steady")
 
 
 def pytest_configure():

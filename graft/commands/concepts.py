@@ -7,7 +7,8 @@ from graft.git.folder import Folder
 from graft.index.context import Context
 from graft.llm import store_path
 from graft.llm.concepts import Concept
-from graft.llm.notebook import Notebook, markdown
+from graft.llm.markdown import markdown
+from graft.llm.notebook import Notebook
 from graft.llm.paid import Paid
 from graft.llm.reader import Reader
 from graft.llm.texts import mark

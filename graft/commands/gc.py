@@ -18,7 +18,7 @@ def run(context: Context, keep_days: int, remote: str | None) -> dict[str, Any]:
         from graft.share.remote import choose_remote
 
         chosen = choose_remote(context.repo, remote, context.cwd)
-        pruned = [prune(target) for target in chosen.for_pushing()][0]  # noqa: RUF015
+        pruned, *_ = [prune(target) for target in chosen.for_pushing()]
         shared = {"remote": chosen.label, "dropped": pruned.removed, "kept": pruned.total}
     context.index.store.patience = COMMAND_PATIENCE_SECONDS
     collected = collect(context.index, keep_days)

@@ -15,7 +15,7 @@ def run(context: Context, remote: str | None, verify: bool) -> dict[str, Any]:
     from graft.share.names import FACTS_REF
     from graft.share.receive import Mismatch, receive
     from graft.share.remote import choose_remote
-    from graft.share.text import TEXT_REF, newer_formats, take_text
+    from graft.share.text import TEXT_REF, take_text
 
     index = context.index
     chosen = choose_remote(context.repo, remote, context.cwd)
@@ -29,14 +29,12 @@ def run(context: Context, remote: str | None, verify: bool) -> dict[str, Any]:
         set_rejected(context.repo, chosen.key, True)
         raise
     set_rejected(context.repo, chosen.key, False)
-    folder = FACTS_REF.rpartition("/")[0] + "/"
-    formats = [ref for ref in chosen.refs if ref.startswith(folder) and ref != FACTS_REF]
     text = take_text(context.repo, Chain(chosen, TEXT_REF).fetch())
     return {
         "remote": chosen.label,
         **received._asdict(),
-        "other_formats": len(formats),
-        "text": {**text._asdict(), "other_formats": newer_formats(chosen.refs)},
+        "other_formats": chosen.other_formats(FACTS_REF),
+        "text": {**text._asdict(), "other_formats": chosen.other_formats(TEXT_REF)},
     }
 
 

@@ -19,8 +19,12 @@ def run(context: Context, remote: str | None, replace: bool, notes: bool) -> dic
 
     index = context.index
     chosen = choose_remote(context.repo, remote, context.cwd)
-    if not index.cached(SHARD, "") and (index.repo.head or not index.repo.bare):
-        index.revision("HEAD") if index.repo.bare else index.work_tree()
+    # After a shard's build, the files that the cache lacks are other jobs' to parse.
+    if not index.cached(SHARD, ""):
+        if not index.repo.bare:
+            index.work_tree()
+        elif index.repo.head:
+            index.revision("HEAD")
     targets = chosen.for_pushing()
     outcomes = [publish(index, target, replace) for target in targets]
     texts = [publish_text(target, notes) for target in targets]

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from graft.index.context import Context
-from graft.llm.notebook import Notebook, fenced, markdown
+from graft.llm.markdown import fenced, markdown
+from graft.llm.notebook import Notebook
 from graft.llm.pages import Pages
 from graft.llm.texts import mark, texts_of, written
 from graft.model.errors import GraftError

@@ -2,10 +2,8 @@
 
 import os
 import sys
-from functools import lru_cache
 from typing import Any
 
-from graft.git.repo import Repo
 from graft.index.context import Context
 from graft.model.command import Options
 from graft.model.text import tokens
@@ -13,7 +11,7 @@ from graft.render.text import count
 from graft.savings import ledger
 
 _LONGEST_QUESTION = 1_000
-_MOST_FILES = 10
+FILES_FOR_AN_OUTLINE = 10
 _AGENT_VARIABLES = (
     "AGENT", "AI_AGENT", "CLAUDECODE", "CODEX_SANDBOX", "CODEX_THREAD_ID", "CURSOR_AGENT",
     "GEMINI_CLI", "OPENCODE",
@@ -66,21 +64,12 @@ def _basis(context: Context, name: str, options: Options, result: Any) -> dict[s
         stem = os.path.splitext(os.path.basename(symbols[0]["path"]))[0]
         word = stem if symbols[0]["kind"] == "file" else symbols[0]["name"].rpartition(".")[2]
         return {**_searched(context), "name": word}
-    paths = list(dict.fromkeys(row["path"] for row in symbols))[:_MOST_FILES]
+    paths = list(dict.fromkeys(row["path"] for row in symbols))[:FILES_FOR_AN_OUTLINE]
     return {"files": [(context.view.oid(p), _size(context, p)) for p in paths]} if paths else {}
 
 
 def _searched(context: Context) -> dict[str, str]:
-    view, head = context.view, context.repo.head
-    if context.face == "mcp" and head and not view.tree:
-        head = _present_head(context.repo, view.fingerprint)
-    return {"rev": view.tree or head, "in": context.scope}
-
-
-@lru_cache(maxsize=1)
-def _present_head(repo: Repo, fingerprint: str) -> str:
-    """A server outlives checkouts. Git is asked again only once the files have changed."""
-    return repo.find("HEAD") or ""
+    return {"rev": context.view.tree or context.repo.head, "in": context.scope}
 
 
 def _size(context: Context, path: str) -> int:

@@ -5,7 +5,7 @@ from typing import Any
 
 from graft.index.context import Context
 from graft.model.errors import GraftError
-from graft.savings import grep, ledger
+from graft.savings import answers, grep, ledger
 from graft.savings.totals import COUNTS, Row, grouped, settle
 
 DEFAULT_PRICE = 3.0
@@ -15,7 +15,8 @@ METHOD = {
         f"words, plus reading the top {grep.FILES_FOR_A_QUESTION} files."
     ),
     "Symbols and outlines": (
-        "symbol and skeleton are set against reading the file, or at most 10 of a folder's."
+        "symbol and skeleton are set against reading the file, or at most "
+        f"{answers.FILES_FOR_AN_OUTLINE} of a folder's."
     ),
     "Callers": (
         "callers is set against a grep for the name, plus reading at most "

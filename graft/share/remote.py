@@ -87,6 +87,11 @@ class Remote:
         pairs = (line.partition("\t") for line in os.fsdecode(done.stdout).splitlines())
         return {name: oid for oid, _, name in pairs}
 
+    def other_formats(self, ref: str) -> int:
+        """How many refs it has that hold the same kind of data for other releases of graft."""
+        folder = ref.rpartition("/")[0] + "/"
+        return sum(name.startswith(folder) and name != ref for name in self.refs)
+
     def look_again(self) -> None:
         vars(self).pop("refs", None)
 

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Collection
 from typing import NamedTuple
 
 from graft.git.reachable import in_use, paths_in_use
@@ -131,7 +130,3 @@ def take_text(repo: Repo, state: State) -> Taken:
     sound = sorted((record for record in records if record), key=lambda record: record.created)
     with Paid(store_path(repo), write=True) as paid:
         return Taken(paid.add(sound), len(records) - len(sound))
-
-
-def newer_formats(refs: Collection[str]) -> int:
-    return sum(ref.startswith(f"{SHARED}text/") and ref != TEXT_REF for ref in refs)

@@ -34,7 +34,12 @@ class Server(ThreadingHTTPServer):
         self._latest, self._complaint = ("", ""), ""
         self._wanted_port = port
         super().__init__(("127.0.0.1", DEFAULT_PORT if port is None else port), _Handler)
-        self._latest = refresh("") or self._latest
+        try:
+            self._latest = refresh("") or self._latest
+        except BaseException:
+            # A damaged cache has the command run again, which needs the port.
+            self.server_close()
+            raise
         self._checked = time.monotonic()
 
     def server_bind(self) -> None:
@@ -57,6 +62,7 @@ class Server(ThreadingHTTPServer):
             if time.monotonic() - self._checked > _QUIET_SECONDS:
                 try:
                     self._latest = self._refresh(self._latest[0]) or self._latest
+                    self._complaint = ""
                 except (GraftError, OSError) as error:
                     if str(error) != self._complaint:
                         self._warn(f"warning: {error}; still showing the last good graph")

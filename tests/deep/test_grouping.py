@@ -36,7 +36,7 @@ def test_new_files_join_a_group_or_make_their_own():
 PATHS = st.lists(st.sampled_from("abc"), min_size=1, max_size=4).map(lambda p: "/".join(p) + ".py")
 
 
-@settings(max_examples=60, deadline=None, database=None)
+@settings(max_examples=60)
 @given(st.dictionaries(PATHS, st.dictionaries(PATHS, st.integers(1, 50), max_size=3), min_size=2))
 def test_every_file_has_one_group_and_none_is_alone(ties):
     paths = sorted(ties)

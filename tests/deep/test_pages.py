@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from graft.llm.content import find_crux
-from graft.llm.notebook import code, escaped
+from graft.llm.markdown import code, escaped
 from graft.llm.pages import Pages
 
 

@@ -1,12 +1,12 @@
 """The `command` provider, with small programs that stand where an agent's client would."""
 
 import json
-import os
+import signal
+import subprocess
 import sys
 from contextlib import closing
 
 import pytest
-from support.repos import eventually
 
 from graft.git.repo import Repo
 from graft.llm.providers.base import Failure, Remedy
@@ -84,21 +84,19 @@ def test_failures(ask, code, cause, remedy, attempts):
     assert (caught.value.remedy, ask.meter.requests) == (remedy, attempts)
 
 
-def test_a_program_that_hangs_is_ended(ask, configure, folder):
-    configure(GRAFT_DEEP_TIMEOUT="1", GRAFT_DEEP_RETRIES="0")
-    record = folder.root / "pid"
-    code = f"open({str(record)!r}, 'w').write(str(os.getpid())); import time; time.sleep(60)"
+def test_a_program_that_hangs_is_ended(ask, configure, monkeypatch):
+    configure(GRAFT_DEEP_TIMEOUT="0.2", GRAFT_DEEP_RETRIES="0")
+    started = []
+
+    class Watched(subprocess.Popen):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            started.append(self)
+
+    monkeypatch.setattr(subprocess, "Popen", Watched)
     with pytest.raises(Failure, match="timed out"):
-        ask("model", code)
-    assert not record.exists() or eventually(lambda: not alive(int(record.read_text())))
-
-
-def alive(pid):
-    try:
-        os.kill(pid, 0)
-    except ProcessLookupError:
-        return False
-    return True
+        ask("model", "import time; time.sleep(60)")
+    assert started[-1].returncode == -signal.SIGKILL
 
 
 def test_a_missing_program(folder):

@@ -107,7 +107,7 @@ def test_other_servers_settle_a_call_and_write_nothing(folder, files, user):
         (None, "is not installed"),
         ("pass", "stopped before it had answered;"),
         ("import sys; sys.exit('error: no toolchain\\n  0: main')", "(error: no toolchain);"),
-        ("import time; time.sleep(600)", "gave no answer in 2 s"),
+        ("import time; time.sleep(600)", "gave no answer in 0.2 s"),
         ("print('Content-Length: 2\\r\\n\\r\\n<>')", "not the Language Server Protocol"),
     ],
 )
@@ -116,7 +116,7 @@ def test_a_failing_server_leaves_the_graph_as_it_was(folder, script, problem):
     before = repo.ask("export")
     command = shlex.join([sys.executable, "-c", script]) if script else "no-such-server"
     repo.git("config", "graft.lsp-python", command)
-    repo.git("config", "graft.lsp-timeout", "2" if "gave" in problem else "60")
+    repo.git("config", "graft.lsp-timeout", "0.2" if "gave" in problem else "60")
     assert problem in repo.ok("graft", "build", "--lsp")
     assert repo.ask("export") == before
 

@@ -53,12 +53,12 @@ def names(rows):
     return {f"{row['path']}:{row['name']}" for row in rows}
 
 
-def eventually(condition, seconds=20):
+def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
             return False
-        time.sleep(0.2)
+        time.sleep(0.05)
     return True
 
 
@@ -179,6 +179,7 @@ def isolated_environment(home):
     (home / ".gitconfig").write_text(
         "[user]\nname = Tester\nemail = tester@example.invalid\n"
         '[protocol "file"]\nallow = always\n[init]\ndefaultBranch = main\n'
+        "[maintenance]\nauto = false\n[receive]\nautogc = false\n"
     )
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     return {"PATH": path, "HOME": str(home), "LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": "1"}

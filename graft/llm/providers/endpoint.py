@@ -2,6 +2,7 @@
 
 import json
 import re
+import ssl
 import time
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
@@ -32,6 +33,8 @@ class Endpoint:
         self._url = base._replace(path=self._format.path(base.path.rstrip("/"))).geturl()
         headers = {"user-agent": f"graft/{__version__}", "content-type": "application/json"}
         is_local = base.hostname in ("localhost", "127.0.0.1", "::1")
+        # Loading the trusted certificates is slow, so plain loopback gets a context without any.
+        needs_no_tls = is_local and base.scheme == "http"
         try:
             httpx.URL(self._url)
             # Redirects are not followed, so the key and the source go nowhere else.
@@ -42,6 +45,7 @@ class Endpoint:
                 ),
                 limits=httpx.Limits(max_connections=None),
                 trust_env=not is_local,
+                verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if needs_no_tls else True,
             )
         except (httpx.InvalidURL, ImportError, ValueError) as error:
             cause = settings.redact(str(error))
