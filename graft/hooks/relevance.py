@@ -4,6 +4,7 @@ A large repository holds nearly every word somewhere, so matching its text prove
 the names of its symbols and files proves more.
 """
 
+from math import inf
 from typing import TYPE_CHECKING
 
 from graft.extract.words import stem, terms_in
@@ -17,20 +18,19 @@ if TYPE_CHECKING:
 _JUDGED = 3
 _LONG_NAME = 7
 _ALL = 0.95
-_FEW_FILES, _SMALL_REPOSITORY_CREDIT = 1000, 0.15
+_FEW_FILES, _A_HANDFUL, _SMALL_REPOSITORY_CREDIT = 1000, 30, 0.15
 """Little code lacks many ordinary words, and its names seldom match by chance."""
-_Least = dict[int, tuple[tuple[int, int, float], ...]]
-_SUFFICIENT: _Least = {
-    1: ((1, 1, 0.45), (2, 2, 0.35), (2, 0, 0.8)),
-    0: ((2, 2, 0.45), (3, 1, 0.55), (5, 2, 0.3), (4, 0, 0.8)),
-    -1: ((2, 2, 0.75), (3, 3, 0.6), (6, 3, 0.4)),
+_SUFFICIENT: dict[float, dict[int, tuple[tuple[int, int, float], ...]]] = {
+    inf: {
+        1: ((1, 1, 0.45), (2, 2, 0.35), (2, 0, 0.8)),
+        0: ((2, 2, 0.45), (3, 1, 0.55), (5, 2, 0.3), (4, 0, 0.8)),
+        -1: ((2, 2, 0.75), (3, 3, 0.6), (6, 3, 0.4)),
+    },
+    _FEW_FILES: {1: ((2, 1, 0.35), (2, 0, 0.6)), 0: ((2, 1, 0.6), (3, 1, 0.45), (2, 0, _ALL))},
+    _A_HANDFUL: {1: ((1, 1, 0), (2, 0, 0.35)), 0: ((2, 1, 0.25),)},
 }
-"""For each leaning, the least (topics, topics in a hit's name and path, coverage) that do."""
-_SUFFICIENT_IN_LITTLE_CODE: _Least = {
-    1: ((2, 1, 0.35), (2, 0, 0.6)),
-    0: ((2, 1, 0.6), (3, 1, 0.45), (2, 0, _ALL)),
-    -1: (),
-}
+"""Below so many files, for each leaning: the least (topics, topics in a hit's name and path,
+coverage) that do."""
 
 
 def is_relevant(view: "View", subject: Subject, ranking: "Ranking") -> bool:
@@ -38,14 +38,15 @@ def is_relevant(view: "View", subject: Subject, ranking: "Ranking") -> bool:
         return bool(ranking.hits)
     nodes = [hit.node for hit in ranking.hits[:_JUDGED]]
     in_names = max((_shared(view, subject, node) for node in nodes), default=0)
-    coverage, sufficient = ranking.coverage, _SUFFICIENT[subject.leaning]
+    coverage = ranking.coverage
     if len(view.files) < _FEW_FILES:
-        sufficient += _SUFFICIENT_IN_LITTLE_CODE[subject.leaning]
         in_names += in_names == 1 and coverage > _ALL
         coverage += _SMALL_REPOSITORY_CREDIT * (in_names >= 2)
     return any(
         len(subject.topics) >= topics and in_names >= named and coverage >= least
-        for topics, named, least in sufficient
+        for files, by_leaning in _SUFFICIENT.items()
+        if len(view.files) < files
+        for topics, named, least in by_leaning.get(subject.leaning, ())
     )
 
 

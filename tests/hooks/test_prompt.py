@@ -91,3 +91,7 @@ def test_in_a_small_repository_the_words_need_not_be_in_a_name(agent, prompt):
     text = 'def wait(n):\n    """Throttle the uploads: a backoff, without jitter."""\n'
     agent.repo.write({"shop/net.py": text})
     assert "def wait" in agent.asks(prompt)
+
+
+def test_in_a_handful_of_files_one_name_is_enough(agent):
+    assert "def send_receipt" in agent.asks("how is the receipt encrypted and archived?")

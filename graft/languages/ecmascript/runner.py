@@ -3,12 +3,7 @@
 import re
 
 from graft.languages.rules import join
-from graft.languages.runners import (
-    Projects,
-    Runner,
-    by_files,
-    by_files_or_folders,
-)
+from graft.languages.runners import Projects, Runner, by_files, by_files_or_folders
 
 _RUNNERS = {
     "vitest": (r"""["' ]vitest["' ]""", "npx", "vitest", "run"),

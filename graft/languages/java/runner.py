@@ -4,14 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from graft.languages.rules import ancestors, join
-from graft.languages.runners import (
-    FILES,
-    TESTS,
-    Projects,
-    Runner,
-    Selection,
-    Test,
-)
+from graft.languages.runners import FILES, TESTS, Projects, Runner, Selection, Test
 from graft.model import facts as f
 
 

@@ -2,14 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from graft.languages.runners import (
-    TESTS,
-    Projects,
-    Runner,
-    Selection,
-    Test,
-    symbols_of,
-)
+from graft.languages.runners import TESTS, Projects, Runner, Selection, Test, symbols_of
 
 
 def runner(projects: Projects, path: str) -> Runner:
