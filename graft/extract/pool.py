@@ -208,11 +208,12 @@ def _serve(work: Work, requests: BinaryIO, replies: BinaryIO) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The parent's objects stay shared, and none of them is finalised here.
     gc.freeze()
-    gc.enable()
-    gc.set_threshold(50_000, 20, 20)
+    gc.disable()
     while chunk := _receive(requests):
         try:
             _send(replies, [work(label, data) for label, data in chunk])
+            # Between chunks little is alive, and what is gets looked at only this once.
+            gc.collect(0)
         except (MemoryError, BrokenPipeError):
             return
         except Exception:

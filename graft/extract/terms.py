@@ -71,9 +71,9 @@ def _own_text(text: bytes, symbols: list[Symbol]) -> list[list[bytes]]:
     return pieces
 
 
-def postings(terms: Terms | None) -> dict[str, int]:
-    """Each term of the blob, with its weight."""
-    return dict(zip(terms[0].split(), terms[1], strict=True)) if terms else {}
+def postings(terms: Terms | None) -> tuple[list[str], bytes]:
+    """The terms of the blob, and the weight of each."""
+    return (terms[0].split(), terms[1]) if terms else ([], b"")
 
 
 def length(terms: Terms | None) -> int:

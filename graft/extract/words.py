@@ -19,6 +19,7 @@ _STOP_TEXT = """
 """
 _STOP_WORDS = frozenset(_STOP_TEXT.split())
 _SUFFIXES = ("ization", "ication", "ation", "ator", "ment", "ing", "ion", "ize", "ate", "ed", "er")
+_ENDING_IN = {last: tuple(s for s in _SUFFIXES if s[-1] == last) for last in "nrtged"}
 _VOWELS = frozenset("aeiouy")
 _PART = r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+"
 _UNSPACED_SCRIPTS = "\u2e80"
@@ -31,7 +32,7 @@ def stem(word: str) -> str:
         return word
     if word[-1] == "s" and not word.endswith(("ss", "us", "sis", "ias")):
         word = word[:-1]
-    while word.endswith(_SUFFIXES) and (shorter := _without_suffix(word)) != word:
+    while word.endswith(_ENDING_IN.get(word[-1], ())) and (shorter := _bare(word)) != word:
         word = shorter
     if len(word) > 3:
         if word[-1] == "e":
@@ -47,8 +48,8 @@ def stem(word: str) -> str:
     return word
 
 
-def _without_suffix(word: str) -> str:
-    for suffix in _SUFFIXES:
+def _bare(word: str) -> str:
+    for suffix in _ENDING_IN[word[-1]]:
         if word.endswith(suffix):
             base = word[: -len(suffix)]
             is_inflection = suffix in ("ing", "ed")

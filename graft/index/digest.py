@@ -1,5 +1,6 @@
-"""One file's share of the full pass, as plain data, so that other processes can work it out."""
+"""A share of the full pass, as plain data, so that other processes can work it out."""
 
+import gc
 import marshal
 from array import array
 from collections import defaultdict
@@ -31,74 +32,85 @@ Override = tuple[int, list[Place] | None, list[Place] | None]
 
 
 class Digest(NamedTuple):
+    """Of a run of files."""
+
     edges: dict[str, bytes]
     """The snapshot's rows, by their target's path."""
     sites: dict[str, bytes]
     """The snapshot's rows of unresolved uses, by name."""
-    defined: list[str]
-    used: set[tuple[str, str]]
-    """The path and name of each symbol that it uses. A file has the empty name."""
-    receivers: list[tuple[int, int, int, int]]
-    """Each method that it calls on a type, then that type, by file number and position."""
-    overriding: list[Override]
-    implied: bytes
+    defined: set[str]
+    receivers: set[tuple[int, int, int, int]]
+    """Each method that they call on a type, then that type, by file number and position."""
+    used: dict[str, list[tuple[str, str]]]
+    """For each file, the path and name of each symbol that it uses. A file has the empty name."""
+    overriding: dict[str, list[Override]]
+    implied: dict[str, bytes]
     consulted: dict[str, int]
+
+
+_Rows = defaultdict[str, list[int]]
 
 
 class Digester:
     def __init__(self, view: View) -> None:
         self._view = view
-        self.numbers = {path: number for number, path in enumerate(view.files)}
+        self._numbers = {path: number for number, path in enumerate(view.files)}
         self._graph, self._done = Graph(view, view.answers.of), 0
+        self._names: dict[Node, tuple[str, str]] = {}
 
-    def digest(self, path: str) -> Digest:
-        view, numbers, number = self._view, self.numbers, self.numbers[path]
-        self._done += 1
-        if self._done % _FILES_PER_GRAPH == 0:
-            self._graph = Graph(view, view.answers.of)
-        graph = self._graph
+    def digest(self, paths: list[str]) -> Digest:
+        view = self._view
+        if self._done > _FILES_PER_GRAPH:
+            self._graph, self._done, self._names = Graph(view, view.answers.of), 0, {}
+            gc.collect()
+        self._done += len(paths)
+        digest = Digest({}, {}, set(), set(), {}, {}, {}, view.consulted)
+        edges: _Rows = defaultdict(list)
+        sites: _Rows = defaultdict(list)
+        for path in paths:
+            self._add(path, digest, edges, sites)
+            if view.role(path) != PRODUCTION:
+                self._graph.shed(path)
+        for packed, table in ((digest.edges, edges), (digest.sites, sites)):
+            packed.update({key: array("i", rows).tobytes() for key, rows in table.items()})
+        return digest
+
+    def _add(self, path: str, digest: Digest, edges: _Rows, sites: _Rows) -> None:
+        view, graph, numbers, names = self._view, self._graph, self._numbers, self._names
         found, open_uses = graph.examine(path)
-        edges: defaultdict[str, list[int]] = defaultdict(list)
-        sites: defaultdict[str, list[int]] = defaultdict(list)
         overriding: dict[Node, None] = {}
-        used, receivers = set(), set()
+        number, used = numbers[path], set()
         for source, target, kind, line, confidence, _, receiver in found:
             if kind == OVERRIDES:
                 overriding[source] = None
                 continue
             other, index = target
-            held = (numbers[receiver[0]], receiver[1]) if receiver else (-1, -1)
-            edges[other] += (index, number, source[1], kind, line, confidence == EXACT, *held)
+            file, inner = -1, -1
             if receiver:
-                receivers.add((numbers[other], index, *held))
+                file, inner = numbers[receiver[0]], receiver[1]
+                digest.receivers.add((numbers[other], index, file, inner))
+            edges[other] += (index, number, source[1], kind, line, confidence == EXACT, file, inner)
             if kind != IMPORTS:
                 used.add(target)
         for (source, line, kind, name), bare in open_uses:
             sites[name] += (number, source[1], line, kind, bare)
-        digest = Digest(
-            {other: array("i", rows).tobytes() for other, rows in edges.items()},
-            {name: array("i", rows).tobytes() for name, rows in sites.items()},
-            [symbol.short for symbol in view.outline(path) if not symbol.flags & HIDDEN],
-            {(node[0], graph.name(node) if node[1] != FILE else "") for node in used},
-            list(receivers),
-            [
-                (node.index, _places(graph.overridden(node)), _places(graph.receivers(node)))
-                for node in overriding
-            ],
-            marshal.dumps(cast(Any, tuple(implied(view, graph, path)))),
-            view.consulted,
-        )
-        if view.role(path) != PRODUCTION:
-            graph.shed(path)
-        return digest
+        for node in used.difference(names):
+            names[node] = (node[0], graph.name(node) if node[1] != FILE else "")
+        digest.used[path] = [*{*map(names.__getitem__, used)}]
+        digest.defined.update([s.short for s in view.outline(path) if not s.flags & HIDDEN])
+        digest.overriding[path] = [
+            (node.index, _places(graph.overridden(node)), _places(graph.receivers(node)))
+            for node in overriding
+        ]
+        digest.implied[path] = marshal.dumps(cast(Any, tuple(implied(view, graph, path))))
 
 
 def _places(nodes: list[Node] | None) -> list[Place] | None:
     return None if nodes is None else [(path, index) for path, index in nodes]
 
 
-def digests(view: View) -> Iterator[tuple[str, Digest]]:
-    """Every file's digest, in path order."""
+def digests(view: View) -> Iterator[Digest]:
+    """Of all the files, in path order."""
     paths, here = list(view.files), Digester(view)
     batches = [paths[at : at + _FILES_PER_JOB] for at in range(0, len(paths), _FILES_PER_JOB)]
     elsewhere, ready = _delegate(view, batches), {}
@@ -106,8 +118,8 @@ def digests(view: View) -> Iterator[tuple[str, Digest]]:
         while position not in ready and (result := next(elsewhere, None)):
             ready[result[0][0]] = result[1]
         # A worker that failed, or was never started, leaves its share to us.
-        shares = ready.pop(position, None) or map(here.digest, batch)
-        yield from zip(batch, (Digest(*share) for share in shares), strict=True)
+        share = ready.pop(position, None)
+        yield Digest(*share) if share else here.digest(batch)
     next(elsewhere, None)
 
 
@@ -134,6 +146,6 @@ def work(label: tuple[int, tuple[str, bytes], list[str]], table: bytes) -> list[
             if index.store.epoch != epoch:
                 return []
             _opened.append(Digester(View(index, Table.decode(table))))
-        return [tuple(_opened[0].digest(path)) for path in paths]
+        return list(_opened[0].digest(paths))
     except GraftError:
         return []

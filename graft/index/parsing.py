@@ -22,8 +22,9 @@ TOO_LARGE = f"is larger than {MAX_FILE_BYTES // 1_000_000} MB"
 
 
 def to_record(facts: Facts) -> Record:
-    weights = dict.fromkeys(index_keys(facts), 1) | terms.postings(facts.terms)
-    return record(facts, weights, terms.length(facts.terms))
+    keys = [key for key in index_keys(facts) if "\0" not in key]
+    words, weights = terms.postings(facts.terms)
+    return record(facts, words + keys, weights + b"\1" * len(keys), terms.length(facts.terms))
 
 
 def work(key: BlobKey, data: bytes) -> tuple[Any, ...]:

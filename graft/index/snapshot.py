@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 RANKS, EDGES = "ranks", "edges"
-VERSION = "13"
+VERSION = "20"
 """Raise it whenever the resolver would give other edges for the same facts."""
 MOST_FILES = 20_000
 """A larger view gets no snapshot: the pass would cost more time and memory than it saves."""

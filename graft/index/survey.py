@@ -27,24 +27,28 @@ def survey(view: "View") -> tuple[Packed, ...]:
     sites: defaultdict[str, bytearray] = defaultdict(bytearray)
     scores: defaultdict[str, dict[str, float]] = defaultdict(dict)
     receivers: defaultdict[Numbered, set[Numbered]] = defaultdict(set)
-    overriding, defined, unspoken, tally = {}, set(), {}, Tally(view)
-    for done, (path, digest) in enumerate(digests(view), 1):
+    overriding: dict[str, list[Override]] = {}
+    unspoken: Packed = {}
+    defined, tally = set(), Tally(view)
+    for digest in digests(view):
         for table, shares in ((edges, digest.edges), (sites, digest.sites)):
             for key, rows in shares.items():
                 table[key] += rows
         for row in digest.receivers:
             receivers[row[:2]].add(row[2:])
-        overriding[path], unspoken[path] = digest.overriding, digest.implied
-        defined.update(digest.defined)
+        overriding |= digest.overriding
+        unspoken |= digest.implied
+        defined |= digest.defined
         view.consulted.update(digest.consulted)
-        is_production = view.role(path) == PRODUCTION
-        if is_production:
-            tally.add(path, digest.used)
-        weight = _FROM_PRODUCTION if is_production else _FROM_ELSEWHERE
-        for other, name in digest.used | {(each, "") for each, _ in digest.used if each != path}:
-            gain = weight * _FROM_ITSELF if other == path else weight
-            scores[other][name] = scores[other].get(name, 0) + gain
-        view.index.progress("Linking", done, len(view.files))
+        for path, used in digest.used.items():
+            is_production = view.role(path) == PRODUCTION
+            if is_production:
+                tally.add(path, used)
+            weight = _FROM_PRODUCTION if is_production else _FROM_ELSEWHERE
+            for other, name in {*used, *[(each, "") for each in dict(used) if each != path]}:
+                gain = weight * _FROM_ITSELF if other == path else weight
+                scores[other][name] = scores[other].get(name, 0) + gain
+        view.index.progress("Linking", len(unspoken), len(view.files))
     tally.keep()
     return (
         _ranks(scores),

@@ -61,7 +61,7 @@ class View:
         self.fingerprint, self.manifests = table.fingerprint, table.manifests
         self._store, self._replaced = index.store, replaced or {}
         self._outlines, self._terms = _Recent(_FILES_KEPT), _Recent(_FILES_KEPT)
-        self._links = _Recent(_TEXTS_KEPT)
+        self._links, self._having = _Recent(_TEXTS_KEPT), _Recent(_FILES_KEPT)
         self._sources, self._lines = _Recent(_TEXTS_KEPT), _Recent(_TEXTS_KEPT)
         self.consulted: dict[str, int] = {}
         self._about: dict[str, About] = {}
@@ -275,7 +275,11 @@ class View:
         return found
 
     def having(self, key: str) -> list[str]:
-        return [path for path, _ in self.postings(key)]
+        paths: list[str] | None = self._having.get(key)
+        if paths is None:
+            paths = [path for path, _ in self.postings(key)]
+            self._having.keep(key, paths)
+        return paths
 
     def keys(self, prefix: str) -> list[str]:
         """The terms and keys of this view that start so, whole and sorted."""

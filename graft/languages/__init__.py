@@ -26,16 +26,16 @@ SCRIPT = "script"
 """The dialect of a file without an extension, until its first line has been read."""
 
 DIALECTS = {
-    "python": Dialect("python", "python", "python", 1, ".py .pyi .pyw", "python pypy uv"),
+    "python": Dialect("python", "python", "python", 2, ".py .pyi .pyw", "python pypy uv"),
     "javascript": Dialect(
-        "javascript", "ecmascript", "javascript", 1, ".js .jsx .mjs .cjs", "node nodejs bun"
+        "javascript", "ecmascript", "javascript", 2, ".js .jsx .mjs .cjs", "node nodejs bun"
     ),
     "typescript": Dialect(
-        "typescript", "ecmascript", "typescript", 2, ".ts .mts .cts", "deno tsx ts-node"
+        "typescript", "ecmascript", "typescript", 3, ".ts .mts .cts", "deno tsx ts-node"
     ),
-    "tsx": Dialect("typescript", "ecmascript", "tsx", 2, ".tsx"),
-    "vue": Dialect("vue", "components", "typescript", 2, ".vue"),
-    "svelte": Dialect("svelte", "components", "typescript", 2, ".svelte"),
+    "tsx": Dialect("typescript", "ecmascript", "tsx", 3, ".tsx"),
+    "vue": Dialect("vue", "components", "typescript", 3, ".vue"),
+    "svelte": Dialect("svelte", "components", "typescript", 3, ".svelte"),
     # Languages with packages or namespaces.
     "go": Dialect("go", "go", "go", 1, ".go"),
     "java": Dialect("java", "java", "java", 1, ".java"),

@@ -122,8 +122,12 @@ class Builder:
         return self.expr(f.TYPEVAR, f.SELF, self.instance(named, *arguments))
 
     def union(self, values: Iterable[int]) -> int:
-        parts: dict[int, None] = {}
-        for value in values:
+        parts: dict[int, None] = dict.fromkeys(values)
+        if len(parts) == 1:
+            (only,) = parts
+            return only
+        choices, parts = parts, {}
+        for value in choices:
             expr = self.exprs[value]
             if expr[0] == f.UNION:
                 parts.update(dict.fromkeys(expr[1:]))
@@ -146,7 +150,7 @@ class Builder:
         return Scope(self.scopes)
 
     def local(self, name: str) -> int | None:
-        for scope in reversed(self.scopes):
+        for scope in self.scopes[::-1]:
             if name in scope:
                 value = scope[name]
                 if value == _PENDING:
@@ -174,9 +178,10 @@ class Builder:
             self.bind(name, value)
             return
         scope = self.scopes[-1]
-        earlier = scope.get(name, _PENDING)
-        if earlier in self._forwards and self.exprs[earlier] == (f.ALIAS, 0):
-            self.exprs[earlier] = (f.ALIAS, value)
+        if self._forwards:
+            earlier = scope.get(name, _PENDING)
+            if earlier in self._forwards and self.exprs[earlier] == (f.ALIAS, 0):
+                self.exprs[earlier] = (f.ALIAS, value)
         scope[name] = value
         if declared:
             scope.declared.add(name)
@@ -225,7 +230,9 @@ class Builder:
 
     def read(self, name: str, line: int) -> int:
         """A bare name that is used as a value or a type."""
-        value = self.local(name)
+        value = self.scopes[-1].get(name) if self.scopes else None
+        if value is None or value == _PENDING:
+            value = self.local(name)
         if value is None:
             value = self.outer(name)
         elif not (
@@ -285,12 +292,15 @@ class Builder:
         """A new child of the current owner. The caller says where it is."""
         symbol = Draft(self)
         symbol.name, symbol.short, symbol.kind, symbol.flags = short, short, kind, flags
-        for outer in self.around():
+        index = self.owner
+        while index != FILE:
+            outer = self.symbols[index]
             if outer.kind == f.EXTENSION or not (
                 outer.flags & f.HIDDEN or outer.kind in ("namespace", "route")
             ):
                 symbol.name = f"{outer.name}.{short}" if outer.name else short
                 break
+            index = outer.parent
         self.symbols.append(symbol)
         return symbol
 
@@ -328,10 +338,11 @@ class Builder:
         named = [r for r in self._refs if exprs[r[3]][0] in _PLAIN_NAMING or self._names(r)]
         named.sort()
         refs = list(chain.from_iterable(named))
-        roots = [*refs[3::5], *refs[4::5], *(binding[2] for binding in self._bindings)]
-        for symbol in symbols:
-            roots.append(symbol.value)
-            roots += [param[2] for param in symbol.params or ()]
+        roots = {*refs[3::5], *refs[4::5], *[binding[2] for binding in self._bindings]}
+        roots.update([symbol.value for symbol in symbols])
+        roots.update([param[2] for symbol in symbols for param in symbol.params or ()])
+        # Drafts point back here, and the collector would have to find that cycle.
+        self.symbols = []
         return symbols, Links(self._reachable(roots), list(self._bindings), refs)
 
     def _names(self, ref: tuple[int, int, int, int, int]) -> bool:
@@ -341,20 +352,18 @@ class Builder:
             return self.exprs[expr[1]][0] == f.DEF or expr[1] in self._imported
         return bool(expr[0] == f.ALIAS)
 
-    def _reachable(self, roots: list[int]) -> list[Expr]:
+    def _reachable(self, roots: set[int]) -> list[Expr]:
         """The table with what nothing needs blanked out, which keeps every number as it is."""
-        exprs = self.exprs
-        kept = [*exprs[:3], *[_UNUSED] * (len(exprs) - 3)]
-        pending = list(set(roots))
-        while pending:
-            number = pending.pop()
-            if kept[number] is _UNUSED and number:
-                expr = kept[number] = exprs[number]
-                if expr[0] == f.MEMBER:
-                    pending.append(expr[1])
-                elif expr[0] != f.NAME:
-                    pending += f.operands(expr)
-        return kept
+        exprs, needed = self.exprs, {0, OPAQUE, NOTHING}
+        while roots := roots - needed:
+            needed |= roots
+            roots = {
+                operand
+                for expr in map(exprs.__getitem__, roots)
+                if (where := f.OPERANDS[expr[0]])
+                for operand in expr[where]
+            }
+        return [expr if number in needed else _UNUSED for number, expr in enumerate(exprs)]
 
 
 _PLAIN_NAMING = f.NAMING - {f.ALIAS}

@@ -187,6 +187,8 @@ def folder_of(path: str) -> str:
 
 def join(folder: str, relative: str) -> str:
     """A normalised path from the root. It starts with `..` if it leaves the repository."""
+    if relative and "." not in relative and "//" not in f"/{relative}/":
+        return f"{folder}/{relative}" if folder else relative
     parts = folder.split("/") if folder else []
     for part in relative.split("/"):
         if part == ".." and parts and parts[-1] != "..":

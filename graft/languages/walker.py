@@ -17,6 +17,7 @@ Handler = Callable[[Any, Node], int]
 MALFORMED = (AttributeError, LookupError, TypeError, ValueError, AssertionError, StopIteration)
 """What a handler raises on a tree that it did not expect."""
 _LONGEST_NAME = 200
+_ERROR_KINDS = (0xFFFE, 0xFFFF)
 _tables: dict[tuple[type, str], dict[int, Handler]] = {}
 
 
@@ -36,16 +37,23 @@ class Walker(Builder):
         self.text, self.dialect = text, dialect
         self.expected = 0
         """While a lambda is visited as an argument, the function type that its callee expects."""
-        self._ascii = text.decode() if text.isascii() else None
+        self.characters = text.decode("latin-1")
+        """The text with its offsets. A slice that `isascii` is what `spell` gives, and quicker."""
         key = (type(self), grammar)
         if key not in _tables:
             _tables[key] = self._table(language)
-        self._handlers = _tables[key]
+        self.handlers = _tables[key]
+        """For every `kind_id`. The busiest loops dispatch through it themselves."""
 
     @classmethod
     def refine(cls, text: bytes, dialect: str) -> str:
         """The dialect of a blob whose file name serves several."""
         return dialect
+
+    @classmethod
+    def refusal(cls, text: bytes) -> str:
+        """Why a text is not worth reading, if it is not."""
+        return ""
 
     @classmethod
     def prepare(cls, text: bytes, grammar: str) -> tuple[bytes, str]:
@@ -63,8 +71,9 @@ class Walker(Builder):
 
     @classmethod
     def _table(cls, language: Language) -> dict[int, Handler]:
-        table: dict[int, Handler] = {}
-        for number in range(language.node_kind_count):
+        numbers = range(language.node_kind_count)
+        table: dict[int, Handler] = dict.fromkeys([*numbers, *_ERROR_KINDS], cls.children)
+        for number in numbers:
             kind = language.node_kind_for_id(number) or ""
             if not language.node_kind_is_named(number):
                 continue
@@ -81,13 +90,12 @@ class Walker(Builder):
     def visit(self, node: Node | None) -> int:
         if node is None:
             return 0
-        handler = self._handlers.get(node.kind_id)
         try:
-            return handler(self, node) if handler else self.children(node)
+            return self.handlers[node.kind_id](self, node)
         except MALFORMED:
-            return self._recover(node)
+            return self.recover(node)
 
-    def _recover(self, node: Node) -> int:
+    def recover(self, node: Node) -> int:
         """A handler may expect parts that half-typed code lacks. That costs only its own node."""
         if not node.has_error:
             raise
@@ -97,16 +105,12 @@ class Walker(Builder):
         return self.visit(node.child_by_field_name(name))
 
     def children(self, node: Node) -> int:
-        handlers = self._handlers
+        handlers = self.handlers
         for child in node.named_children:
-            handler = handlers.get(child.kind_id)
             try:
-                if handler:
-                    handler(self, child)
-                else:
-                    self.children(child)
+                handlers[child.kind_id](self, child)
             except MALFORMED:
-                self._recover(child)
+                self.recover(child)
         return 0
 
     def last(self, node: Node) -> int:
@@ -124,9 +128,8 @@ class Walker(Builder):
     def spell(self, node: Node | None) -> str:
         if node is None:
             return ""
-        if self._ascii is not None:
-            return self._ascii[node.start_byte : node.end_byte]
-        return self.text[node.start_byte : node.end_byte].decode(errors="replace")
+        text = self.characters[node.start_byte : node.end_byte]
+        return text if text.isascii() else text.encode("latin-1").decode(errors="replace")
 
     def spell_field(self, node: Node, name: str) -> str:
         return self.spell(node.child_by_field_name(name))
@@ -168,10 +171,10 @@ class Walker(Builder):
         short = name if isinstance(name, str) else self.spell(name)
         symbol = self.draft(short[:_LONGEST_NAME], kind, flags if short else flags | f.HIDDEN)
         whole = outer or node
-        symbol.start, symbol.end = whole.start_byte, max(whole.end_byte, node.end_byte)
-        symbol.start_line = line_of(whole)
-        symbol.end_line = last_line_of(whole if whole.end_byte >= node.end_byte else node)
-        symbol.line = line_of(name if isinstance(name, Node) else node)
+        last = whole if whole.end_byte >= node.end_byte else node
+        symbol.start, symbol.end = whole.start_byte, last.end_byte
+        symbol.start_line, symbol.end_line = whole.start_point[0] + 1, last_line_of(last)
+        symbol.line = (name if isinstance(name, Node) else node).start_point[0] + 1
         symbol.signature = (node.start_byte, body.start_byte if body else node.end_byte)
         if not symbol.flags & f.HIDDEN or symbol.flags & f.ABSTRACT:
             symbol.doc = self.comments_before(whole)
@@ -193,19 +196,30 @@ class Walker(Builder):
         self, callee: int, nodes: Sequence[Node], splat: bool = False, keywords: Sequence[str] = ()
     ) -> int:
         """Visit a call's arguments, lambdas last. The last nodes are the keywords' values."""
-        lambdas, values, late = self.lambdas, [], []
+        lambdas, values, late = self.lambdas, [], {}
         for position, node in enumerate(nodes):
             if node.type in lambdas:
-                late.append(position)
+                late[position] = node
                 values.append(0)
             else:
                 values.append(self.visit(node))
-        for position in late:
-            first_keyword = len(nodes) - len(keywords)
+        return self.with_lambdas(callee, values, late, splat, keywords)
+
+    def with_lambdas(
+        self,
+        callee: int,
+        values: list[int],
+        late: dict[int, Node],
+        splat: bool,
+        keywords: Sequence[str],
+    ) -> int:
+        """Arguments whose other values are known, once the lambdas at some positions are read."""
+        first_keyword = len(values) - len(keywords)
+        for position, node in late.items():
             slot = position if position < first_keyword else keywords[position - first_keyword]
             known = self.args(values, splat, keywords)
             expected = self.expr(f.ARGUMENT, callee, known, slot) if callee else 0
-            values[position] = self.expecting(expected, nodes[position])
+            values[position] = self.expecting(expected, node)
         return self.args(values, splat, keywords)
 
     def expecting(self, expected: int, node: Node | None) -> int:

@@ -217,18 +217,20 @@ def module_key(specifier: str) -> str:
     return "@" + specifier.rstrip("/").rpartition("/")[2].partition(".")[0]
 
 
+OPERANDS: dict[int, slice | None] = {
+    **dict.fromkeys((UNKNOWN, DEF, NAME, MODULE, SUPER)),
+    **dict.fromkeys((MEMBER, PARAMETER, PART), slice(1, 2)),
+    **dict.fromkeys((CALL, INSTANCE, UNION, FUNCTION), slice(1, None)),
+    **dict.fromkeys((ALIAS, WITHOUT, FIRST, GUARDED), slice(1, None)),
+    **dict.fromkeys((FOREIGN, TYPEVAR), slice(2, None)),
+    ARGS: slice(4, None),
+    ARGUMENT: slice(1, 3),
+}
+"""Where each operator has the expressions that it is made of."""
+
+
 def operands(expr: Expr) -> Expr:
-    """The expressions that one is made of."""
-    op = expr[0]
-    if op in (MEMBER, PARAMETER, PART):
-        return expr[1:2]
-    if op in (CALL, INSTANCE, UNION, FUNCTION, ALIAS, WITHOUT, FIRST, GUARDED):
-        return expr[1:]
-    if op in (FOREIGN, TYPEVAR):
-        return expr[2:]
-    if op == ARGS:
-        return expr[4:]
-    return expr[1:3] if op == ARGUMENT else ()
+    return expr[where] if (where := OPERANDS[expr[0]]) else ()
 
 
 def type_named(exprs: list[Expr], index: int) -> int:

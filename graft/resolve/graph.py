@@ -11,11 +11,12 @@ from graft.resolve.describe import Descriptions
 from graft.resolve.hierarchy import Hierarchy
 from graft.resolve.resolver import Resolver
 from graft.resolve.unit import Unit
-from graft.resolve.uses import Target, Use, bind, misfit_of
-from graft.resolve.values import AS_CALLEE, Entity, Instance
+from graft.resolve.uses import ELSEWHERE, Target, Use, bind, misfit_of
+from graft.resolve.values import AS_CALLEE, Entity, Instance, new
 
 _Ref = tuple[int, int, int, int, int]
-Answers = Callable[[str], Mapping[tuple[int, str], tuple[Node, ...]]]
+FileAnswers = Mapping[tuple[int, str], tuple[Node, ...]]
+Answers = Callable[[str], FileAnswers]
 _ANSWERS = "answers"
 
 
@@ -87,47 +88,55 @@ class Graph(Descriptions):
         use: Use | None = unit.memo.get(key)
         if use is None:
             use = unit.memo[key] = bind(self._resolver, unit, *key)
-        if use.unresolved and self._answers and ref[2] == f.CALLS and not use.targets:
-            if _ANSWERS not in unit.memo:
-                unit.memo[_ANSWERS] = self._answers(unit.path)
-            answers = unit.memo[_ANSWERS]
-            for name in f.spelled(unit.exprs, unit.symbols, ref[3])[:1] if answers else ():
-                if (nodes := answers.get((ref[0], name))) is not None:
-                    return Use(tuple(Target(node, f.CALLS, INFERRED) for node in nodes), False)
-        return use
+        return self._answered(unit, ref) or use if use.unresolved and not use.targets else use
+
+    def _answered(self, unit: Unit, ref: _Ref) -> Use | None:
+        """What a language server said of a use."""
+        answers = self._answers_for(unit) if ref[2] == f.CALLS else None
+        for name in f.spelled(unit.exprs, unit.symbols, ref[3])[:1] if answers else ():
+            if answers and (nodes := answers.get((ref[0], name))) is not None:
+                return Use(tuple(Target(node, f.CALLS, INFERRED) for node in nodes), False)
+        return None
+
+    def _answers_for(self, unit: Unit) -> FileAnswers:
+        if _ANSWERS not in unit.memo:
+            unit.memo[_ANSWERS] = self._answers(unit.path) if self._answers else {}
+        answers: FileAnswers = unit.memo[_ANSWERS]
+        return answers
 
     def _bind(self, unit: Unit, refs: Iterable[_Ref]) -> tuple[list[Edge], list[OpenUse]]:
         found: dict[tuple[Node, Node, int, int], Edge] = {}
         open_uses: list[OpenUse] = []
-        memo, exprs, new = unit.memo, unit.exprs, tuple.__new__
+        resolver, memo, exprs = self._resolver, unit.memo, unit.exprs
+        has_answers = bool(self._answers_for(unit))
         last_owner, around = FILE, unit.node
-        for ref in refs:
-            use = memo.get(ref[2:])
-            if use is None or (use[1] and ref[2] == f.CALLS and memo.get(_ANSWERS, True)):
-                use = self._use(unit, ref)
-            targets, unresolved, _ = use
-            if not (targets or unresolved):
+        for line, owner, used_as, expr, args in refs:
+            use: Use | None
+            if has_answers:
+                use = self._use(unit, (line, owner, used_as, expr, args))
+            elif (use := memo.get(key := (used_as, expr, args))) is None:
+                use = memo[key] = bind(resolver, unit, used_as, expr, args)
+            if use is ELSEWHERE:
                 continue
-            line, owner, used_as, expr, _ = ref
             if owner != last_owner:
                 last_owner, around = owner, unit.visible(owner)
-            for node, kind, confidence, receiver in targets:
+            for node, kind, confidence, receiver in use[0]:
                 source = around
-                if kind == f.EXTENDS or kind == f.IMPLEMENTS:
+                if kind == f.REFERENCES:
+                    # A call makes a reference on its line needless.
+                    if (source, node, f.CALLS, line) in found:
+                        continue
+                elif kind == f.CALLS:
+                    found.pop((source, node, f.REFERENCES, line), None)
+                elif kind != f.IMPORTS:
                     source, kind = self._inheritance(unit, owner, node, kind)
-                key = (source, node, kind, line)
-                if key not in found:
-                    found[key] = new(Edge, (*key, confidence, None, receiver))
-            if unresolved and used_as != f.IMPORTS:
+                if (edge := (source, node, kind, line)) not in found:
+                    found[edge] = new(Edge, (source, node, kind, line, confidence, None, receiver))
+            if use[1] and used_as != f.IMPORTS:
+                is_bare = exprs[expr][0] == f.NAME
                 for name in f.spelled(exprs, unit.symbols, expr):
-                    site = new(Site, (around, line, used_as, name))
-                    open_uses.append((site, exprs[expr][0] == f.NAME))
-        edges = [
-            edge
-            for (source, target, kind, line), edge in found.items()
-            if kind != f.REFERENCES or (source, target, f.CALLS, line) not in found
-        ]
-        return edges, open_uses
+                    open_uses.append((new(Site, (around, line, used_as, name)), is_bare))
+        return list(found.values()), open_uses
 
     def _inheritance(self, unit: Unit, owner: int, base: Node, kind: int) -> tuple[Node, int]:
         """The source and kind of an edge to a supertype."""

@@ -1,6 +1,6 @@
 """Finding members: in a type's lineage, a module, a container or a foreign type."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from graft.languages.rules import Module
 from graft.model import facts as f
@@ -13,6 +13,7 @@ from graft.resolve.values import (
     AS_CALLEE,
     AS_STATIC,
     AS_TYPE,
+    AS_VALUE,
     CONSTRUCTOR,
     UNKNOWN,
     UNSURE,
@@ -30,11 +31,9 @@ from graft.resolve.values import (
     entity_of,
     is_missing,
     merged,
+    new,
 )
 from graft.resolve.wants import wanted
-
-if TYPE_CHECKING:
-    pass
 
 
 class Members(Lineages):
@@ -44,13 +43,18 @@ class Members(Lineages):
             found = self.on(value, name, want, receiver or value)
             return found or self._otherwise(unit, value, name, want)
         if kind is TypeVar:
-            bounds = [self.of(unit, each, name, want, receiver or value) for each in value.bound]
-            found = _best(bounds) if bounds else UNKNOWN
+            receiver, bounds = receiver or value, value.bound
+            if len(bounds) == 1:
+                found = self.of(unit, bounds[0], name, want, receiver)
+            else:
+                found = self._of_any(unit, bounds, name, want, receiver)
+            if value.name == f.SELF:
+                return found
             # A bound from outside says nothing of which type, ours perhaps, stands for it.
-            is_open = value.name != f.SELF and all(
-                type(each) is Method and not library.member(unit.rules, *each) for each in found
-            )
-            return UNKNOWN if is_open else found
+            for each in found:
+                if type(each) is not Method or library.member(unit.rules, *each):
+                    return found
+            return UNKNOWN
         if kind is Module:
             return self._resolver.names.in_module(unit, value, name, want)
         if kind is Entity:
@@ -63,17 +67,22 @@ class Members(Lineages):
             return (Method(Foreign(""), name),)
         return UNKNOWN
 
+    def _of_any(self, unit: Unit, bounds: Values, name: str, want: int, receiver: Value) -> Values:
+        """A type parameter has the members of all its bounds, so one that lacks it is no matter."""
+        groups = [self.of(unit, each, name, want, receiver) for each in bounds]
+        telling = [g for g in groups if any(entity_of(s) or type(s) is Field for s in g)]
+        return merged(telling or groups) if groups else UNKNOWN
+
     def _static(self, unit: Unit, entity: Entity, name: str, want: int) -> Values:
         if entity.kind == "type" and entity.symbol.value:
             held = self._resolver.values(entity.unit, entity.symbol.value)
             # `type x = typeof x` may find itself, when the variable shares its name.
             held = tuple(each for each in held if type(each) is not Entity or each.kind != "type")
             return self._foreign(unit, Foreign("type", (held,)), name, want)
-        instance = Instance(entity)
+        instance = new(Instance, (entity, (), True, False))
         is_object = entity.kind not in f.TYPE_KINDS and not entity.unit.rules.separate_statics
-        found = self.on(
-            instance, name, want, instance if is_object else Foreign("type", ((instance,),))
-        )
+        receiver = instance if is_object else new(Foreign, ("type", ((instance,),)))
+        found = self.on(instance, name, want, receiver)
         if not found and is_object and entity.kind in f.CONTAINER_KINDS:
             found = self._resolver.remember(
                 entity.memo, ("within", name, want), self._imported, entity, name, want
@@ -93,7 +102,7 @@ class Members(Lineages):
         if unit.rules.extensions and (added := added_to(self._resolver, unit, value, name)):
             return added
         if not library.knows(unit.rules, value.name) or library.member(unit.rules, value, name):
-            return (Method(value, name),)
+            return (new(Method, (value, name)),)
         if deref := library.member(unit.rules, value, "<deref>"):
             inner = substitute(deref[0].result, deref[0].env)
             found = merged([self.of(unit, each, name, want) for each in inner])
@@ -110,7 +119,21 @@ class Members(Lineages):
         known: Values | None = entity.memo.get(key)
         if type(known) is tuple:
             return known
+        if known is None and (names := self.names(entity)) is not None and name not in names:
+            return ()
         return self._resolver.remember(entity.memo, key, self._declared, entity, *key)
+
+    def names(self, entity: Entity) -> set[str] | None:
+        """All that a type and its supertypes declare. None unless that is settled and at hand."""
+        names: set[str] | None = entity.memo.get("names")
+        if names is None and not entity.unit.rules.extensions:
+            lineage = self.lineage(entity)
+            if entity.memo.get("lineage") is lineage:
+                names = entity.memo["names"] = set()
+                for ancestor in lineage:
+                    if type(ancestor) is Instance:
+                        names |= ancestor.entity.unit.members[ancestor.entity.index]
+        return names
 
     def _declared(self, entity: Entity, name: str, want: int, bases_only: bool) -> Values:
         rules = entity.unit.rules
@@ -120,10 +143,9 @@ class Members(Lineages):
             if type(ancestor) is not Instance:
                 continue
             holder = ancestor.entity
-            if not rules.extensions and name != CONSTRUCTOR:
-                key = (holder.index, name)
-                if key not in holder.unit.children and key not in holder.unit.bindings:
-                    continue
+            is_plain = not rules.extensions and (name != CONSTRUCTOR or rules.inherits_constructors)
+            if is_plain and name not in holder.unit.members[holder.index]:
+                continue
             symbols: list[Any] = []
             fields: list[Any] = []
             for part in self.parts(holder):
@@ -163,7 +185,7 @@ class Members(Lineages):
         elif instance.bases_only:
             this = (TypeVar(f.SELF, (instance._replace(bases_only=False),)),)
         names = entity.symbol.type_params
-        slots = []
+        slots: list[Value] = []
         for member, part, ancestor in found:
             env: Env = {f.SELF: this}
             if ancestor.args or part.symbol.type_params:
@@ -174,10 +196,10 @@ class Members(Lineages):
                 own = part.symbol.type_params or ancestor.entity.symbol.type_params
                 if type(receiver) is not Foreign or instance.args:
                     env.update(env_of(own, args))
-            is_field = type(member) is Field
-            slots.append(
-                Field(member[0], member[1], env) if is_field else Bound(member, receiver, env)
-            )
+            if type(member) is Field:
+                slots.append(new(Field, (member[0], member[1], env)))
+            else:
+                slots.append(new(Bound, (member, receiver, env)))
         return tuple(slots)
 
     def _otherwise(self, unit: Unit, instance: Instance, name: str, want: int) -> Values:
@@ -197,12 +219,16 @@ class Members(Lineages):
             return any_
         if rules.open_extensions and (added := added_to(self._resolver, unit, instance, name)):
             return added
-        if UNSURE in ancestry or any(self.declared(entity, each, 0) for each in rules.catch_all):
+        if UNSURE in ancestry:
             return UNKNOWN
+        for method in rules.catch_all:
+            if self.declared(entity, method, AS_VALUE):
+                return UNKNOWN
         outside = [each for each in ancestry if type(each) is Foreign]
+        if len(outside) > 1:
+            outside.sort(key=lambda each: not library.member(unit.rules, each, name))
         if outside:
-            known = (each for each in outside if library.member(unit.rules, each, name))
-            return self._foreign(unit, next(known, outside[0]), name, want)
+            return self._foreign(unit, outside[0], name, want)
         is_imported = rules.open_extensions and (f.FILE, name) in unit.bindings
         if name in rules.builtins or is_imported:
             return (Method(Foreign(""), name),)
@@ -237,10 +263,3 @@ class Members(Lineages):
                 return fallback, ()
             return (), () if all(map(is_missing, fallback)) else fallback
         return (), ()
-
-
-def _best(groups: list[Values]) -> Values:
-    """A type parameter has the members of all its bounds, so one that lacks a name is no matter."""
-    if len(groups) == 1:
-        return groups[0]
-    return merged([g for g in groups if any(entity_of(s) or type(s) is Field for s in g)] or groups)

@@ -25,7 +25,7 @@ class Memo:
         self._lowest = _CLEAN
         self._provisional: list[tuple[dict[Any, Any], Any]] = []
 
-    def __call__(
+    def remember(
         self, table: dict[Any, Any], key: Any, work: Callable[..., tuple[Any, ...]], *args: Any
     ) -> tuple[Any, ...]:
         answer: tuple[Any, ...] | None = table.get(key)

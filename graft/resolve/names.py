@@ -62,14 +62,15 @@ class Names:
     def _in_file(self, unit: Unit, name: str, declared: str, want: int) -> Values:
         rules = unit.rules
         visible = rules.visible(unit.path, declared) if rules.namespaces else ()
-        own = wanted(unit.defined(FILE, name), want, rules)
-        own = [each for each in own if not each.flags & f.GLOBAL or not each.symbol.namespace]
+        if own := unit.defined(FILE, name):
+            own = wanted(own, want, rules)
+            own = [each for each in own if not each.flags & f.GLOBAL or not each.symbol.namespace]
         if len(own) > 1 and visible:
             homes = [rules.namespace(unit.path, each.symbol.namespace) for each in own]
             nearest = next((namespace for namespace in visible if namespace in homes), None)
             own = [each for each, home in zip(own, homes, strict=True) if home == nearest] or own
         found = self._with_bindings(unit, FILE, name, want, own)
-        if found and not self._needs_more(unit, found):
+        if found and not (rules.namespaces and self._needs_more(unit, found)):
             return found
         for namespace in visible:
             if shared := self.in_namespace(unit, namespace, name, want):
@@ -102,7 +103,7 @@ class Names:
 
     def _needs_more(self, unit: Unit, found: Values) -> bool:
         """Whether prototypes await their definition, or overloads may go on in other files."""
-        return unit.rules.namespaces and all(
+        return all(
             type(each) is Entity
             and each.kind in f.CALLABLE_KINDS
             and (each.flags & f.HIDDEN or (unit.rules.overloading and not each.flags & f.PRIVATE))
@@ -121,12 +122,11 @@ class Names:
         bound = unit.bindings.get((owner, name))
         if not bound:
             return tuple(own)
-        groups = [
-            self._resolver.slots(unit, expr, want)
-            for expr in bound
-            if owner > FILE or not self._imports_own_submodule(unit, expr, name)
-        ]
-        return merged([tuple(own), *groups])
+        groups: list[Values] = [tuple(own)] if own else []
+        for expr in bound:
+            if owner > FILE or not self._imports_own_submodule(unit, expr, name):
+                groups.append(self._resolver.slots(unit, expr, want))
+        return merged(groups)
 
     def _imports_own_submodule(self, unit: Unit, number: int, name: str) -> bool:
         """`from . import name` in a package's own file, which would otherwise find itself."""
@@ -241,6 +241,9 @@ class Names:
 
     def in_module(self, unit: Unit, module: Module, name: str, want: int) -> Values:
         key = (module, name, want)
+        known: Values | None = self._memo.get(key)
+        if type(known) is tuple:
+            return known
         return self._resolver.remember(self._memo, key, self._in_module, unit, module, name, want)
 
     def _in_module(self, asking: Unit, module: Module, name: str, want: int) -> Values:

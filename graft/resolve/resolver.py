@@ -35,16 +35,16 @@ from graft.resolve.values import (
     is_missing,
     is_setter,
     merged,
+    new,
 )
 
-_MEMBER_OF_UNKNOWN = (f.MEMBER, 0)
 _FRAMES_PER_QUESTION = 16
 
 
 class Resolver:
     def __init__(self, view: Files) -> None:
         self.view = view
-        self.remember = Memo()
+        self.remember = Memo().remember
         self.names, self.members, self.calls = Names(self), Members(self), Calls(self)
         self.selectors = Selectors(self)
         self.added: dict[tuple[str, str], Values] = {}
@@ -74,8 +74,14 @@ class Resolver:
         known: Values | None = unit.memo.get(key)
         if type(known) is tuple:
             return known
-        if unit.exprs[expr][:2] == _MEMBER_OF_UNKNOWN:
-            return UNKNOWN
+        held = unit.exprs[expr]
+        if held[0] == f.MEMBER:
+            if not held[1] or unit.memo.get(held[1] * 4 + 3) == UNKNOWN:
+                return UNKNOWN
+        elif held[0] == f.DEF:
+            return (unit.entity(held[1]),)
+        elif held[0] == f.MODULE:
+            return (self.names.module(unit, held[1]),)
         return self.remember(unit.memo, key, self._slots, unit, expr, want)
 
     def _slots(self, unit: Unit, number: int, want: int) -> Values:
@@ -88,10 +94,6 @@ class Resolver:
             return merged([self.members.of(unit, each, expr[2], want) for each in receivers])
         if op == f.NAME:
             return self.names.lookup(unit, expr[1], expr[2], AS_TYPE if len(expr) > 3 else want)
-        if op == f.DEF:
-            return (unit.entity(expr[1]),)
-        if op == f.MODULE:
-            return (self.names.module(unit, expr[1]),)
         if op in (f.UNION, f.ALIAS):
             return merged([self.slots(unit, part, want) for part in expr[1:]])
         if op == f.FIRST:
@@ -122,6 +124,8 @@ class Resolver:
         known: Values | None = unit.memo.get(key)
         if type(known) is tuple:
             return known
+        if (held := unit.exprs[expr])[0] == f.MODULE:
+            return (self.names.module(unit, held[1]),)
         return self.remember(unit.memo, key, self._values, unit, expr)
 
     def _values(self, unit: Unit, number: int) -> Values:
@@ -130,13 +134,16 @@ class Resolver:
         if op == f.UNION or op == f.ALIAS:
             return merged([self.values(unit, part) for part in expr[1:]])
         if op in f.NAMING:
-            return self.contents(unit, self.slots(unit, number))
+            slots = self.slots(unit, number)
+            return self._content(unit, slots[0]) if len(slots) == 1 else self.contents(unit, slots)
         if op == f.CALL:
             callees = self.callees(unit, expr[1], expr[2])
+            if callees == UNKNOWN:
+                return UNKNOWN
             result = self.calls.result(unit, callees, expr[2])
             return self._with_types(unit, result, callees, expr[3:]) if len(expr) > 3 else result
         if op == f.INSTANCE:
-            args = tuple([self.values(unit, arg) for arg in expr[2:]])
+            args = tuple([self.values(unit, arg) for arg in expr[2:]]) if len(expr) > 2 else ()
             return self._instances(unit, expr[1], args)
         if op == f.FOREIGN:
             return (Foreign(expr[1], tuple([self.values(unit, arg) for arg in expr[2:]])),)
@@ -237,6 +244,8 @@ class Resolver:
 
     def _instances(self, unit: Unit, named: int, args: tuple[Values, ...]) -> Values:
         slots = self.slots(unit, named, AS_TYPE)
+        if len(slots) == 1 and type(slots[0]) is Entity and slots[0].kind == "class":
+            return (new(Instance, (slots[0], args, True, False)),)
         types = [each for each in map(entity_of, slots) if each and each.kind in f.TYPE_KINDS]
         # `Result` and `Result<T>` may be two types.
         types = [each for each in types if len(each.symbol.type_params) == len(args)] or types

@@ -1,12 +1,13 @@
 """One file's facts, decoded no further than resolution needs, with what was worked out of them."""
 
+from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
 from graft.languages.rules import Files, Rules
 from graft.model.facts import EXTENSION, FILE, GLOBAL, HIDDEN, LOCAL, Expr, Links, Symbol
 from graft.model.graph import Node
-from graft.resolve.values import CONSTRUCTOR, Entity
+from graft.resolve.values import CONSTRUCTOR, Entity, new
 
 
 class Unit:
@@ -67,13 +68,21 @@ class Unit:
         return table
 
     @cached_property
+    def members(self) -> dict[int, set[str]]:
+        """The names that each owner defines or binds."""
+        table: dict[int, set[str]] = defaultdict(set)
+        for owner, name in (*self.children, *self.bindings):
+            table[owner].add(name)
+        return table
+
+    @cached_property
     def owners(self) -> set[int]:
         """The owners that have bindings."""
         return {binding[0] for binding in self.links.bindings}
 
     def shed(self) -> None:
         """Drop what can be loaded or worked out again. Entities keep their identity."""
-        for name in ("links", "exprs", "children", "methods", "bindings", "owners"):
+        for name in ("links", "exprs", "children", "methods", "bindings", "members", "owners"):
             vars(self).pop(name, None)
         self.memo.clear()
         for entity in self._entities.values():
@@ -86,10 +95,11 @@ class Unit:
         return entity
 
     def defined(self, owner: int, name: str) -> list[Entity]:
-        return [self.entity(index) for index in self.children.get((owner, name), ())]
+        indexes = self.children.get((owner, name))
+        return [*map(self.entity, indexes)] if indexes else []
 
     def visible(self, index: int) -> Node:
         """A symbol if answers may name it, or else the nearest such around it."""
         while index != FILE and self.symbols[index].flags & HIDDEN:
             index = self.symbols[index].parent
-        return self.node if index == FILE else Node(self.path, index)
+        return self.node if index == FILE else new(Node, (self.path, index))

@@ -13,6 +13,7 @@ from graft.resolve.values import (
     AS_CALLEE,
     AS_TYPE,
     AS_VALUE,
+    UNKNOWN,
     UNSURE,
     Bound,
     Entity,
@@ -26,9 +27,11 @@ from graft.resolve.values import (
     Values,
     entity_of,
     is_setter,
+    new,
 )
 
 _LONGEST_ALIAS_CHAIN = 6
+_PLAINLY_CALLED = f.CALLABLE_KINDS | {"class"}
 
 
 class Target(NamedTuple):
@@ -45,22 +48,25 @@ class Use(NamedTuple):
     missing: bool = False
 
 
-_ELSEWHERE, _UNRESOLVED, _MISSING = Use((), False), Use((), True), Use((), True, True)
+ELSEWHERE, _UNRESOLVED, _MISSING = Use((), False), Use((), True), Use((), True, True)
 
 
 def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use:
-    is_type = kind >= f.EXTENDS or (args == f.AS_A_TYPE and kind == REFERENCES)
-    want = AS_CALLEE if kind == CALLS else AS_TYPE if is_type else AS_VALUE
-    slots = resolver.called(unit, expr, args) if kind == CALLS else resolver.slots(unit, expr, want)
+    if kind != CALLS:
+        is_type = kind >= f.EXTENDS or (args == f.AS_A_TYPE and kind == REFERENCES)
+        slots = resolver.slots(unit, expr, AS_TYPE if is_type else AS_VALUE)
+    elif unit.rules.falls_through:
+        slots = resolver.called(unit, expr, args)
+    else:
+        slots = resolver.slots(unit, expr, AS_CALLEE)
     if args == f.IF_FUNCTION and kind == CALLS:
         functions = _split(_followed(resolver, resolver.names.as_value(slots), []))[0]
         found_targets = (_target(each, CALLS, len(functions) == 1) for each in functions)
         return Use(tuple(filter(None, found_targets)), False)
-    if len(slots) == 1:
-        if (plain := _plainly(slots[0], kind)) is not None:
-            return plain
-    elif not slots:
+    if slots == UNKNOWN or not slots:
         return _UNRESOLVED
+    if len(slots) == 1 and (plain := _plainly(resolver, unit, slots[0], kind)) is not None:
+        return plain
     if kind == CALLS:
         targets = _called(resolver, unit, slots, args)
     elif kind >= f.EXTENDS:
@@ -77,22 +83,28 @@ def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use
     )
 
 
-def _plainly(only: Value, kind: int) -> Use | None:
+def _plainly(resolver: Resolver, unit: Unit, only: Value, kind: int) -> Use | None:
     """Most uses name one thing that needs no choosing and no following."""
     sort = type(only)
     if sort is Bound or sort is Entity:
         entity = only if sort is Entity else only.entity
+        constructors = []
         if kind == CALLS:
-            is_plain = entity.kind in f.CALLABLE_KINDS and not entity.unit.rules.overloading
+            is_plain = not entity.unit.rules.overloading and entity.kind in _PLAINLY_CALLED
+            if is_plain and entity.kind == "class":
+                constructors = resolver.calls.constructors(entity)
+                is_plain = len(constructors) < 2 and not unit.rules.overloading
+        elif kind < f.EXTENDS:
+            is_plain = not entity.flags & f.PROPERTY
         else:
-            is_plain = kind < f.EXTENDS and not entity.flags & f.PROPERTY
-        target = _target(only, kind, True) if is_plain else None
-        return tuple.__new__(Use, ((target,), False, False)) if target else None
-    if only is UNSURE:
-        return _UNRESOLVED
+            is_plain = entity.kind == "class"
+        targets: tuple[Target | None, ...] = (_target(only, kind, True),) if is_plain else (None,)
+        if constructors:
+            targets += (_target(constructors[0].entity, kind, True),)
+        return None if None in targets else new(Use, (targets, False, False))
     if sort is External:
-        return _MISSING if only.missing else _ELSEWHERE
-    return _ELSEWHERE if sort is Method or kind == REFERENCES else None
+        return _MISSING if only.missing else ELSEWHERE
+    return ELSEWHERE if sort is Method or kind == REFERENCES else None
 
 
 def _read(slots: Values, kind: int, written: bool) -> list[Target | None]:
@@ -202,7 +214,7 @@ def _target(slot: Value, kind: int, sure: bool) -> Target | None:
         receiver = entity.node
     if entity.flags & f.HIDDEN:
         return None
-    return tuple.__new__(Target, (entity.node, kind, EXACT if sure else INFERRED, receiver))
+    return new(Target, (entity.node, kind, EXACT if sure else INFERRED, receiver))
 
 
 def misfit_of(resolver: Resolver, unit: Unit, expr: int, args: int) -> str:

@@ -27,6 +27,8 @@ AS_STATIC = 3
 """As a member of a type itself. Only the search for members asks for this."""
 CONSTRUCTOR = "<init>"
 _WIDEST = 12
+new = tuple.__new__
+"""Makes a named tuple from all of its fields, in half the time that calling its class takes."""
 
 
 class Entity:
@@ -37,7 +39,7 @@ class Entity:
     def __init__(self, unit: "Unit", index: int, symbol: Symbol) -> None:
         self.unit, self.index, self.symbol = unit, index, symbol
         self.kind, self.flags = symbol.kind, symbol.flags
-        self.node = Node(unit.path, index)
+        self.node = new(Node, (unit.path, index))
         self.memo: dict[Any, Any] = {}
 
     @property

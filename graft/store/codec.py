@@ -5,7 +5,6 @@ marshal is unsafe on hostile input, so nothing that was fetched is ever decoded 
 
 import marshal
 from _thread import _local
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from graft.model.errors import DamagedCache
@@ -68,18 +67,15 @@ def unseal(frame: object) -> Any:
         raise DamagedCache("the cache has an entry that cannot be decoded") from None
 
 
-def record(facts: Facts, weights: Mapping[str, int], length: int) -> Record:
-    sections = ([tuple(symbol) for symbol in facts.symbols], tuple(facts.links), facts.terms)
-    joined = "\0".join(weights)
-    if joined.count("\0") >= len(weights):
-        weights = {term: weight for term, weight in weights.items() if "\0" not in term}
-        joined = "\0".join(weights)
+def record(facts: Facts, terms: list[str], weights: bytes, length: int) -> Record:
+    """No term may hold a NUL."""
+    sections = ([symbol[:] for symbol in facts.symbols], tuple(facts.links), facts.terms)
     return Record(
         facts.language,
         facts.failure,
         facts.has_errors,
         length,
-        tuple(map(seal, sections)),
-        joined.encode(errors="surrogatepass"),
-        bytes(weights.values()),
+        tuple([seal(section, 1) for section in sections]),
+        "\0".join(terms).encode(errors="surrogatepass"),
+        weights,
     )

@@ -6,6 +6,7 @@ has a checksum, so a term that damage has hidden is noticed, not taken to be abs
 """
 
 from array import array
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from itertools import accumulate, groupby
 from operator import itemgetter
@@ -50,16 +51,14 @@ class Postings:
                     yield term.decode(errors="surrogatepass"), array("I", data)
 
     def add(self, records: Iterable[tuple[int, Record]]) -> None:
-        lists: dict[bytes, array[int]] = {}
+        lists: defaultdict[bytes, bytearray] = defaultdict(bytearray)
         for number, record in records:
-            base = number << 8
+            packed = {weight: array("I", (number << 8 | weight,)) for weight in set(record.weights)}
             for term, weight in zip(record.terms.split(b"\0"), record.weights, strict=False):
-                if term in lists:
-                    lists[term].append(base | weight)
-                else:
-                    lists[term] = array("I", (base | weight,))
+                lists[term] += packed[weight]
         if lists:
-            size = self._write(((term, lists.pop(term).tobytes()) for term in sorted(lists)), [])
+            terms = sorted(lists)
+            size = self._write(zip(terms, map(bytes, map(lists.pop, terms)), strict=True), [])
             self._merge_tiers(max(_CHEAP_MERGE, size * _FAN_IN**3 if size > _CHEAP_MERGE else 0))
 
     def compact(self, live: Container[int]) -> None:

@@ -21,6 +21,7 @@ from graft.git.listing import parse_difference, parse_index, parse_tree
 from graft.index import parsing
 from graft.model import facts as f
 from graft.model.errors import DamagedCache
+from graft.model.facts import Links
 from graft.resolve.graph import Graph
 from graft.share import wire
 from graft.share.checks import Unsound
@@ -124,17 +125,20 @@ def test_a_changed_byte_never_gives_another_value(data):
         assert codec.unseal(bytes(frame)) == FACTS.terms
 
 
-TERMS = st.text("ab:é\n\0", min_size=1, max_size=4) | st.sampled_from(["x" * 3000, "y" * 5000])
+TERMS = st.text("ab:é\n", min_size=1, max_size=4) | st.sampled_from(["x" * 3000, "y" * 5000])
 
 
 @quickly
-@given(st.lists(st.dictionaries(TERMS, st.integers(1, 255), max_size=12), max_size=20), TERMS)
+@given(
+    st.lists(st.dictionaries(TERMS, st.integers(1, 255), max_size=12), max_size=20),
+    TERMS | st.just("a\0b"),
+)
 def test_postings_are_a_map_from_terms_to_blobs(blobs, probe):
     database = Database(MEMORY)
     postings, expected = Postings(database), defaultdict(list)
     for number, weights in enumerate(blobs, 1):
-        postings.add([(number, codec.record(FACTS, weights, 0))])
-        for term in (term for term in weights if "\0" not in term):
+        postings.add([(number, codec.record(FACTS, [*weights], bytes(weights.values()), 0))])
+        for term in weights:
             expected[term].append(number << 8 | weights[term])
     assert {term: sorted(postings.find(term)) for term in expected} == expected
     assert sorted(postings.find(probe)) == expected.get(probe, [])
@@ -143,6 +147,12 @@ def test_postings_are_a_map_from_terms_to_blobs(blobs, probe):
     for term, packed in expected.items():
         assert sorted(postings.find(term)) == list(array("I", [p for p in packed if not p & 256]))
     database.close()
+
+
+def test_a_name_with_a_nul_is_left_out_of_the_index():
+    links = Links([(0,), (1, ""), (10,), (3, "a\0b", -1)], [], [1, -1, 0, 3, 0])
+    record = parsing.to_record(FACTS._replace(links=links))
+    assert len(record.terms.split(b"\0")) == len(record.weights) and b"u:a" not in record.terms
 
 
 PATHS = st.binary(min_size=1).filter(lambda name: b"\0" not in name)

@@ -123,7 +123,7 @@ def test_a_generated_table_of_macros_is_not_indexed():
     table = "".join(f"#define REG{n}__SHIFT 0x{n:x}L\n" for n in range(1500))
     facts = extract("c-header", f"{table}#define READ(r) load(r)\n".encode())
     assert [(symbol.name, symbol.line) for symbol in facts.symbols] == [("READ", 1501)]
-    assert "shift" not in postings(facts.terms)
+    assert "shift" not in postings(facts.terms)[0]
 
 
 def test_a_stale_prototype_hides_no_misfit():

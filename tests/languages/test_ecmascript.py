@@ -1,6 +1,8 @@
 import pytest
 from support.graphs import check, outline, problems
 
+from graft.extract.facts import extract
+
 
 def test_es_modules():
     check("""
@@ -164,6 +166,17 @@ def test_syntax_that_the_grammar_lacks_costs_nothing():
         }
         export function after() {}
     """) == ["interface Make", "function after"]
+
+
+def test_a_minifiers_output_is_skipped_and_other_long_lines_are_read():
+    mangled = "".join(f"var f{n}=function(e,t){{return e+t+{n}}};" for n in range(100))
+    assert extract("javascript", mangled.encode()).failure == "is minified"
+    assert len(extract("javascript", mangled.replace(";", ";\n").encode()).symbols) == 100
+    table = f"const TABLE = [{'1,' * 9000}]; function look(key, n) {{ return TABLE[n] }}"
+    assert [each.name for each in extract("javascript", table.encode()).symbols] == [
+        "TABLE",
+        "look",
+    ]
 
 
 def test_routes():

@@ -31,6 +31,16 @@ def test_imports():
     """)
 
 
+def test_a_package_imports_from_itself_by_its_full_name_without_a_manifest():
+    check("""
+        #- loom/__init__.py
+        from loom.sizes import width       #> imports width
+        width()                            #> width
+        #- loom/sizes.py
+        def width(): ...
+    """)
+
+
 def test_receivers():
     check("""
         #- a.py

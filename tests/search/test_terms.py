@@ -71,14 +71,14 @@ def test_a_doc_comment_above_a_symbol_belongs_to_it():
 
 
 def test_weights_hold_the_count_and_whether_a_name_has_the_term():
-    weights = postings(extract("python", SOURCE).terms)
+    weights = dict(zip(*postings(extract("python", SOURCE).terms), strict=True))
     assert (weights[stem("rebate")], weights["total"]) == (4, 3)
-    assert postings(search_terms(b"word " * 1000, []))["word"] == 254
+    assert postings(search_terms(b"word " * 1000, [])) == (["word"], bytes([254]))
 
 
 def test_a_data_file_keeps_a_bounded_vocabulary():
     terms = search_terms(b" ".join(b"key%d" % n for n in range(30_000)), [])
-    assert len(postings(terms)) == 20_000 and length(terms) > 30_000 and valid(terms, 0)
+    assert len(postings(terms)[0]) == 20_000 and length(terms) > 30_000 and valid(terms, 0)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """Python's calls, and those that the language or a framework gives a meaning."""
 
-from tree_sitter import Node
+from typing import ClassVar
 
-from graft.languages.python.expressions import Expressions
-from graft.languages.walker import line_of
+from tree_sitter import Language, Node
+
+from graft.languages.python.expressions import DOTTED, LONGEST_DOTTED, Expressions
+from graft.languages.walker import MALFORMED, Handler, line_of
 from graft.model import facts as f
 
 _URL_FUNCTIONS = frozenset({"path", "re_path", "url"})
@@ -12,59 +14,85 @@ _SPECIAL_CALLS = frozenset(
     | _URL_FUNCTIONS
 )
 _COLLECTING = frozenset({"append", "add"})
-_CONTAINERS = frozenset({"list", "tuple", "set", "dictionary", "pair", "expression_statement"})
+_CONTAINERS = ("list", "tuple", "set", "dictionary", "pair", "expression_statement")
+_UNUSUAL_ARGUMENTS = ("keyword_argument", "list_splat", "dictionary_splat", "comment", "lambda")
 
 
 class Calls(Expressions):
+    _unwanted: ClassVar[dict[int, Handler]] = {}
+    """The handlers for nodes whose values nothing needs. Most calls are such, and cheaper so."""
+    _unusual: ClassVar[dict[int, str]] = {}
+    """The types of the arguments that are not just a value, by `kind_id`."""
+
+    def __init__(self, text: bytes, dialect: str, grammar: str, language: Language) -> None:
+        super().__init__(text, dialect, grammar, language)
+        self._has_lambdas = b"lambda" in text
+        if not self._unwanted:
+            number = {
+                kind: language.id_for_node_kind(kind, True) or 0
+                for kind in ("call", *_CONTAINERS, *_UNUSUAL_ARGUMENTS)
+            }
+            self._unusual.update({number[kind]: kind for kind in _UNUSUAL_ARGUMENTS})
+            containers = {number[kind]: Calls.on_block for kind in _CONTAINERS}
+            self._unwanted.update(self.handlers | containers | {number["call"]: Calls._statement})
+
     def on_block(self, node: Node) -> int:
+        handlers = self._unwanted
         for child in node.named_children:
-            self._discard(child, child.type)
+            try:
+                handlers[child.kind_id](self, child)
+            except MALFORMED:
+                self.recover(child)
         return 0
 
-    def _discard(self, node: Node, kind: str) -> None:
-        """Visit a node whose value nothing needs. Most calls are such, and are cheaper so."""
-        if kind == "call":
-            self.on_call(node, wanted=False)
-        elif kind in _CONTAINERS:
-            for child in node.named_children:
-                self._discard(child, child.type)
-        elif kind not in self.literals:
-            self.visit(node)
+    def _statement(self, node: Node) -> int:
+        return self.on_call(node, False)
 
     def on_call(self, node: Node, wanted: bool = True) -> int:
-        function = node.child(0) or node
-        kind = function.type
-        if kind == "attribute":
-            receiver, name, line = self.attribute(function)
-            if name == "__class__":
-                callee = self.class_of(receiver)
-            else:
-                callee = self.expr(f.MEMBER, receiver, name)
-        elif kind == "identifier":
-            name, line = self.spell(function), function.start_point[0] + 1
-            callee = self.name(name)
-        else:
-            name, line = "", line_of(function)
-            callee = self.visit(function)
-            if kind == "subscript" and self.spell(function)[:1].isupper():
-                generic = self.visit(function.child_by_field_name("value"))
-                callee = generic if not self.spell_field(function, "value").isupper() else callee
         given = node.child_by_field_name("arguments")
+        start, end = node.start_byte, given.start_byte if given else node.end_byte
+        if given and end - start < LONGEST_DOTTED and (names := DOTTED[self.characters[start:end]]):
+            (first, between, name), line = names, given.start_point[0] + 1
+            if first:
+                receiver = self.read(first, line)
+                for each in between:
+                    receiver = self.read_member(receiver, each, line)
+                callee = self.expr(f.MEMBER, receiver, name)
+            else:
+                callee = self.name(name)
+        else:
+            callee, name, line = self._callee(node.child(0) or node)
         if name in _SPECIAL_CALLS and (special := self._special(node, name, callee, given)):
             return special
-        args = self._arguments(callee, given, wanted or name in _COLLECTING)
-        if name in _COLLECTING and len(self.exprs[args]) == 5:
-            filled = self.foreign("list", self.exprs[args][4])
-            self.collect(function.child_by_field_name("object"), filled)
+        if name in _COLLECTING:
+            shape, args = self._arguments(callee, given, True)
+            if len(self.exprs[args]) == 5 and (function := node.child(0)):
+                filled = self.foreign("list", self.exprs[args][4])
+                self.collect(function.child_by_field_name("object"), filled)
+        else:
+            shape, args = self._arguments(callee, given, wanted)
         held = self.exprs[callee]
         if held[0] == f.FOREIGN and held[1] == "type":
             # A subclass may take other arguments, so none are recorded.
             self.use(f.CALLS, self._class_named(held[2]), line)
             return int(held[2])
-        if wanted:
-            return self.call(callee, args, line)
-        self.use(f.CALLS, callee, line, self.shape(args))
-        return 0
+        self.use(f.CALLS, callee, line, shape)
+        return self.expr(f.CALL, callee, args) if wanted and callee > f.NOTHING else 0
+
+    def _callee(self, function: Node) -> tuple[int, str, int]:
+        """What is called, its name if it has one, and the line of that."""
+        kind = function.type
+        if kind == "attribute":
+            receiver, name = self.visit(function.child(0)), self.spell_field(function, "attribute")
+            callee = self.class_of(receiver) if name == "__class__" else self.member(receiver, name)
+            return callee, name, function.end_point[0] + 1
+        if kind == "identifier":
+            return self.name(name := self.spell(function)), name, line_of(function)
+        callee = self.visit(function)
+        if kind == "subscript" and self.spell(function)[:1].isupper():
+            generic = self.visit(function.child_by_field_name("value"))
+            callee = generic if not self.spell_field(function, "value").isupper() else callee
+        return callee, "", line_of(function)
 
     def _class_named(self, value: int) -> int:
         if self.exprs[value][:2] != (f.TYPEVAR, f.SELF):
@@ -72,28 +100,43 @@ class Calls(Expressions):
         value = self.exprs[value][2]
         return int(self.exprs[value][1]) if self.exprs[value][0] == f.INSTANCE else 0
 
-    def _arguments(self, callee: int, given: Node | None, wanted: bool = True) -> int:
+    def _arguments(self, callee: int, given: Node | None, wanted: bool) -> tuple[int, int]:
+        """Their shape, and the same with their values if those are wanted."""
         if given is None:
-            return 0
+            return 0, 0
         if given.type != "argument_list":
-            return self.args([self.visit(given)])
-        positional, named, keywords, splat = [], [], [], False
+            args = self.args([self.visit(given)])
+            return self.shape(args), args
+        if self._has_lambdas and not wanted:
+            # A lambda takes its parameters' types from the other arguments.
+            wanted = self.text.find(b"lambda", given.start_byte, given.end_byte) >= 0
+        handlers, unusual = self.handlers if wanted else self._unwanted, self._unusual
+        values: list[int] = []
+        late, splat = {}, False
+        keywords: tuple[str, ...] = ()
         for child in given.named_children:
-            kind = child.type
-            if kind == "keyword_argument":
-                keywords.append(self.spell(child.child_by_field_name("name")))
-                named.append(child.child_by_field_name("value") or child)
-            elif kind in ("list_splat", "dictionary_splat"):
-                splat = True
-                self.children(child)
-            elif kind != "comment":
-                positional.append(child)
-        nodes = positional + named if named else positional
-        if wanted or self.text.find(b"lambda", given.start_byte, given.end_byte) >= 0:
-            return self.arguments(callee, nodes, splat, keywords)
-        for each in nodes:
-            self._discard(each, each.type)
-        return self.expr(f.ARGS, len(positional), splat, tuple(keywords))
+            kind = child.kind_id
+            if kind in unusual:
+                if unusual[kind] == "keyword_argument":
+                    keywords += (self.spell(child.child(0)),)
+                    child = child.child_by_field_name("value") or child
+                    kind = child.kind_id
+                elif unusual[kind] != "lambda":
+                    splat = splat or unusual[kind] != "comment"
+                    self.children(child)
+                    continue
+                if unusual.get(kind) == "lambda":
+                    late[len(values)] = child
+                    values.append(0)
+                    continue
+            values.append(handlers[kind](self, child))
+        count = len(values) - len(keywords)
+        shape = self.expr(f.ARGS, count, splat, keywords)
+        if late:
+            return shape, self.with_lambdas(callee, values, late, splat, keywords)
+        if wanted and values and max(values) > f.NOTHING:
+            return shape, self.expr(f.ARGS, count, splat, keywords, *values)
+        return shape, shape
 
     def _special(self, node: Node, name: str, callee: int, given: Node | None) -> int:
         """The value of a call that the language or a framework gives a meaning, or 0."""
@@ -121,7 +164,7 @@ class Calls(Expressions):
         elif text is not None and len(parts) > 1 and self._declares_route(node, name, parts):
             path = text if text.startswith("/") else "/" + text.lstrip("^").rstrip("$")
             with self.route(node, "|".join(self.methods(parts)) or "ANY", path):
-                self.call(callee, self._arguments(callee, given), line_of(node))
+                self.call(callee, self._arguments(callee, given, True)[1], line_of(node))
             return f.OPAQUE
         return 0
 

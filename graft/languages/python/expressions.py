@@ -10,7 +10,25 @@ from graft.model import facts as f
 
 _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"})
 _LONGEST_TUPLE = 6
-_LONGEST_DOTTED = 100
+LONGEST_DOTTED = 100
+_SPELLINGS_KEPT = 50_000
+
+
+class _Dotted(dict[str, tuple[str, list[str], str] | None]):
+    """The first, middle and last names of `a.b.c`. Reading them off the text saves making nodes."""
+
+    def __missing__(self, spelling: str) -> tuple[str, list[str], str] | None:
+        is_plain = spelling.isascii() and spelling.replace(".", "_").isidentifier()
+        if not is_plain or "__class__" in spelling:
+            return None
+        if len(self) > _SPELLINGS_KEPT:
+            self.clear()
+        *before, last = spelling.split(".")
+        names = self[spelling] = (before[0] if before else "", before[1:], last)
+        return names
+
+
+DOTTED = _Dotted()
 
 
 class Expressions(Annotations):
@@ -39,24 +57,16 @@ class Expressions(Annotations):
     on_comparison_operator = on_not_operator = on_concatenated_string
 
     def on_attribute(self, node: Node) -> int:
-        receiver, name, line = self.attribute(node)
+        line, start, end = node.end_point[0] + 1, node.start_byte, node.end_byte
+        if end - start < LONGEST_DOTTED and (names := DOTTED[self.characters[start:end]]):
+            value = self.read(names[0], line)
+            for name in names[1]:
+                value = self.read_member(value, name, line)
+            return self.read_member(value, names[2], line)
+        receiver, name = self.visit(node.child(0)), self.spell_field(node, "attribute")
         if name == "__class__":
             return self.class_of(receiver)
         return self.read_member(receiver, name, line)
-
-    def attribute(self, node: Node) -> tuple[int, str, int]:
-        """The receiver, the name and its line. Most are read off the text, which saves nodes."""
-        line = node.end_point[0] + 1
-        start, end = node.start_byte, node.end_byte
-        if end - start < _LONGEST_DOTTED:
-            spelling = self.spell(node)
-            if spelling.replace(".", "_").isidentifier() and "__class__" not in spelling:
-                first, *between, name = spelling.split(".")
-                receiver = self.read(first, line)
-                for each in between:
-                    receiver = self.read_member(receiver, each, line)
-                return receiver, name, line
-        return self.visit(node.child(0)), self.spell_field(node, "attribute"), line
 
     def class_of(self, value: int) -> int:
         return self.foreign("type", value) if value else 0
@@ -132,9 +142,16 @@ class Expressions(Annotations):
         self.field(node, "right")
         return left if self.exprs[left][0] == f.FOREIGN else 0
 
+    def _items(self, node: Node) -> list[int]:
+        handlers = self.handlers
+        return [
+            handlers[child.kind_id](self, child)
+            for child in node.named_children
+            if not child.is_extra
+        ]
+
     def on_list(self, node: Node) -> int:
-        values = [self.visit(child) for child in node.named_children if not child.is_extra]
-        return self.foreign("list", self.union(values))
+        return self.expr(f.FOREIGN, "list", self.union(self._items(node)))
 
     on_set = on_list
 
@@ -142,20 +159,19 @@ class Expressions(Annotations):
         return self.part(self.last(node), f.EACH)
 
     def on_tuple(self, node: Node) -> int:
-        values = [self.visit(child) for child in node.named_children if not child.is_extra]
+        values = self._items(node)
         if len(values) > _LONGEST_TUPLE:
-            return self.foreign("list", self.union(values))
-        return self.foreign("tuple", *values)
+            return self.expr(f.FOREIGN, "list", self.union(values))
+        return self.expr(f.FOREIGN, "tuple", *values)
 
     on_expression_list = on_tuple
 
     def on_dictionary(self, node: Node) -> int:
-        values = [self.visit(child) for child in node.named_children if not child.is_extra]
-        return self.foreign("dict", 0, self.union(values))
+        return self.expr(f.FOREIGN, "dict", 0, self.union(self._items(node)))
 
     def on_pair(self, node: Node) -> int:
-        self.field(node, "key")
-        return self.field(node, "value")
+        self.visit(node.child(0))
+        return self.visit(node.child_by_field_name("value"))
 
     def on_list_comprehension(self, node: Node) -> int:
         with self.scope() as scope:

@@ -88,6 +88,8 @@ class PythonRules(Rules):
     def __init__(self, view: Files, language: str) -> None:
         super().__init__(view, language)
         self._stems: dict[str, Module | None] = {}
+        self._tops: dict[tuple[str, str], str | None] = {}
+        self._packages: dict[str, bool] = {}
         self._found: dict[tuple[str, str], Module | None] = {}
 
     def find_module(self, path: str, specifier: str) -> Module | None:
@@ -102,7 +104,10 @@ class PythonRules(Rules):
         if specifier.startswith("."):
             return self._at(join(folder_of(path), specifier)) or GONE
         top, _, rest = specifier.partition("/")
-        root = self._root(path, top)
+        key = (path if path.rpartition("/")[2].startswith(top + ".") else folder_of(path), top)
+        if key not in self._tops:
+            self._tops[key] = self._root(path, top)
+        root = self._tops[key]
         if root is None:
             return None
         found = self._at(join(root, specifier))
@@ -155,7 +160,10 @@ class PythonRules(Rules):
         return Module((), stem) if not stem or self.view.under(stem) else None
 
     def _is_package(self, folder: str) -> bool:
-        return any(join(folder, "__init__" + suffix) in self.view.files for suffix in _SUFFIXES)
+        if folder not in self._packages:
+            marks = (join(folder, "__init__" + suffix) for suffix in _SUFFIXES)
+            self._packages[folder] = any(mark in self.view.files for mark in marks)
+        return self._packages[folder]
 
     def _root(self, path: str, top: str) -> str | None:
         """The folder on `sys.path` that holds a top-level name, as a run of this file sees it."""
@@ -165,7 +173,8 @@ class PythonRules(Rules):
                 continue
             for root in (folder, join(folder, "src")):
                 found = self._at(join(root, top))
-                if found and found.paths and found.paths != (path,):
+                # A module does not find itself, but a package's own file finds the package.
+                if found and found.paths and (found.paths != (path,) or found.folder):
                     if top not in stdlib_module_names or root == folder_of(path):
                         return root
                 elif found and not found.paths and bare is None:

@@ -1,10 +1,10 @@
 """Python's definitions: functions, classes, variables and fields."""
 
-from collections.abc import Callable
+import re
 
 from tree_sitter import Node
 
-from graft.languages.builder import Draft
+from graft.languages.builder import Draft, Scope
 from graft.languages.python.annotations import TYPE_FORMS
 from graft.languages.python.flow import Flow
 from graft.languages.walker import line_of
@@ -22,24 +22,36 @@ _DECORATOR_FLAGS = {
     **dict.fromkeys(("override", "final", "cache", "lru_cache", "total_ordering"), 0),
     **dict.fromkeys(("contextmanager", "asynccontextmanager", "runtime_checkable"), 0),
 }
+_QUOTES = frozenset("\"'")
 _VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "websocket"})
 _MARKER_BASES = frozenset({"object", "Generic", "Protocol", "ABC"})
 _IMPLICIT_CLASS_METHODS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
+_PLAIN_HEADING = re.compile(r"def \w+\(([\w\s,]*)\)", re.ASCII)
+"""One that only lists names, as most do. It is read off the text."""
+
+_Body = tuple[Node | None, Draft, list[Scope], list[str]]
 
 
 class Python(Flow):
     def walk(self, root: Node) -> None:
-        self._postponed: list[Callable[[], None]] | None = None
+        self._postponed: list[_Body] | None = None
         self._fields: dict[tuple[int, str], list[int]] = {}
         self._declared_fields: dict[tuple[int, str], int] = {}
         self._variables: set[tuple[int, str]] = set()
         self._public: list[str] | None = None
+        self._class_scopes: dict[int, Scope] = {}
+        self._receivers: dict[int, int] = {}
         self.children(root)
         for (owner, name), values in self._fields.items():
             self.bind(name, self._declared_fields.get((owner, name)) or self.union(values), owner)
         if self._public is not None and self.text.count(b"__all__") == 1:
             for name in self._public:
                 self.bind(name, self.outer(name), f.EXPORTS)
+
+    def comments_before(self, node: Node) -> tuple[int, int]:
+        line_start = self.characters.rfind("\n", 0, node.start_byte)
+        above = self.characters[self.characters.rfind("\n", 0, line_start) + 1 : line_start]
+        return super().comments_before(node) if "#" in above else (0, 0)
 
     def _in_class(self) -> bool:
         return self.owner != FILE and self.symbols[self.owner].kind == "class"
@@ -66,21 +78,33 @@ class Python(Flow):
         self._class(node, node, [])
         return 0
 
-    def _open(self, node: Node, outer: Node, kind: str, decorators: list[Node]) -> Draft:
-        body = node.child_by_field_name("body")
-        nested = self.owner != FILE and not self._in_class()
-        symbol = self.define(node, node.child_by_field_name("name"), kind, 0, body, outer)
-        colon = self.text.rfind(b":", *symbol.signature)
-        if self.text.find(b"#", *symbol.signature) >= 0:
+    def _open(
+        self, node: Node, body: Node | None, outer: Node, kind: str, decorators: list[Node]
+    ) -> Draft:
+        nested = self.owner != FILE and self.symbols[self.owner].kind != "class"
+        name = node.child_by_field_name("name")
+        symbol = self.define(node, name, kind, f.LOCAL if nested else 0, body, outer)
+        start, end = symbol.signature
+        heading = self.characters[start:end]
+        colon = start + heading.rfind(":")
+        if "#" in heading:
             colon = max((each.start_byte for each in node.children if each.type == ":"), default=-1)
-        if colon >= 0:
-            symbol.signature = (node.start_byte, colon)
-        first = body.named_child(0) if body is not None and body.named_child_count else None
-        if first is not None and first.type == "expression_statement":
-            first = first.named_child(0)
-        if first is not None and first.type == "string":
-            symbol.doc = (first.start_byte, first.end_byte)
-        symbol.flags |= f.LOCAL if nested else 0
+        if colon >= start:
+            symbol.signature = (start, colon)
+        if body is not None and _QUOTES.intersection(self.characters[end : end + 3]):
+            first = body.named_child(0) if body.named_child_count else None
+            if first is not None and first.type == "expression_statement":
+                first = first.named_child(0)
+            if first is not None and first.type == "string":
+                symbol.doc = (first.start_byte, first.end_byte)
+        if decorators:
+            self._decorate(symbol, decorators)
+        if self.scopes:
+            held = f.OPAQUE if symbol.flags & f.PROPERTY else self.expr(f.DEF, symbol.index)
+            self.let(symbol.short, held)
+        return symbol
+
+    def _decorate(self, symbol: Draft, decorators: list[Node]) -> None:
         applied = []
         for decorator in decorators:
             flags = _DECORATOR_FLAGS.get(self._decorator_name(decorator), f.WRAPPED)
@@ -89,17 +113,12 @@ class Python(Flow):
                 value = self.visit(decorator)
             applied += [value] * (flags == f.WRAPPED)
             self._route(decorator, symbol)
-        if applied and kind == "function":
+        if applied and symbol.kind == "function":
             # The name now holds what the decorators made, such as a command group.
             made = self.definition(symbol)
             for value in reversed(applied):
                 made = self.expr(f.CALL, value, self.args([made]))
             self.bind(f.BASE, made, symbol.index)
-        if self.scopes and not symbol.flags & f.PROPERTY:
-            self.let(symbol.short, self.definition(symbol))
-        elif self.scopes:
-            self.let(symbol.short, f.OPAQUE)
-        return symbol
 
     def _decorator_name(self, decorator: Node) -> str:
         return self.spell(decorator.child_by_field_name("function") or decorator).rpartition(".")[2]
@@ -128,12 +147,14 @@ class Python(Flow):
 
     def _function(self, node: Node, outer: Node, decorators: list[Node]) -> None:
         is_method = self._in_class()
-        symbol = self._open(node, outer, "method" if is_method else "function", decorators)
-        names = [self._decorator_name(decorator) for decorator in decorators]
+        body = node.child_by_field_name("body")
+        symbol = self._open(node, body, outer, "method" if is_method else "function", decorators)
+        names = [*map(self._decorator_name, decorators)] if decorators else []
         receiver = 0
         if is_method and "staticmethod" not in names:
             symbol.flags |= f.TAKES_SELF
-            receiver = self.receiver()
+            if not (receiver := self._receivers.get(self.owner, 0)):
+                receiver = self._receivers[self.owner] = self.receiver()
             if symbol.short in _IMPLICIT_CLASS_METHODS or "classproperty" in names:
                 symbol.flags |= f.STATIC
             if symbol.flags & f.STATIC:
@@ -143,38 +164,49 @@ class Python(Flow):
         if symbol.short.startswith("test") and not symbol.flags & f.LOCAL:
             symbol.flags |= f.TEST
         with symbol:
+            self._heading(node, symbol, receiver)
+            scopes = self.scopes[:]
+        # A class's own names are not visible in its methods, but its type parameters are.
+        if is_method:
+            hidden = scopes.pop(-2)
+            if type_params := self.symbols[self.owner].type_params:
+                scopes.insert(-1, self.scope())
+                scopes[-2].update({name: hidden[name] for name in type_params})
+        # A nested function sees its parent's locals as they are at the end.
+        if self._postponed is None:
+            self._body(body, symbol, scopes, names)
+        else:
+            self._postponed.append((body, symbol, scopes, names))
+
+    def _heading(self, node: Node, symbol: Draft, receiver: int) -> None:
+        heading = self.characters[symbol.signature[0] : symbol.signature[1]]
+        plain = _PLAIN_HEADING.fullmatch(heading)
+        if not plain or node.has_error:
             self._type_parameters(node, symbol)
             self._parameters(node, symbol, receiver)
             symbol.value = self.annotation(node.child_by_field_name("return_type"))
-            scope = self.scopes[-1]
-        # A class's own names are not visible in its methods, but its type parameters are.
-        scopes = [*self.scopes, scope]
-        if is_method:
-            hidden, scopes[-2] = scopes[-2], self.scope()
-            scopes[-2].update({name: hidden[name] for name in self.symbols[self.owner].type_params})
+            return
+        names = plain[1].replace(",", " ").split()
+        symbol.params = [(name, 0, 0) for name in names]
+        self.scopes[-1].update(dict.fromkeys(names, 0))
+        if names:
+            self.scopes[-1][names[0]] = receiver
 
-        def read_body() -> None:
-            saved = self.scopes[:], self.owner, self._postponed
-            self.scopes[:], self.owner = scopes, symbol.index
-            postponed: list[Callable[[], None]] = []
-            self._postponed = postponed
-            self.field(node, "body")
-            for inner in postponed:
-                inner()
-            self.scopes[:], self.owner, self._postponed = saved
-            self._result(node, symbol, names)
-
-        # A nested function sees its parent's locals as they are at the end.
-        if self._postponed is None:
-            read_body()
-        else:
-            self._postponed.append(read_body)
-
-    def _result(self, node: Node, symbol: Draft, decorators: list[str]) -> None:
-        yields = any(self.exprs[value][:2] == (f.FOREIGN, "Iterator") for value in symbol.results)
-        if self.text.startswith(b"async", node.start_byte) and not yields:
-            symbol.flags |= f.ASYNC
-        if any(name.endswith("contextmanager") for name in decorators):
+    def _body(
+        self, body: Node | None, symbol: Draft, scopes: list[Scope], decorators: list[str]
+    ) -> None:
+        saved = self.scopes[:], self.owner, self._postponed
+        self.scopes[:], self.owner = scopes, symbol.index
+        postponed: list[_Body] = []
+        self._postponed = postponed
+        self.visit(body)
+        for inner in postponed:
+            self._body(*inner)
+        self.scopes[:], self.owner, self._postponed = saved
+        if self.characters.startswith("async", symbol.signature[0]):
+            results = (self.exprs[value][:2] for value in symbol.results)
+            symbol.flags |= 0 if (f.FOREIGN, "Iterator") in results else f.ASYNC
+        if decorators and any(name.endswith("contextmanager") for name in decorators):
             managed = self.part(symbol.value or self.union(symbol.results), f.EACH)
             symbol.value = self.foreign("ContextManager", managed)
 
@@ -224,8 +256,10 @@ class Python(Flow):
     def _class(self, node: Node, outer: Node, decorators: list[Node]) -> None:
         bases = self.parts(node.child_by_field_name("superclasses"))
         shadowed = self.scopes[-1].get(self.spell_field(node, "name")) if self.scopes else None
-        symbol = self._open(node, outer, "class", decorators)
+        body = node.child_by_field_name("body")
+        symbol = self._open(node, body, outer, "class", decorators)
         with symbol:
+            self._class_scopes[symbol.index] = self.scopes[-1]
             self._type_parameters(node, symbol)
             with self.scope() as heading:
                 if shadowed is not None:
@@ -234,7 +268,7 @@ class Python(Flow):
                     self._base(base, symbol)
             for name in symbol.type_params:
                 self.scopes[-1].setdefault(name, self.outer(name))
-            self.field(node, "body")
+            self.visit(body)
 
     def _base(self, base: Node, symbol: Draft) -> None:
         if base.type == "keyword_argument":
@@ -253,13 +287,21 @@ class Python(Flow):
     # --- Variables and fields ---
 
     def on_assignment(self, node: Node) -> int:
-        target, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        annotation = node.child_by_field_name("type")
+        target, right = node.child(0), node.child_by_field_name("right")
+        annotation = (
+            node.child_by_field_name("type") if node.child_count != 3 or not right else None
+        )
         if target is None:
             return self.children(node)
         kind = target.type
-        if kind == "identifier" and (self.owner == FILE or self._in_class()):
-            return self._variable(node, target, annotation, right)
+        if kind == "identifier":
+            if self.owner == FILE or self.symbols[self.owner].kind == "class":
+                return self._variable(node, target, annotation, right)
+            if right and not annotation:
+                value, name = self.handlers[right.kind_id](self, right), self.spell(target)
+                if name not in self.scopes[-1].declared:
+                    self.let(name, value)
+                return value
         declared = self.annotation(annotation)
         value = self.expecting(declared, right)
         if declared and kind == "identifier":
@@ -316,7 +358,7 @@ class Python(Flow):
         return 0
 
     def store(self, name: str, value: int) -> None:
-        if self._in_class() and len(self.scopes) == sum(1 for _ in self.around()):
+        if self.scopes and self._class_scopes.get(self.owner) is self.scopes[-1]:
             self._fields.setdefault((self.owner, name), []).append(value)
             # Reading the name again in the class body is no use of what it holds.
             self.scopes[-1][name] = self.member(self.definition(self.symbols[self.owner]), name)
