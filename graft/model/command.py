@@ -56,6 +56,10 @@ def file_row(path: str, **more: Any) -> Row:
     return {"path": path, "name": path, "line": 1, **more}
 
 
+def limit_param(default: int, noun: str) -> Param:
+    return Param("limit", int, f"The most {noun} to list.", default, metavar="N", minimum=1)
+
+
 def depth_param(help: str, default: str) -> Param:
     return Param("depth", str, help, default, flags=("-d", "--depth"), metavar="N|all")
 

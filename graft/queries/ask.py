@@ -3,10 +3,10 @@
 import re
 
 from graft.index.context import Context
-from graft.model.command import Command, Options, Param, Row
+from graft.model.command import Command, Options, Param, Row, limit_param
 from graft.model.errors import GraftError, NotFound
 from graft.rank.search import search
-from graft.render.budget import budget_param, limit_param, most_that_fit, room_in, size, within
+from graft.render.budget import budget_param, most_that_fit, room_in, size, within
 from graft.render.hits import NO_MATCH, WEAK_MATCH, hit_row, hit_text, place_key, with_source
 from graft.render.text import omitted, place
 

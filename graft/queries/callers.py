@@ -4,13 +4,12 @@ import sys
 from typing import Any
 
 from graft.index.context import Context
-from graft.model.command import Command, Options, Param, Row, depth_param, read_depth
+from graft.model.command import Command, Options, Param, Row, depth_param, limit_param, read_depth
 from graft.model.facts import CALLS, EDGE_KINDS, FILE, IMPORTS, OVERRIDES
-from graft.model.graph import EXACT, Edge, Node, Site
+from graft.model.graph import Edge, Node, Site
 from graft.model.roles import PRODUCTION
 from graft.queries.lookup import SYMBOL, choices_text, find_symbols
-from graft.render.budget import limit_param
-from graft.render.text import count, omitted, place, quoted
+from graft.render.text import count, marked_place, omitted, place, quoted
 
 _MOST_MATCHES = 8
 """With more definitions of a name than this, the answer lists them instead."""
@@ -213,16 +212,6 @@ def _line(row: Row, inward: bool) -> str:
         f"line {row['use_line']}" if row["depth"] == 1 else f"{row['use_path']}:{row['use_line']}"
     )
     return f"  {marked_place(row)}  from {origin}: {row['text']}"
-
-
-def marked_place(row: Row) -> str:
-    """A use's place, and how it differs from a plain call that is certain."""
-    marks = [row["kind"]] if row["kind"] != "calls" else []
-    if "via" in row:
-        marks.append(f"via {row['via']}")
-    elif row["confidence"] != EXACT:
-        marks.append(row["confidence"])
-    return f"{place(row)} [{', '.join(marks)}]" if marks else place(row)
 
 
 _LIMIT = limit_param(50, "rows")

@@ -10,11 +10,10 @@ from typing import Any
 
 from graft.index.context import Context
 from graft.index.everything import all_files, read_all
-from graft.model.command import Command, Options, Param
+from graft.model.command import Command, Options, Param, limit_param
 from graft.model.errors import GraftError
 from graft.model.roles import PRODUCTION
 from graft.model.text import is_binary, normalise
-from graft.render.budget import limit_param
 from graft.render.text import LINE_WIDTH, count, omitted, place
 
 _SECONDS_PER_FILE = 10

@@ -6,9 +6,8 @@ from graft.index.context import Context
 from graft.model.command import Command, Options, Param
 from graft.model.facts import CALLS, EDGE_KINDS, FILE, REFERENCES, TYPE_KINDS
 from graft.model.graph import INFERRED, Edge, Node
-from graft.queries.callers import marked_place
 from graft.queries.lookup import find_symbols
-from graft.render.text import count, place, quoted
+from graft.render.text import count, marked_place, place, quoted
 
 
 def run(context: Context, source: str, target: str) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from graft.model.errors import GraftError
 from graft.model.facts import ABSTRACT, FILE, HIDDEN
 from graft.model.graph import Node
 from graft.model.roles import PRODUCTION
-from graft.queries.lookup import no_such_file
 from graft.render.budget import budget_param, most_that_fit, room_in, size, within
 from graft.render.text import clip, count
 
@@ -79,6 +78,8 @@ def _paths(context: Context, argument: str) -> list[str]:
         raise GraftError(f"{argument} was skipped: {reason}; graft grep may still search it")
     if context.rev is None and os.path.lexists(os.path.join(context.repo.root, path)):
         raise GraftError(f"{argument} has no source that graft reads; graft grep searches any text")
+    from graft.queries.lookup import no_such_file
+
     raise no_such_file(context, argument, "source file or folder")
 
 

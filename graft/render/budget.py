@@ -1,4 +1,4 @@
-"""Keeping an answer within a bound. Tokens are measured on the text that is printed."""
+"""Keeping an answer within a number of tokens, measured on the text that is printed."""
 
 from collections.abc import Callable
 
@@ -11,10 +11,6 @@ _CUT = "… cut; raise --budget"
 
 def budget_param(default: int | None, help: str = "The most tokens to print.") -> Param:
     return Param("budget", int, help, default, metavar="TOKENS", minimum=10)
-
-
-def limit_param(default: int, noun: str) -> Param:
-    return Param("limit", int, f"The most {noun} to list.", default, metavar="N", minimum=1)
 
 
 def size(text: str) -> int:

@@ -33,6 +33,16 @@ def place(row: Row) -> str:
     return f"{row['path']}:{row['line']}{name}"
 
 
+def marked_place(row: Row) -> str:
+    """A use's place, and how it differs from a plain call that is certain."""
+    marks = [row["kind"]] if row["kind"] != "calls" else []
+    if "via" in row:
+        marks.append(f"via {row['via']}")
+    elif row["confidence"] != "exact":
+        marks.append(row["confidence"])
+    return f"{place(row)} [{', '.join(marks)}]" if marks else place(row)
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
