@@ -54,7 +54,7 @@ def run(
     """
     chunks = _chunks(jobs)
     retries: deque[list[Job]] = deque()
-    crew: list[_Worker] = []
+    crew: list[Worker] = []
     waiting = next(chunks, None)
     finished: list[tuple[Any, Any]] = []
     try:
@@ -65,7 +65,7 @@ def run(
                 if len(busy) >= workers or (busy and load > _BYTES_IN_FLIGHT):
                     break
                 if len(busy) == len(crew):
-                    crew.append(_Worker(work, fresh))
+                    crew.append(Worker(work, fresh))
                 next(w for w in crew if not w.chunk).give(chunk, is_retry=bool(retries))
                 if retries:
                     retries.popleft()
@@ -107,7 +107,7 @@ def _chunks(jobs: Iterable[Job]) -> Iterator[list[Job]]:
         yield chunk
 
 
-def _first_to_finish(busy: "list[_Worker]") -> "_Worker":
+def _first_to_finish(busy: "list[Worker]") -> "Worker":
     oldest = min(busy, key=lambda worker: worker.since)
     if sys.platform == "win32":  # It cannot wait for several pipes.
         return oldest
@@ -119,7 +119,7 @@ def _first_to_finish(busy: "list[_Worker]") -> "_Worker":
     return min(ready, key=lambda worker: worker.since, default=oldest)
 
 
-class _Worker:
+class Worker:
     def __init__(self, work: Work, fresh: bool) -> None:
         self.chunk: list[Job] = []
         self.load, self.since, self.is_retry = 0, 0.0, False

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from graft.git.repo import Repo
 from graft.model.errors import GraftError, NotARepository
@@ -12,6 +12,8 @@ from graft.model.progress import Progress, silent
 if TYPE_CHECKING:
     from graft.index.index import Index
     from graft.index.view import View
+
+T = TypeVar("T")
 
 
 def is_under(path: str, scope: str) -> bool:
@@ -50,6 +52,10 @@ class Context:
     def close(self) -> None:
         if "index" in vars(self):
             self.index.close()
+
+    def settle(self, query: Callable[[], T]) -> T:
+        """Run a query. A context that answers ahead of its freshness check may run it twice."""
+        return query()
 
     @cached_property
     def repo(self) -> Repo:

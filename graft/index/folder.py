@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from graft.git.folder import Folder, member_names, open_folder
 from graft.git.repo import Repo
 from graft.index.contents import Contents
-from graft.index.index import Drift, Index
+from graft.index.index import Drift, Index, Swept
 from graft.index.table import Table, facts_version
 from graft.index.view import View
 from graft.model.errors import DamagedCache
@@ -121,7 +121,7 @@ class FolderIndex(Index):
             self._adopt(folder)
         return {name: self.store.guarded(member, ask) for name, member in self.members.items()}
 
-    def work_tree(self, refresh: bool = True) -> View:
+    def work_tree(self, refresh: bool = True, swept: Swept | None = None) -> View:
         return self._joined(self._ask_each(lambda member: member.work_tree(refresh)))
 
     def stored_view(self) -> View | None:

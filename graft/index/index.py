@@ -24,6 +24,9 @@ _STEERING_VARIABLES = (
     "GRAFT_FOLLOW_SUBMODULES",
 )
 
+Swept = Callable[[list[str]], list[int] | None]
+"""Gives the signatures of some paths, if another process has just taken them."""
+
 
 class Sweep(NamedTuple):
     """The signatures, as they are now, of what a table watches."""
@@ -77,14 +80,14 @@ class Index:
 
     # --- Views
 
-    def work_tree(self, refresh: bool = True) -> View:
+    def work_tree(self, refresh: bool = True, swept: Swept | None = None) -> View:
         """Each call looks again. While nothing changes, it returns the same object."""
         if self.repo.bare:
             raise GraftError("this repository has no work tree; name a commit, as in --rev HEAD")
         while True:
             self.begin()
             epoch = self.store.epoch
-            table = self._work_table(refresh)
+            table = self._work_table(refresh, swept)
             if self.store.current_epoch() == epoch:
                 break
         view = self._view
@@ -99,14 +102,14 @@ class Index:
         self._view, self._view_epoch = View(self, table), epoch
         return self._view
 
-    def _work_table(self, refresh: bool) -> Table:
+    def _work_table(self, refresh: bool, swept: Swept | None) -> Table:
         read, stored = self.stored()
         old = stored if stored and stored.stamp == stamp() else None
         if old and not refresh:
             return old
         if self._view and self.store.obstacle and self._view_epoch == self.store.epoch:
             old = self._view.table
-        table = self._scan(old)
+        table = self._scan(old, swept)
         if table is old:
             return table
         from graft.index import keeping, supply
@@ -118,13 +121,14 @@ class Index:
             self._stored = (written, table)
         return table
 
-    def _scan(self, old: Table | None) -> Table:
+    def _scan(self, old: Table | None, swept: Swept | None = None) -> Table:
         sweep = None
         if old:
             root = self.repo.root
             same = old.environment == self.environment()
             controls = disk.control_signatures(old.controls) if same else []
-            found = signatures(root, self.repo.git_dir, old.paths + old.folders)
+            paths = old.paths + old.folders
+            found = (swept and swept(paths)) or signatures(root, self.repo.git_dir, paths)
             sweep = Sweep(found[: len(old.paths)], found[len(old.paths) :], controls)
             if sweep == (old.signatures, old.folder_signatures, old.control_signatures):
                 return old
