@@ -76,6 +76,8 @@ class Rules:
     """EXTENSION symbols and PARTIAL types occur."""
     open_extensions: ClassVar[bool] = False
     """An extension of an outside type serves its subtypes too, and one of ANYTHING every type."""
+    imported_extensions: ClassVar[bool] = False
+    """An extension serves only the files that are in its namespace or import it."""
     falls_through: ClassVar[bool] = False
     """A bare call that fits nothing in one scope goes on to the scopes around it."""
     structural: ClassVar[bool] = False
@@ -113,6 +115,8 @@ class Rules:
     library: ClassVar[Library] = {}
     supertypes: ClassVar[Mapping[str, str]] = {}
     """What outside types convert to, for overloads and extensions: {"List Set": "Iterable"}."""
+    conversions: ClassVar[frozenset[str]] = frozenset()
+    """Those of the supertypes that serve overloads alone, such as the wider numbers."""
 
     def __init__(self, view: Files, language: str) -> None:
         self.view, self.language = view, language

@@ -239,7 +239,7 @@ class TypedWalker(Walker):
             for each in (self._annotations.get(symbol.parent, {}), annotations)
         )
         inside, self.owner = self.owner, symbol.parent
-        for name, verb, path in annotated_routes(outer, own):
+        for name, verb, path in annotated_routes(outer, own, self.text):
             with self.route(annotations[name], verb, self.route_path(path, symbol)):
                 self.use(f.REFERENCES, self.definition(symbol), line_of(annotations[name]))
         self.owner = inside

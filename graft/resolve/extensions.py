@@ -6,7 +6,17 @@ from graft.model import facts as f
 from graft.resolve import library
 from graft.resolve.generics import env_of
 from graft.resolve.unit import Unit
-from graft.resolve.values import AS_TYPE, UNKNOWN, Bound, Entity, Foreign, Instance, Values
+from graft.resolve.values import (
+    AS_TYPE,
+    UNKNOWN,
+    Bound,
+    Entity,
+    Foreign,
+    Instance,
+    Value,
+    Values,
+    entity_of,
+)
 
 if TYPE_CHECKING:
     from graft.resolve.resolver import Resolver
@@ -25,6 +35,7 @@ def added_to(resolver: "Resolver", unit: Unit, value: Foreign | Instance, name: 
         for member, part, extended in candidates
         if rules.reaches(unit.path, part.unit.path)
         and not (rules.open_extensions and member.flags & f.PRIVATE and part.unit is not unit)
+        and (not rules.imported_extensions or in_sight(resolver, unit, member))
     )
     if not candidates:
         return ()
@@ -34,6 +45,7 @@ def added_to(resolver: "Resolver", unit: Unit, value: Foreign | Instance, name: 
         (n, each.args)
         for each in outside
         for n in (each.name, *library.supertypes(rules, each.name))
+        if n == each.name or n not in rules.conversions
     ]
     for wanted, args in (*views, (f.ANYTHING, ((value,),))):
         found = tuple(
@@ -46,6 +58,37 @@ def added_to(resolver: "Resolver", unit: Unit, value: Foreign | Instance, name: 
     # An outside type may have supertypes that the rules do not list.
     is_unsure = any(not library.knows(rules, each.name) for each in outside)
     return UNKNOWN if rules.open_extensions and is_unsure else ()
+
+
+def in_sight(resolver: "Resolver", unit: Unit, slot: Value) -> bool:
+    """False for an extension's member whose namespace a file neither is in nor imports."""
+    member = entity_of(slot)
+    part = member and member.parent
+    if member is None or part is None or part.kind != f.EXTENSION or member.unit is unit:
+        return True
+    if "sight" not in unit.memo:
+        unit.memo["sight"] = _sight(resolver, unit)
+    namespace, seen = member.symbol.namespace, unit.memo["sight"]
+    holder = part.parent.symbol.short if part.parent else member.symbol.short
+    # One that is declared in a type also comes into scope by inheriting from that type.
+    is_inherited = part.parent is not None and not member.flags & f.TAKES_SELF
+    return is_inherited or namespace in seen or (namespace, holder) in seen
+
+
+def _sight(resolver: "Resolver", unit: Unit) -> set[str | tuple[str, str]]:
+    """The namespaces that a file sees whole, and each (namespace, name) that it imports."""
+    seen: set[str | tuple[str, str]] = set()
+    for declared in {symbol.namespace for symbol in unit.symbols} or {""}:
+        seen.update(unit.rules.visible(unit.path, declared))
+    imports = [(unit, expr) for owner, _, expr in unit.links.bindings if owner == f.FILE]
+    imports += [(resolver.unit(path), expr) for path, expr in unit.rules.shared_stars(unit.path)]
+    for importer, number in imports:
+        expr = importer.exprs[number]
+        if expr[0] == f.MODULE:
+            seen.add(expr[1])
+        elif expr[0] == f.MEMBER and importer.exprs[expr[1]][0] == f.MODULE:
+            seen.add((importer.exprs[expr[1]][1], expr[2]))
+    return seen
 
 
 def inside(resolver: "Resolver", extension: Entity, name: str, want: int) -> Values:

@@ -5,7 +5,7 @@ from typing import Any
 from graft.languages.rules import Module
 from graft.model import facts as f
 from graft.resolve import library
-from graft.resolve.extensions import added_to, inside
+from graft.resolve.extensions import added_to, in_sight, inside
 from graft.resolve.generics import env_of, substitute
 from graft.resolve.lineage import Lineages
 from graft.resolve.unit import Unit
@@ -41,6 +41,8 @@ class Members(Lineages):
         kind = type(value)
         if kind is Instance:
             found = self.on(value, name, want, receiver or value)
+            if found and unit.rules.imported_extensions:
+                found = tuple(each for each in found if in_sight(self._resolver, unit, each))
             return found or self._otherwise(unit, value, name, want)
         if kind is TypeVar:
             receiver, bounds = receiver or value, value.bound
@@ -60,11 +62,16 @@ class Members(Lineages):
         if kind is Entity:
             return self._static(unit, value, name, want)
         if kind is External:
-            return self._resolver.names.in_external(unit, value, name, want)
+            found = self._resolver.names.in_external(unit, value, name, want)
+            # A bare name from outside may be an inherited property, which extensions serve.
+            may_be_value = unit.rules.open_extensions and "." not in value.name
+            if may_be_value and type(found[0]) is External:
+                return UNKNOWN if added_to(self._resolver, unit, Foreign(""), name) else found
+            return found
         if kind is Foreign:
             return self._foreign(unit, value, name, want)
         if kind is Method and unit.rules.foreign_results:
-            return (Method(Foreign(""), name),)
+            return self._foreign(unit, Foreign(""), name, want)
         return UNKNOWN
 
     def _of_any(self, unit: Unit, bounds: Values, name: str, want: int, receiver: Value) -> Values:
@@ -251,6 +258,8 @@ class Members(Lineages):
             found, fallback = self._resolver.names.within(unit, entity.index, name, want)
             if want == AS_CALLEE and not unit.rules.callable_values:
                 found = ()
+            elif want == AS_TYPE:
+                found = tuple(each for each in found if type(each) is not Field)
             if found or fallback or instance.entity in self._heading:
                 return found, fallback
             if want == AS_TYPE:

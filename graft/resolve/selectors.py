@@ -68,6 +68,12 @@ class Selectors:
         name = selector if isinstance(selector, str) else f.ITEM
         if found := library.member(unit.rules, whole, name):
             return substitute(found[0].result, found[0].env)
+        if (
+            isinstance(selector, int)
+            and selector < len(whole.args) > 1
+            and library.knows(unit.rules, whole.name)
+        ):
+            return whole.args[selector]  # A pair.
         if found := library.member(unit.rules, whole, "<deref>"):
             inner = substitute(found[0].result, found[0].env)
             return merged([self.part(unit, each, selector, depth + 1) for each in inner])

@@ -1,4 +1,4 @@
-from support.graphs import check, outline, problems
+from support.graphs import check, graph_of, outline, problems
 
 
 def test_receivers():
@@ -97,3 +97,28 @@ def test_only_sure_problems_are_reported():
           g(1)
         }
     """) == {("a.kt", 10): "needs an argument for 'last'"}
+
+
+def test_bodies_on_one_line_and_delegation_parse():
+    sample = """
+        #- a.kt
+        class A { fun p() {} }
+        object B { val x = "a }"; fun q() = x.let { it } }
+        class C(val r: R) : R by r {
+            init { p() }
+            override fun p() = (1..<3).sum()
+        }
+    """
+    assert not graph_of(sample).view.has_errors("a.kt")
+    assert outline(sample) == [
+        "class A", "method A.p", "object B", "method B.q", "class C", "method C.p",
+    ]  # fmt: skip
+
+
+def test_a_number_has_no_extensions_of_other_numbers():
+    check("""
+        #- a.kt
+        infix fun Byte.shl(n: Int) = 1
+        fun f(b: Byte) = b shl 1               #> Byte.shl
+        fun g() = 1 shl 1                      #> nothing
+    """)

@@ -55,6 +55,16 @@ _LINE_START = re.compile(
     rb")" % (_ARGUMENTS, _ARGUMENTS, _ARGUMENTS)
 )
 _TAG_AS_ARGUMENT = re.compile(rb", (struct) \w++[,)]")
+_WRAPPED_HEADING = re.compile(
+    rb"\n([A-Z][A-Z\d_]{2,}+\()(?:\w++[ *]++)++\w++%b(\))(?=\s*+[{;])" % _ARGUMENTS
+)
+"""A macro around a function's whole heading, as in `EXPORT(int f(void)) {`."""
+_UNREADABLE = (
+    (b" PRI", re.compile(rb'" (PRI[dioxXu]\w++)')),
+    (b"*[", re.compile(rb"new [\w:]++(\*++)\[")),
+    (b"::*", re.compile(rb"\(([\w:]+::)\*\w")),
+)
+"""Valid code that the grammar rejects and can do without, each after a cheap sign of it."""
 _CLASS_MACRO = re.compile(
     rb"(?:class|struct) ((?:[A-Z][A-Z\d_]{2,}+(?:%b)?\s++)+)"
     rb"(?!final\b)\w[\w:]*+\s*+(?:final\b|[:{])" % _ARGUMENTS
@@ -197,8 +207,10 @@ def _hide_annotations(code: bytearray) -> None:
         before = text[start - 1 : start]
         if not before.isalnum() and before not in b".>_":
             blank(code, start, match.end())
-    for match in _TAG_AS_ARGUMENT.finditer(text):
-        blank(code, *match.span(1))
+    for pattern in (_TAG_AS_ARGUMENT, _WRAPPED_HEADING, *(p for s, p in _UNREADABLE if s in text)):
+        for match in pattern.finditer(text):
+            for group in range(pattern.groups):
+                blank(code, *match.span(group + 1))
 
 
 def _hide_macros(code: bytearray) -> list[Directive]:

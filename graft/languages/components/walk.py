@@ -16,6 +16,7 @@ _CODE = {
     "svelte": rb"\{([^{}]*)",
 }
 _NAME = rb"""'[^']*'|"[^"]*"|(?<![\w$.#@:])([A-Za-z_$][\w$]*)(\s*\()?"""
+_OPTIONS = ("methods", "computed", "watch")
 _BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -31,15 +32,17 @@ class Component(EcmaScript):
         return bytes(kept), grammar
 
     def walk(self, root: Node) -> None:
+        self._options: dict[str, int] = {}
         super().walk(root)
-        known = {s.short for s in self.symbols if s.parent == f.FILE and not s.flags & f.LOCAL}
-        known.update(name for owner, name, _ in self._bindings if owner == f.FILE)
+        names = [s.short for s in self.symbols if s.parent == f.FILE and not s.flags & f.LOCAL]
+        names += [name for owner, name, _ in self._bindings if owner == f.FILE]
+        known = {name: self.outer(name) for name in names} | self._options
         markup = re.sub(_NOT_MARKUP, lambda match: match[0].translate(_BLANK), self.text)
         starts = [0, *(match.end() for match in re.finditer(rb"\n", markup))]
 
         def use(kind: int, name: str, offset: int) -> None:
             if name in known:
-                self.use(kind, self.outer(name), bisect_right(starts, offset))
+                self.use(kind, known[name], bisect_right(starts, offset))
 
         for tag in re.finditer(_TAG, markup):
             words = tag[1].decode().split("-")
@@ -53,6 +56,26 @@ class Component(EcmaScript):
         # Whatever its script exports, importing a component gives the file.
         self._bindings = {b: None for b in self._bindings if b[:2] != (f.EXPORTS, "default")}
         self.bind("default", self.expr(f.MODULE, ""), f.EXPORTS)
+
+    def entry(
+        self, part: Node, this: int, kind: str, expected: int = 0, flags: int = 0
+    ) -> tuple[str, int]:
+        """In Vue's options, `this` and the markup have the methods and the computed values."""
+        group = self.symbols[self.owner] if self.owner != f.FILE else None
+        if (
+            self.dialect != "vue"
+            or group is None
+            or group.short not in _OPTIONS
+            or group.parent == f.FILE
+        ):
+            return super().entry(part, this, kind, expected, flags)
+        component = self.symbols[group.parent]
+        component.flags |= f.WRAPPED
+        name, value = super().entry(part, self.definition(component), kind, expected, flags)
+        if group.short != "watch" and name.isidentifier():
+            self.bind(name, value, component.index)
+            self._options[name] = value
+        return name, value
 
 
 WALKER = Component

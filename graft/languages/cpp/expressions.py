@@ -31,6 +31,8 @@ class Expressions(Namespaced, C):
     }
     blocks = C.blocks | {"if_statement", "while_statement", "switch_statement"}
     transparent = frozenset({"parenthesized_expression", "comma_expression", "dependent_type"})
+    pointers: dict[str, int]
+    """The variables that were last declared as pointers, whose `[]` is not their class's."""
 
     # --- Names ---
 
@@ -66,6 +68,8 @@ class Expressions(Namespaced, C):
                 named = self.rooted([])
                 continue
             named = self.member(named, name) if position else self.name(name)
+            if not position and len(steps) > 1 and self.exprs[named][0] not in (f.DEF, f.TYPEVAR):
+                named = self.outer(name)  # A variable hides no namespace or class before `::`.
             if position < len(steps) - 1 and name != "std":
                 self.read_type(named, line_of(step))
             if step.type in _TEMPLATES:
@@ -80,7 +84,11 @@ class Expressions(Namespaced, C):
             return self.expr(f.CALL, begin, self.args([]))
         named, arguments = self.path(steps)
         if steps[-1] is not None and steps[-1].type in ("type_identifier", "template_type"):
-            return self.read_type(named, line_of(steps[-1]), *arguments)
+            value = self.read_type(named, line_of(steps[-1]), *arguments)
+            if any(step is not None and step.type in _TEMPLATES for step in steps[:-1]):
+                # What a template's member type is may depend on a specialisation.
+                return self.instance(self.expr(f.FIRST, named, 0), *arguments)
+            return value
         self.use(f.REFERENCES, named, line_of(node))
         return named
 
@@ -110,6 +118,10 @@ class Expressions(Namespaced, C):
             return declared if declarator.shape[0] == "r" else self.foreign("string")
         if declarator.shape == "array_declarator":
             return self.foreign("array", declared)
+        if declarator.shape == "pointer_declarator":
+            self.pointers[self.spell(declarator.name)] = declared
+        else:
+            self.pointers.pop(self.spell(declarator.name), None)
         return super().held(declared, declarator)
 
     # --- Values ---
@@ -131,7 +143,9 @@ class Expressions(Namespaced, C):
 
     def on_subscript_expression(self, node: Node) -> int:
         self.field(node, "indices")
-        return self.part(self.field(node, "argument"), f.ITEM)
+        whole = self.field(node, "argument")
+        is_pointer = self.pointers.get(self.spell_field(node, "argument")) == whole
+        return whole if is_pointer else self.part(whole, f.ITEM)
 
     def on_conditional_expression(self, node: Node) -> int:
         self.field(node, "condition")

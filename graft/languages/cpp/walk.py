@@ -18,6 +18,7 @@ _NAMESPACE = re.compile(r"namespace (?:\w+::)*(\w+)\s*[;{]")
 class Cpp(Expressions):
     def walk(self, root: Node) -> None:
         self._type_params: list[str] = []
+        self.pointers = {}
         self._template: Node | None = None
         self._nameless_namespace = 0
         self._namespaces = set(_NAMESPACE.findall(self.spell(root)))
@@ -113,7 +114,7 @@ class Cpp(Expressions):
             with symbol:
                 for base in self.parts(child_of(node, "base_class_clause")):
                     if base.type != "access_specifier":
-                        self.base(self.visit(base), line_of(base))
+                        self._base(base)
                 self.members(body)
                 if any(
                     each.kind == "constructor" and each.parent == symbol.index
@@ -124,6 +125,13 @@ class Cpp(Expressions):
                     copy.params, copy.signature = [("", 0, 0)], (0, 0)
         self.owner = outer
         return self.instance(self.definition(symbol))
+
+    def _base(self, node: Node) -> None:
+        instance, steps = self.visit(node), self.steps(node)
+        self.base(instance, line_of(node))
+        if len(steps) > 1 and self.bare(steps[-1]) != self.symbols[self.owner].short:
+            # Inside a class, its bases need no namespace.
+            self.bind(self.bare(steps[-1]), f.type_named(self.exprs, instance))
 
     def on_alias_declaration(self, node: Node) -> int:
         flags = self.unshared * (self.owner == FILE)

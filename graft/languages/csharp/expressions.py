@@ -1,4 +1,4 @@
-"""C#'s types, expressions and statements."""
+"""C#'s types and expressions."""
 
 from itertools import pairwise
 from typing import ClassVar
@@ -32,9 +32,15 @@ class Expressions(TypedWalker):
     blocks = frozenset({"for_statement", "using_statement", "catch_clause", "switch_body"})
     lambdas = frozenset(
         {"lambda_expression", "anonymous_method_expression", "implicit_object_creation_expression"}
+        | {"collection_expression"}
     )
     subject: int
     """What a `?.` or a pattern applies to."""
+    fields: dict[tuple[int, str], int]
+    """The declared type of each field that has been read so far, by its owner and name."""
+
+    def word(self, node: Node | None) -> str:
+        return self.spell(node).lstrip("@")
 
     # --- Types ---
 
@@ -53,9 +59,23 @@ class Expressions(TypedWalker):
                 return self.expr(f.FUNCTION, arguments[-1], *arguments[:-1])
             return self.of_type(named, arguments)
         if kind == "tuple_type":
-            return self.foreign("tuple", *[self.type_field(each) for each in self.parts(node)])
+            return self._tuple(node)
         inner = self.type_field(node)
         return self.foreign("Array", inner) if kind == "array_type" else inner
+
+    def _tuple(self, node: Node) -> int:
+        """A tuple with named elements is a nameless struct, which has them as fields."""
+        elements = [(self.spell_field(e, "name"), self.type_field(e)) for e in self.parts(node)]
+        plain = self.foreign("tuple", *[held for _, held in elements])
+        named = [
+            (name, held) for name, held in elements if name and self.exprs[held][0] == f.INSTANCE
+        ]
+        if not named or any(self.exprs[held][0] == f.TYPEVAR for _, held in elements):
+            return plain
+        symbol = self.define(node, "", "struct", f.LOCAL)
+        for name, held in (*named, (f.BASE, plain)):
+            self.bind(name, held, symbol.index)
+        return self.instance(self.definition(symbol))
 
     def type_field(self, node: Node, name: str = "type") -> int:
         return self.typed(node.child_by_field_name(name))
@@ -71,7 +91,7 @@ class Expressions(TypedWalker):
     def simple(self, node: Node | None) -> tuple[str, list[int]]:
         """A name and its type arguments."""
         if node is None or node.type != "generic_name":
-            return self.spell(node).lstrip("@"), []
+            return self.word(node), []
         name, arguments = node.named_children[0], node.named_children[-1]
         return self.spell(name), [self.typed(each) for each in self.parts(arguments)]
 
@@ -95,7 +115,7 @@ class Expressions(TypedWalker):
     # --- Names and calls ---
 
     def on_identifier(self, node: Node) -> int:
-        name = self.spell(node).lstrip("@")
+        name = self.word(node)
         return 0 if name == "_" else self.read(name, line_of(node))
 
     def on_generic_name(self, node: Node) -> int:
@@ -157,7 +177,7 @@ class Expressions(TypedWalker):
         args = self.arguments(callee, nodes, False, list(named))
         for position, node in enumerate(positional):
             if node.type == "declaration_expression" and self.spell_field(node, "type") == "var":
-                self._designate(node, self.expr(f.ARGUMENT, callee, args, position))
+                self.designate(node, self.expr(f.ARGUMENT, callee, args, position))
         return 0 if is_mixed else args
 
     def on_object_creation_expression(self, node: Node) -> int:
@@ -180,8 +200,24 @@ class Expressions(TypedWalker):
             if left is not None and left.type == "identifier":
                 member = self.read_member(value, self.spell(left), line_of(left))
                 self.expecting(member, part.child_by_field_name("right"))
+            elif left is not None:
+                self.visit(left)
+                self.expecting(self._element(value), part.child_by_field_name("right"))
             else:
-                self.visit(part)
+                self.expecting(self._element(value), part)
+
+    def _element(self, collection: int) -> int:
+        """What a collection holds, where its type is spelled out."""
+        expr = self.exprs[collection]
+        return int(expr[-1]) if expr[0] in (f.INSTANCE, f.FOREIGN) and len(expr) > 2 else 0
+
+    def on_collection_expression(self, node: Node) -> int:
+        expected, self.expected = self.expected, 0
+        for part in self.parts(node):
+            while part.type in ("collection_element", "expression_element") and self.parts(part):
+                part = self.parts(part)[-1]
+            self.expecting(self._element(expected), part)
+        return expected
 
     def on_anonymous_object_creation_expression(self, node: Node) -> int:
         parts = node.children
@@ -199,8 +235,9 @@ class Expressions(TypedWalker):
         return value
 
     def on_array_creation_expression(self, node: Node) -> int:
-        self.visit(child_of(node, "initializer_expression"))
-        return self.type_field(node)
+        value = self.type_field(node)
+        self._initialise(child_of(node, "initializer_expression"), value)
+        return value
 
     def on_implicit_array_creation_expression(self, node: Node) -> int:
         items = self.parts(child_of(node, "initializer_expression"))
@@ -212,7 +249,7 @@ class Expressions(TypedWalker):
             [heading] if heading and heading.type == "implicit_parameter" else self.parts(heading)
         )
         params = [
-            (self.spell(each.child_by_field_name("name") or each), self.type_field(each))
+            (self.word(each.child_by_field_name("name") or each), self.type_field(each))
             for each in nodes
         ]
         body = node.children[-1]
@@ -260,100 +297,9 @@ class Expressions(TypedWalker):
         self.children(node)
         return f.NOTHING
 
-    def on_assignment_expression(self, node: Node) -> int:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        if left is not None and left.type == "declaration_expression":
-            self._designate(left, self.type_field(left) or self.visit(right))
-            return 0
-        target = self.visit(left)
-        return self.expecting(target, right) or target
-
-    # --- Variables and patterns ---
-
-    def _designate(self, node: Node, value: int) -> None:
+    def designate(self, node: Node, value: int) -> None:
         for name in node.children_by_field_name("name"):
-            self.let(self.spell(name), value)
+            self.let(self.word(name), value)
         several = child_of(node, "parenthesized_variable_designation", "tuple_pattern")
         for position, name in enumerate(self.parts(several)):
-            self.let(self.spell(name), self.part(value, position))
-
-    def on_declaration_expression(self, node: Node) -> int:
-        value = self.type_field(node)
-        self._designate(node, value)
-        return value
-
-    on_declaration_pattern = on_catch_declaration = on_var_pattern = on_declaration_expression
-
-    def on_recursive_pattern(self, node: Node) -> int:
-        subject = self.subject
-        value = self.type_field(node) or subject
-        for part in self.parts(
-            child_of(node, "property_pattern_clause", "positional_pattern_clause")
-        ):
-            *names, pattern = self.parts(part) or [part]
-            name = self.spell(names[0]) if names else ""
-            self.subject = (
-                self.read_member(value, name, line_of(part)) if name.isidentifier() else 0
-            )
-            self.visit(pattern)
-        self.subject = subject
-        self._designate(node, value)
-        return 0
-
-    def on_is_pattern_expression(self, node: Node) -> int:
-        self.subject = self.field(node, "expression")
-        self.field(node, "pattern")
-        return self.foreign("bool")
-
-    def on_switch_expression(self, node: Node) -> int:
-        subject, results = self.visit(node.children[0]), []
-        for arm in node.named_children:
-            if arm.type == "switch_expression_arm":
-                self.subject = subject
-                with self.scope():
-                    results.append(self.last(arm))
-        return self.union(results)
-
-    def initial(self, declarator: Node, declared: int) -> int:
-        has_value = child_of(declarator, "=") is not None
-        value = self.expecting(declared, declarator.children[-1]) if has_value else 0
-        return declared or value
-
-    def on_variable_declaration(self, node: Node) -> int:
-        declared = self.type_field(node)
-        for declarator in node.named_children:
-            if declarator.type == "variable_declarator":
-                self._designate(declarator, self.initial(declarator, declared))
-        return 0
-
-    def on_foreach_statement(self, node: Node) -> int:
-        value = self.part(self.field(node, "right"), f.EACH)
-        left = node.child_by_field_name("left") or node
-        with self.scope():
-            self.let(self.spell(left), self.type_field(node) or value)
-            self._designate(left, value)
-            return self.field(node, "body")
-
-    def on_query_expression(self, node: Node) -> int:
-        with self.scope():
-            return self.foreign("IEnumerable", self.last(node))
-
-    def on_from_clause(self, node: Node) -> int:
-        name = node.child_by_field_name("name")
-        rest = [part for part in self.parts(node) if name and part.start_byte > name.start_byte]
-        value = self.visit(rest[0]) if rest else 0
-        self.let(self.spell(name), value if node.type == "let_clause" else self.part(value, f.EACH))
-        for part in rest[1:]:
-            self.visit(part)
-        return 0
-
-    on_let_clause = on_join_clause = on_from_clause
-
-    def on_select_clause(self, node: Node) -> int:
-        return self.last(node)
-
-    def on_labeled_statement(self, node: Node) -> int:
-        return self.visit(node.named_children[-1])
-
-    def on_return_statement(self, node: Node) -> int:
-        return self.give(node.child(1) if node.child_count > 2 else None)
+            self.let(self.word(name), self.part(value, position))

@@ -30,7 +30,7 @@ _MAPS = "Dictionary IDictionary IReadOnlyDictionary ConcurrentDictionary SortedD
 
 class CSharpRules(Rules):
     namespaces = implicit_self = overloading = extensions = open_extensions = True
-    foreign_results = generic_results = True
+    foreign_results = generic_results = imported_extensions = True
     inherits_constructors = False
     builtins = frozenset(_IMPLICIT.split())
     protocols: ClassVar = {EACH: ("GetEnumerator",), ITEM: ("this",)}
@@ -46,6 +46,7 @@ class CSharpRules(Rules):
         "ServiceCollection": "IServiceCollection",
         "WebApplication": "IApplicationBuilder IEndpointRouteBuilder IHost",
     }
+    conversions = frozenset({"long", "float", "double", "decimal"})
     library: ClassVar = {
         f"IEnumerable IEnumerator {_SEQUENCES}": (
             "T",
@@ -87,6 +88,23 @@ class CSharpRules(Rules):
         "Action Predicate": ("A B C", {"<call> Invoke": "(A, B, C) -> void"}),
         "Expression": ("F", {"<call>": "=F"}),
         "string int long bool double": ("", {}),
+        "WebApplicationBuilder HostApplicationBuilder": (
+            "",
+            {
+                "Services": "=IServiceCollection",
+                "Configuration": "=IConfiguration",
+                "Build": "WebApplication",
+            },
+        ),
+        "": (
+            "",
+            {
+                "WebApplication.CreateBuilder": "WebApplicationBuilder",
+                "Host.CreateApplicationBuilder": "HostApplicationBuilder",
+                "Task.FromResult": "(T) -> Task[T]",
+                "Task.Run": "(() -> T) -> Task[T]",
+            },
+        ),
     }
 
     def visible(self, path: str, declared: str) -> Sequence[str]:

@@ -1,11 +1,14 @@
 """C#'s declarations."""
 
+import re
+from functools import reduce
+
 from tree_sitter import Node
 
 from graft.languages.builder import Draft
 from graft.languages.conditions import without_conditions
-from graft.languages.csharp.expressions import Expressions
-from graft.languages.routes import VERBS
+from graft.languages.csharp.statements import Statements
+from graft.languages.routes import VERBS, join_route
 from graft.languages.shared_imports import share_import
 from graft.languages.typed import Annotations
 from graft.languages.walker import child_of, line_of
@@ -20,7 +23,7 @@ _KINDS = {
 _BODIES = ("block", "arrow_expression_clause")
 
 
-class CSharp(Expressions):
+class CSharp(Statements):
     test_annotations = frozenset(
         {"Fact", "Theory", "Test", "TestCase", "TestCaseSource", "TestMethod", "DataTestMethod"}
     )
@@ -30,7 +33,8 @@ class CSharp(Expressions):
         return without_conditions(text, b";}"), grammar
 
     def program(self, root: Node) -> None:
-        self.subject = 0
+        self.subject, self.fields = 0, {}
+        self._groups: dict[str, str] = {}
         self._maps_routes = b".Map" in self.text
         self._statements = self.scope()
         self.children(root)
@@ -52,10 +56,24 @@ class CSharp(Expressions):
                 and self.spell_field(function, "name").startswith("Map")
             ):
                 self.field(function, "expression")
-                with self.route(node, verb, "/" + path.strip('"').lstrip("/")):
+                path = join_route(
+                    self._group(function.child_by_field_name("expression")), path.strip('"')
+                )
+                with self.route(node, verb, "/" + path.lstrip("/")):
                     self.visit(given[1])
                 return 0
         return super().on_invocation_expression(node)
+
+    def _group(self, node: Node | None) -> str:
+        """The prefix of a chain of `MapGroup` calls, which may start at a group's variable."""
+        text = self.spell(node)
+        prefix = self._groups.get(text.partition(".")[0].strip(), "")
+        return reduce(join_route, re.findall(r'\.MapGroup\("([^"]*)"\)', text), prefix)
+
+    def on_variable_declaration(self, node: Node) -> int:
+        for each in self.parts(node)[1:] if self._maps_routes else ():
+            self._groups[self.spell_field(each, "name")] = self._group(each.children[-1])
+        return super().on_variable_declaration(node)
 
     def on_using_directive(self, node: Node) -> int:
         target, alias = node.named_children[-1], self.spell_field(node, "name")
@@ -257,7 +275,7 @@ class CSharp(Expressions):
         for node in self.parts(heading):
             if node.type == "parameter":
                 self.visit(child_of(node, "attribute_list"))
-                declared, name = self.type_field(node), self.spell_field(node, "name").lstrip("@")
+                declared, name = self.type_field(node), self.word(node.child_by_field_name("name"))
                 self.initial(node, declared)
                 params.append((name, f.OPTIONAL if child_of(node, "=") else 0, declared))
                 self.let(name, declared)
@@ -284,7 +302,9 @@ class CSharp(Expressions):
                 continue
             for annotation in annotations.values():
                 self.visit(annotation)
-            self.bind(self.spell(name), self.initial(declarator, self.type_field(declaration)))
+            held = self.initial(declarator, self.type_field(declaration))
+            self.fields[self.owner, self.word(name)] = held
+            self.bind(self.word(name), held)
         return 0
 
     on_event_field_declaration = on_field_declaration
@@ -300,7 +320,7 @@ class CSharp(Expressions):
         ) as symbol:
             symbol.params = self._parameters(heading) if bodies or heading else None
             symbol.flags |= f.PROPERTY if bodies and not heading else 0
-            symbol.value = self.type_field(node)
+            symbol.value = self.fields[symbol.parent, symbol.short] = self.type_field(node)
             self.let("value", symbol.value)
             self.let("field", symbol.value)
             for body in bodies:

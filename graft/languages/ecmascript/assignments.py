@@ -4,12 +4,13 @@ from tree_sitter import Node
 
 from graft.languages.builder import Draft
 from graft.languages.ecmascript.declarations import Declarations
-from graft.languages.ecmascript.expressions import FUNCTIONS
+from graft.languages.ecmascript.types import FUNCTIONS
 from graft.languages.walker import line_of
 from graft.model import facts as f
 from graft.model.facts import EXPORTS, FILE
 
 _LONGEST_OWNER = 80
+_NEW_VALUES = ("call_expression", "new_expression", "object", "array", "string", "number")
 
 
 class Assignments(Declarations):
@@ -51,8 +52,7 @@ class Assignments(Declarations):
         name = left.child_by_field_name("property") or left
         short, kind = self.spell(name), self.kind_of(right)
         if self.is_exports(holder):
-            symbol = self.assigned(node, name, right, kind, f.LOCAL) if kind else None
-            value = self.fill_value(symbol, right) if symbol else self.visit(right)
+            value = self._exported(node, name, right, kind)
             self.export_common(short, value)
             return value
         owner = self.spell(holder)[:_LONGEST_OWNER].removesuffix(".prototype")
@@ -77,6 +77,16 @@ class Assignments(Declarations):
             documented = self.documented_type(node.parent or node)
             self.field_of_this(short, documented or value, declared=bool(documented))
         return value
+
+    def _exported(self, node: Node, name: Node, value: Node, kind: str) -> int:
+        """`exports.name = value` defines that name, unless it passes on what has one already."""
+        if kind:
+            return self.fill_value(self.assigned(node, name, value, kind, f.LOCAL), value)
+        if self.scopes or value.type not in _NEW_VALUES or self.is_import(value):
+            return self.visit(value)
+        with self.define(node, name, "constant", f.LOCAL, outer=node.parent) as symbol:
+            symbol.value = self.visit(value)
+        return self.definition(symbol)
 
     def _extend(self, node: Node, name: Node, value: Node, owner: int) -> int:
         """`Owner.name = function`, `Owner.prototype.name = function` or a whole prototype."""

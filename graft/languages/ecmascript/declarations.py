@@ -5,10 +5,10 @@ import re
 from tree_sitter import Node
 
 from graft.languages.builder import Draft
-from graft.languages.ecmascript.expressions import FUNCTIONS, WRAPPERS
+from graft.languages.ecmascript.expressions import WRAPPERS
 from graft.languages.ecmascript.functions import Functions
 from graft.languages.ecmascript.jsdoc import RESULT, documented_types
-from graft.languages.ecmascript.types import TYPE_PREFIX
+from graft.languages.ecmascript.types import FUNCTIONS, TYPE_PREFIX
 from graft.languages.walker import child_of, line_of
 from graft.model import facts as f
 from graft.model.facts import EXPORTS
@@ -16,18 +16,21 @@ from graft.model.facts import EXPORTS
 _VARIABLES = frozenset({"lexical_declaration", "variable_declaration"})
 _TYPES = frozenset({"interface_declaration", "type_alias_declaration"})
 _CASTS = WRAPPERS | {"as_expression", "satisfies_expression"}
+_CALLBACK_HOOK = (b"useCallback(", b"React.useCallback(")
 _GETS_METHODS = rb"(?m)^ {0,4}([\w$]+)\.(?:prototype\b|[\w$]+ = (?:async )?(?:function\b|\(.*=>))"
 
 
 class Declarations(Functions):
     def walk(self, root: Node) -> None:
         self.start()
+        self.start_routes()
         self._extended = {name.decode() for name in re.findall(_GETS_METHODS, self.text)}
         self.exported: Node | None = None
         self._members_at = 0
         """The depth of scopes at which a declaration belongs to its owner: a file or namespace."""
         self.children(root)
         self.settle_signatures()
+        self.routers.settle()
 
     def _flags(self) -> int:
         return 0 if len(self.scopes) == self._members_at else f.LOCAL
@@ -208,7 +211,8 @@ class Declarations(Functions):
     def _declarator(self, node: Node, whole: Node, constant: bool) -> None:
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
         annotation, flags = node.child_by_field_name("type"), self._flags()
-        core = value
+        self.declare_router(name, value)
+        core = value = self._unwrapped(value)
         while core is not None and core.type in _CASTS:
             core = next(iter(self.parts(core)), None)
         kind = self.kind_of(core) if name is not None and name.type == "identifier" else ""
@@ -225,7 +229,7 @@ class Declarations(Functions):
                 if value is not None and value != core and len(self.parts(value)) > 1:
                     declared = self.type(self.parts(value)[-1]) or declared
             self.fill_value(symbol, core, declared)
-        elif flags or name is None or name.type != "identifier" or self._is_import(core):
+        elif flags or name is None or name.type != "identifier" or self.is_import(core):
             declared = self.type(annotation) or self.documented_type(whole)
             held = self.expecting(declared, value) if value else f.NOTHING
             self.unpack(name, declared or held, declared=bool(declared))
@@ -235,6 +239,18 @@ class Declarations(Functions):
                 declared = self.type(annotation) or self.documented_type(whole)
                 held = self.expecting(declared, value)
                 symbol.value = declared or held
+
+    def _unwrapped(self, value: Node | None) -> Node | None:
+        """The function in React's `useCallback(function, dependencies)`."""
+        if value is None or not self.text.startswith(_CALLBACK_HOOK, value.start_byte):
+            return value
+        first, *rest = self.parts(value.child_by_field_name("arguments")) or [value]
+        if first.type not in FUNCTIONS:
+            return value
+        for each in rest:
+            self.visit(each)
+        self.call(self.callee(value.child_by_field_name("function")), 0, line_of(value))
+        return first
 
     def documented_type(self, node: Node) -> int:
         if (
@@ -276,7 +292,7 @@ class Declarations(Functions):
                 self.bind(f.BASE, self.visit(value))
         return self.definition(symbol)
 
-    def _is_import(self, value: Node | None) -> bool:
+    def is_import(self, value: Node | None) -> bool:
         if value is not None and value.type == "member_expression":
             value = value.child_by_field_name("object")
         if value is None or value.type not in ("call_expression", "await_expression"):

@@ -1,26 +1,25 @@
 """JavaScript's expressions, patterns and calls."""
 
-import re
 from typing import ClassVar
 
 from tree_sitter import Node
 
-from graft.languages.ecmascript.types import Types
+from graft.languages.ecmascript.routes import Routes
+from graft.languages.ecmascript.types import FUNCTIONS
 from graft.languages.walker import line_of
 from graft.model import facts as f
 
-FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 WRAPPERS = frozenset({"parenthesized_expression", "non_null_expression"})
-_VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "all"})
 _TESTS = WRAPPERS | {"unary_expression", "binary_expression", "call_expression"}
 _LARGEST_TEST = 200
-_ROUTER = r"(?i)(app|router|routes?|server|fastify|hono|\br)$"
+_HOLD_THEIR_TYPE = ("useState", "useRef", "createContext", "ref", "shallowRef", "defineProps")
+"""A type argument of one of these says what its first argument would."""
 _LEAVING = frozenset(
     {"return_statement", "throw_statement", "continue_statement", "break_statement"}
 )
 
 
-class Expressions(Types):
+class Expressions(Routes):
     literals: ClassVar = {
         **dict.fromkeys(("number", "string", "regex", "true", "false", "comment", "jsx_text"), ""),
         **dict.fromkeys(("null", "undefined"), "null"),
@@ -220,7 +219,7 @@ class Expressions(Types):
             kind == "import" or (kind == "identifier" and self.spell(function) == "require")
         ):
             return self._required(kind == "import", nodes[0])
-        self.type_arguments(node)
+        types = self.type_arguments(node)
         if kind == "member_expression":
             attribute = function.child_by_field_name("property") or function
             name, line = self.spell(attribute), line_of(attribute)
@@ -238,11 +237,25 @@ class Expressions(Types):
         if nodes is None:
             self.visit(given)
             return self.call(callee, 0, line)
-        if name in _VERBS and (path := self._route_path(function, nodes)):
-            with self.route(function.child_by_field_name("property") or node, name, path) as route:
-                route.end, route.end_line = node.end_byte, node.end_point[0] + 1
+        if route := self.routing(node, name, nodes):
+            with route:
                 return self.call(callee, self._arguments(callee, nodes), line)
-        return self.call(callee, self._arguments(callee, nodes), line)
+        if (
+            name == "all"
+            and nodes
+            and nodes[0].type == "array"
+            and self.spell(function) == "Promise.all"
+        ):
+            results = [self.part(self.visit(each), f.AWAIT) for each in self.parts(nodes[0])]
+            is_spread = any(each.type == "spread_element" for each in self.parts(nodes[0]))
+            whole = self.foreign("tuple", *results)
+            return self.foreign(
+                "Promise", self.foreign("Array", self.union(results)) if is_spread else whole
+            )
+        result = self.call(callee, self._arguments(callee, nodes), line, types)
+        if types and (name or self.spell(function)) in _HOLD_THEIR_TYPE:
+            return self.expr(f.CALL, callee, self.args(types[:1]))
+        return result
 
     def callee(self, node: Node | None) -> int:
         """The value of an expression that is called, and so is not also a reference."""
@@ -282,34 +295,6 @@ class Expressions(Types):
 
     def _base_class(self) -> int:
         raise NotImplementedError
-
-    def _route_path(self, function: Node, nodes: list[Node]) -> str:
-        """The path, if this call of `get` or the like declares a route."""
-        holder = function.child_by_field_name("object")
-        if not nodes or holder is None:
-            return ""
-        inline = nodes[-1].type in FUNCTIONS
-        if not inline and nodes[-1].type not in (
-            "identifier",
-            "member_expression",
-            "call_expression",
-        ):
-            return ""
-        path = self.key(nodes[0]) if nodes[0].type == "string" and len(nodes) > 1 else ""
-        while holder is not None and holder.type == "call_expression":
-            # `app.route("/a").get(f).post(g)`, or `app.get("/a", f).post("/b", g)`.
-            inner, given = (holder.child_by_field_name(each) for each in ("function", "arguments"))
-            verb = self.spell_field(inner, "property") if inner else ""
-            if verb == "route" and not path and (first := self.parts(given)[:1]):
-                path = self.key(first[0]) if first[0].type == "string" else ""
-            elif verb not in _VERBS and verb != "use":
-                return ""
-            holder = inner.child_by_field_name("object") if inner else None
-        if holder is None or path[:1] not in ("/", "*"):
-            return ""
-        name = self.spell(holder.child_by_field_name("constructor") or holder)
-        is_server = re.search(_ROUTER, name) or (inline and "req" in self.spell(nodes[-1])[:40])
-        return path if is_server else ""
 
     def on_new_expression(self, node: Node) -> int:
         named = node.child_by_field_name("constructor")

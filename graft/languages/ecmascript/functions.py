@@ -3,9 +3,9 @@
 from tree_sitter import Node
 
 from graft.languages.builder import Draft
-from graft.languages.ecmascript.expressions import FUNCTIONS, Expressions
+from graft.languages.ecmascript.expressions import Expressions
 from graft.languages.ecmascript.jsdoc import RESULT, documented_types
-from graft.languages.ecmascript.types import METHOD_SIGNATURES
+from graft.languages.ecmascript.types import FUNCTIONS, METHOD_SIGNATURES
 from graft.languages.walker import child_of, line_of
 from graft.model import facts as f
 from graft.model.facts import Parameter
@@ -235,6 +235,8 @@ class Functions(Expressions):
                     self.visit(decorator)
                 expected = self.type(member.child_by_field_name("type"))
             self.fill(symbol, function, expected, self.this_value)
+            if decorators:
+                self.decorated_routes(symbol, decorators)
         elif kind in _FIELDS:
             for decorator in decorators:
                 self.visit(decorator)

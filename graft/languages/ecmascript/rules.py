@@ -15,7 +15,8 @@ arguments atob btoa clearInterval clearTimeout console crypto decodeURIComponent
 encodeURIComponent exports fetch global globalThis isFinite isNaN localStorage location module
 navigator parseFloat parseInt performance process queueMicrotask requestAnimationFrame require self
 setImmediate setInterval setTimeout structuredClone window describe it test expect beforeEach
-afterEach beforeAll afterAll constructor hasOwnProperty toString valueOf call apply bind"""
+afterEach beforeAll afterAll constructor hasOwnProperty toString valueOf call apply bind
+defineEmits defineExpose defineProps withDefaults"""
 _NOT_CODE = (".css", ".scss", ".less", ".json", ".svg", ".png", ".jpg", ".md", ".html", ".wasm")
 
 
@@ -68,6 +69,7 @@ class EcmaScriptRules(Rules):
                 "forEach": "((V, K) -> R) -> boolean",
             },
         ),
+        "FC FunctionComponent": ("T", {"<call>": "(T) -> Object"}),
         "Record": ("K V", {"<item>": "V", ANY_MEMBER: "=V"}),
         "Promise PromiseLike Awaitable": (
             "T",
@@ -85,7 +87,12 @@ class EcmaScriptRules(Rules):
                 "Promise.resolve": "(T) -> Promise[T]",
                 "react.useMemo react.default.useMemo": "(() -> T) -> T",
                 "react.useState react.default.useState": "(T) -> tuple[T, Function]",
-                "vue.ref vue.shallowRef react.useRef": "(T) -> Ref[T]",
+                "vue.ref vue.shallowRef react.useRef react.default.useRef": "(T) -> Ref[T]",
+                "react.createContext react.default.createContext": "(T) -> Context[T]",
+                "react.useContext react.default.useContext": "(Context[T]) -> T",
+                "vue.computed": "(() -> T) -> Ref[T]",
+                "vue.reactive defineProps withDefaults": "(T) -> T",
+                "@angular.core.inject": "(type[T]) -> T",
             },
         ),
     }

@@ -15,6 +15,7 @@ _WRAPPERS = frozenset(
 )
 _NO_VALUE = frozenset({"null", "undefined", "void", "never"})
 _ANY_VALUE = frozenset({"any", "unknown", "object"})
+FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 TYPE_PREFIX = "type "
 """Keeps a local interface or alias apart from a value of the same name."""
 METHOD_SIGNATURES = frozenset({"method_signature", "abstract_method_signature"})

@@ -1,5 +1,6 @@
 """Java's types, expressions and statements."""
 
+import re
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -9,6 +10,12 @@ from graft.languages.walker import child_of, line_of
 from graft.model import facts as f
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
+_TAKE_A_STRATEGY = frozenset({"collect", "sort", "sorted", "min", "max"})
+_STRATEGIES = """comparing comparingInt comparingLong comparingDouble thenComparing groupingBy
+partitioningBy toMap mapping summingInt summingLong summingDouble averagingInt averagingDouble"""
+"""Comparators and collectors, whose lambdas receive the elements of the call around them."""
+_SPECIAL_CALLS = _TAKE_A_STRATEGY | {"asList", *_STRATEGIES.split()}
+_INTO_COLLECTIONS = ("toList()", "toSet()", "toUnmodifiableList()", "toImmutableList()")
 
 
 class Expressions(TypedWalker):
@@ -29,6 +36,7 @@ class Expressions(TypedWalker):
     )
     blocks = frozenset({"block", "for_statement", "catch_clause", "try_with_resources_statement"})
     lambdas = frozenset({"lambda_expression", "ternary_expression"})
+    _element = 0
 
     def anonymous(self, node: Node, base: int, body: Node) -> int:
         raise NotImplementedError
@@ -110,8 +118,9 @@ class Expressions(TypedWalker):
         name, target = node.child_by_field_name("name"), node.child_by_field_name("object")
         if name is None:
             return self.children(node)
+        word, receiver = self.spell(name), 0
         if target is None:
-            callee = self.outer(self.spell(name))
+            callee = self.outer(word)
         else:
             receiver = self.visit(target)
             if name.start_byte - target.end_byte > 1:
@@ -120,8 +129,38 @@ class Expressions(TypedWalker):
                     child.type == "super" for child in node.children[1:]
                 ):
                     receiver = self.inherited(self.spell(target)) or self.instance(receiver)
-            callee = self.member(receiver, self.spell(name))
+            callee = self.member(receiver, word)
+            if target.type == "identifier" and self.spell(target).endswith("Kt"):
+                callee = self._in_kotlin_file(callee, self.spell(target), word)
+        if word in _SPECIAL_CALLS:
+            return self._streamed(node, receiver, callee, word)
         return self.call(callee, self.given(callee, node), line_of(name))
+
+    def _in_kotlin_file(self, callee: int, facade: str, name: str) -> int:
+        """`CartKt.total()` is how Java calls a function at the top of a Kotlin file."""
+        imported = re.search(rb"import ([\w.]+)\.%b;" % re.escape(facade.encode()), self.text)
+        package = self.expr(f.MODULE, imported[1].decode() if imported else self.namespace)
+        return self.expr(f.FIRST, callee, self.member(package, name), 0)
+
+    def _streamed(self, node: Node, receiver: int, callee: int, name: str) -> int:
+        """Calls whose types flow in ways that the table of the JDK cannot express."""
+        nodes, outer = self.parts(node.child_by_field_name("arguments")), self._element
+        if name in _TAKE_A_STRATEGY:
+            self._element = self.part(receiver, f.EACH)
+        if name in _STRATEGIES.split() and self._element:
+            expected = self.expr(f.FUNCTION, 0, self._element)
+            args = self.args([self.expecting(expected, each) for each in nodes])
+        else:
+            args = self.given(callee, node)
+        self._element = outer
+        result = self.call(callee, args, line_of(node.child_by_field_name("name") or node))
+        if name == "collect" and nodes and self.spell(nodes[0]).endswith(_INTO_COLLECTIONS):
+            return self.foreign("List", self.part(receiver, f.EACH))
+        # A single argument may be an array of the elements.
+        is_listed = len(nodes) > 1 or [e.type for e in nodes] == ["object_creation_expression"]
+        if name == "asList" and is_listed and self.spell_field(node, "object") == "Arrays":
+            return self.foreign("List", self.union(self.exprs[args][4:] or [0]))
+        return result
 
     def given(self, callee: int, call: Node) -> int:
         arguments = call.child_by_field_name("arguments")

@@ -12,6 +12,8 @@ TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "n
 _GIVE_IT = {"let": False, "use": False, "also": True, "takeIf": True, "takeUnless": True}
 _GIVE_THIS = {"run": False, "apply": True}
 """The scope functions that every value has, and whether each returns that value."""
+_GIVE_THE_TYPE = ("mock", "mockk", "spyk", "decodeFromString", "readValue", "receive", "body")
+_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 
 
 class Expressions(TypedWalker):
@@ -145,6 +147,8 @@ class Expressions(TypedWalker):
             return self.call(callee, self.given(callee, suffixes), line)
         types = [self.visit(each) for each in self.parts(suffixes[0])]
         value = self.call(callee, self.given(callee, suffixes), line, types)
+        if name in _GIVE_THE_TYPE and len(types) == 1:
+            return self.expr(f.TYPEVAR, "", self.union((types[0], value)))
         if name[:1].isupper():
             return self.instance(callee, *types)
         if name.endswith(("istOf", "etOf", "apOf", "emptyList", "filterIsInstance")):
@@ -193,6 +197,20 @@ class Expressions(TypedWalker):
             return self.foreign("Pair", left, self.visit(parts[2]))
         callee = self.member(left, name)
         return self.call(callee, self.arguments(callee, parts[2:]), line_of(parts[1]))
+
+    def on_additive_expression(self, node: Node) -> int:
+        """An operator is a call where its receiver is known to define it."""
+        values, name = (
+            [self.visit(part) for part in self.parts(node)],
+            _OPERATORS.get(node.children[1].type),
+        )
+        if not name or self.exprs[values[0]][0] in (f.UNKNOWN, f.FOREIGN):
+            return values[0] if values[0] == self.foreign("String") else 0
+        method = self.member(values[0], name)
+        self.use(f.CALLS, method, line_of(node.children[1]), f.IF_FUNCTION)
+        return self.expr(f.CALL, method, self.args(values[1:]))
+
+    on_multiplicative_expression = on_additive_expression
 
     def on_indexing_expression(self, node: Node) -> int:
         values = [self.visit(part) for part in self.parts(node)]

@@ -25,7 +25,7 @@ _COLLECTIONS = (
 
 
 class KotlinRules(JavaRules):
-    extensions = open_extensions = falls_through = callable_values = True
+    extensions = open_extensions = falls_through = callable_values = imported_extensions = True
     builtins = frozenset(f"{JAVA_LANG} {_DEFAULT_IMPORTS}".split())
     protocols: ClassVar = {
         EACH: ("iterator",),
@@ -41,6 +41,7 @@ class KotlinRules(JavaRules):
         "MutableStateFlow StateFlow SharedFlow": "StateFlow SharedFlow Flow",
         "Int": "Integer Long Short Byte Number",
     }
+    conversions = frozenset({"Long", "Short", "Byte"})
     library: ClassVar = {
         **JDK,
         THIS: ("T F", {"<call> invoke": "=F"}),
@@ -73,7 +74,11 @@ class KotlinRules(JavaRules):
         f"MutableMap {MAPS}": (
             "K V",
             {
-                "<each>": "tuple[K, V]",
+                "<each>": "Entry[K, V]",
+                "forEach any all none count": "((Entry[K, V], V) -> R) -> Unit",
+                "filter filterNot toMap toMutableMap": "((Entry[K, V]) -> R) -> Self",
+                "map mapNotNull": "((Entry[K, V]) -> R) -> List[R]",
+                "mapValues": "((Entry[K, V]) -> R) -> Map[K, R]",
                 "<item> get getValue getOrPut getOrElse remove": "V",
                 "keys": "=Set[K]",
                 "values": "=List[V]",

@@ -1,27 +1,20 @@
 """Kotlin's declarations."""
 
-import re
 from collections.abc import Callable
+from functools import reduce
 
 from tree_sitter import Node
 
 from graft.languages.builder import Draft
 from graft.languages.java.rules import JUNIT
 from graft.languages.kotlin.expressions import TYPES, Expressions
+from graft.languages.kotlin.repairs import is_delegate, repaired
 from graft.languages.typed import Annotations
 from graft.languages.walker import child_of, last_line_of, line_of
 from graft.model import facts as f
 from graft.model.facts import FILE, Parameter
 
 _ACCESSORS = ("getter", "setter")
-_LATE_CONSTRUCTOR = (
-    rb"(\bclass \w+(?:<[^\n{]*>)?)"
-    rb"( *\n(?:\s|@\w+|[a-z]+ |/\*[^/]*\*/|//[^\n]*\n){0,200}?constructor)\("
-)
-
-
-def _opened_early(match: re.Match[bytes]) -> bytes:
-    return match[1] + b"(" + re.sub(rb"[^\n]", b" ", match[2])
 
 
 class Kotlin(Expressions):
@@ -29,12 +22,7 @@ class Kotlin(Expressions):
 
     @classmethod
     def prepare(cls, text: bytes, grammar: str) -> tuple[bytes, str]:
-        # The grammar rejects `actual` on a constructor's property.
-        text = text.replace(b"actual val ", b"       val ")
-        # It also needs a primary constructor to open on its class's line.
-        if b"constructor(" in text:
-            text = re.sub(_LATE_CONSTRUCTOR, _opened_early, text)
-        return text, grammar
+        return repaired(text), grammar
 
     def on_package_header(self, node: Node) -> int:
         self.namespace = self.spell(child_of(node, "identifier")).replace("`", "")
@@ -111,6 +99,8 @@ class Kotlin(Expressions):
                 self.bind("entries", self.foreign("List", own))
                 self.implied(node, "values", "method", self.foreign("List", own))
                 self.implied(node, "valueOf", "method", own, None)
+            elif symbol.kind == "object":
+                self.bind("INSTANCE", own)
             elif "data" in self._modifiers(node)[0]:
                 self.implied(node, "copy", "method", own, None)
             self._body(body)
@@ -142,25 +132,26 @@ class Kotlin(Expressions):
             if specifier.type != "delegation_specifier":
                 continue
             inner = specifier.named_children[0]
+            if is_delegate(self.text, inner.start_byte):
+                self._posing(inner)
+                continue
             value, arguments = self.declared(inner), child_of(inner, "value_arguments")
             is_class = inner.type == "constructor_invocation"
             if is_class and arguments:
                 callee = f.type_named(self.exprs, value)
                 self.call(callee, self.given(callee, [arguments]), line_of(inner))
             elif inner.type == "explicit_delegation":
-                self._delegation(inner.named_children[-1])
+                self.visit(inner.named_children[-1])
             (record or self.supertype)(value, inner, f.EXTENDS)
 
-    def _delegation(self, node: Node) -> None:
-        """In `by f() { ... }` the grammar takes the class's body for a lambda."""
-        body = child_of(child_of(node, "call_suffix"), "annotated_lambda")
-        if body is None:
-            self.visit(node)
-            return
-        function, suffix = node.named_children[0], node.named_children[-1]
-        callee = self.visit(function)
-        self.call(callee, self.given(callee, self.parts(suffix)[:-1]), line_of(node))
-        self.visit(child_of(body.named_children[-1], "statements"))
+    def _posing(self, node: Node) -> None:
+        """A delegate that was parsed as a supertype."""
+        first, *rest = self.spell(child_of(node, "user_type") or node).split(".")
+        named = reduce(self.member, rest, self.name(first))
+        if arguments := child_of(node, "value_arguments"):
+            self.call(named, self.given(named, [arguments]), line_of(node))
+        elif self.local(first) is None or rest:
+            self.use(f.REFERENCES, named, line_of(node))
 
     def on_companion_object(self, node: Node) -> int:
         """Its members are its class's static members."""

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from graft.languages.builder import Draft, Scope
 from graft.languages.python.annotations import TYPE_FORMS
 from graft.languages.python.flow import Flow
+from graft.languages.python.prefixes import add_prefixes
 from graft.languages.walker import line_of
 from graft.model import facts as f
 from graft.model.facts import FILE, Parameter
@@ -42,6 +43,7 @@ class Python(Flow):
         self._class_scopes: dict[int, Scope] = {}
         self._receivers: dict[int, int] = {}
         self.children(root)
+        add_prefixes(self, root)
         for (owner, name), values in self._fields.items():
             self.bind(name, self._declared_fields.get((owner, name)) or self.union(values), owner)
         if self._public is not None and self.text.count(b"__all__") == 1:

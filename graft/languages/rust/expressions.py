@@ -11,6 +11,12 @@ from graft.model import facts as f
 _WRAPPERS = frozenset({"Box", "Rc", "Arc", "Pin", "Cell", "RefCell", "Mutex", "RwLock"})
 _COLLECTIONS = frozenset({"String", "Vec", "VecDeque", "HashMap", "HashSet", "BTreeMap", "PathBuf"})
 _VARIANTS = {"Some": "Option", "Ok": "Result"}
+_SEQUENCES = ("Vec", "VecDeque", "HashSet", "BTreeSet")
+_ADDERS = ("push", "push_back", "push_front", "insert")
+_CONVERTERS = frozenset(
+    {"parse", "json", "from_str", "from_slice", "from_value", "downcast_ref", "downcast_mut"}
+)
+"""These give their one type argument in an `Option` or a `Result`."""
 _INERT = "line_comment block_comment lifetime label attribute_item inner_attribute_item"
 
 
@@ -59,18 +65,17 @@ class Expressions(Macros):
 
     def on_call_expression(self, node: Node) -> int:
         function = node.child_by_field_name("function")
+        types: list[int] = []
         if function is not None and function.type == "generic_function":
-            self.field(function, "type_arguments")
+            listed = self.parts(function.child_by_field_name("type_arguments"))
+            types = [self.visit(each) for each in listed if each.type != "lifetime"]
             function = function.child_by_field_name("function")
         if function is None:
             return self.children(node)
         given = self.parts(node.child_by_field_name("arguments"))
         kind, line = function.type, function.end_point[0] + 1
         if kind == "field_expression":
-            callee = self.on_field_expression(function)
-            _, receiver, name = self.exprs[callee]
-            result = self.call(callee, self._given(callee, given), line)
-            return receiver if name in ("clone", "to_owned") else result
+            return self._method_call(function, given, types)
         if kind not in ("identifier", "scoped_identifier"):
             callee = self.visit(function)
             return self.expr(f.CALL, callee, self._given(0, given))
@@ -82,7 +87,9 @@ class Expressions(Macros):
         first = self.exprs[args][4:5]
         if name in _VARIANTS and not owners:
             return self.foreign(_VARIANTS[name], *first)
-        result = self.call(callee, args, line)
+        result = self.call(callee, args, line, types)
+        if len(types) == 1 and name in _CONVERTERS:
+            return self.foreign("Result", *types)
         owner = owners[-1] if owners else ""
         if owner in _WRAPPERS and first:
             return first[0] if name == "clone" else self.foreign(owner, *first)
@@ -90,6 +97,30 @@ class Expressions(Macros):
         if is_made and owner[:1].isupper() and self.exprs[callee][0] == f.MEMBER:
             return self.instance(self.exprs[callee][1]) if owner != "Default" else 0
         return result
+
+    def _method_call(self, function: Node, given: list[Node], types: list[int]) -> int:
+        callee = self.on_field_expression(function)
+        _, receiver, name = self.exprs[callee]
+        args = self._given(callee, given)
+        result = self.call(callee, args, function.end_point[0] + 1, types)
+        if name in ("clone", "to_owned"):
+            return int(receiver)
+        if name == "collect" and types:
+            return self._filled(types[0], self.part(receiver, f.EACH))
+        if len(types) == 1 and name in _CONVERTERS:
+            return self.foreign("Result", *types)
+        holder = self.spell_field(function, "value")
+        if name in _ADDERS and len(self.exprs[args]) == 5 and self.local(holder):
+            self.let(holder, self._filled(receiver, self.exprs[args][4]))
+        return result
+
+    def _filled(self, collection: int, element: int) -> int:
+        """A `Vec` or a set whose elements' type was left to inference, as in `Vec<_>`."""
+        expr = self.exprs[collection]
+        is_open = expr[0] == f.INSTANCE and expr[2:] in ((), (0,))
+        if is_open and self.exprs[expr[1]][:2] in [(f.NAME, each) for each in _SEQUENCES]:
+            return self.instance(expr[1], element)
+        return collection
 
     def _given(self, callee: int, nodes: list[Node]) -> int:
         args = self.arguments(callee, nodes)
@@ -163,6 +194,13 @@ class Expressions(Macros):
         declared = self.field(node, "type")
         value = self.expecting(declared, node.child_by_field_name("value"))
         self.field(node, "alternative")
+        if (
+            declared
+            and self.spell_field(node, "value").endswith(".collect()")
+            and self.exprs[value][0] == f.CALL
+        ):
+            iterator = self.exprs[self.exprs[value][1]][1]
+            declared = self._filled(declared, self.part(iterator, f.EACH))
         self.unpack(node.child_by_field_name("pattern"), declared or value)
         return f.NOTHING
 
@@ -241,7 +279,11 @@ class Expressions(Macros):
             elif part.type == "field_pattern":
                 field = self.spell_field(part, "name")
                 inner = part.child_by_field_name("pattern") or part.child_by_field_name("name")
-            self.unpack(inner or part, self.member(holder, prefix + field) if holder else 0)
+            held = self.member(holder, prefix + field) if holder else 0
+            if held and not owners and value:
+                # A variant that was imported: the matched value says of which enum.
+                held = self.expr(f.FIRST, held, self.member(value, f"{name}.{field}"))
+            self.unpack(inner or part, held)
 
 
 def _items(pattern: Node) -> list[Node]:

@@ -93,12 +93,15 @@ class Oracle:
         known = [each for each in self.sites if each[1]["to"] in self.definitions]
         explained = {(s["path"], s["line"], self.definitions[s["to"]]["name"]) for _, s in known}
         explained |= self.outside
+        source = "\n".join(text for lines in self.lines.values() for text in lines)
+        names = set(map("".join, re.findall(r"(?:define|class|struct) +(\w+)|(\w+) *\(", source)))
         unknown = [
             {"path": path, "line": line, "name": name}
             for path, lines in self.lines.items()
             for line, text in enumerate(lines, 1)
-            for name in re.findall(r"(\w+)(?:<[^()]*>|\s+\w+)?\s*[({;]", text)
+            for name in re.findall(r"[A-Za-z_]\w*", text)
             if (path, line, name) not in explained
+            and name in names
         ]
         return {
             "oracle": "libclang",

@@ -1,0 +1,47 @@
+"""Rewording the valid Kotlin that the grammar rejects. Every offset and line is kept."""
+
+import re
+
+_LATE_CONSTRUCTOR = (
+    rb"(\bclass \w+(?:<[^\n{]*>)?)"
+    rb"( *\n(?:\s|@\w+|[a-z]+ |/\*[^/]*\*/|//[^\n]*\n){0,200}?constructor)\("
+)
+_BODY_ON_ONE_LINE = rb"(?<![:\w])(?:class|object|interface) [^\n{\"]*\{[^\n]* \}"
+_DELEGATE = rb"(?m)^(.*[\w>]) by (?=[\w.]+(?:\(.*\))? \{$)"
+_NEWER = {b"actual val ": b"       val ", b"..<": b".. ", b' $$"': b'   "'}
+
+
+def repaired(text: bytes) -> bytes:
+    for newer, older in _NEWER.items():
+        text = text.replace(newer, older)
+    if b"constructor(" in text:
+        text = re.sub(_LATE_CONSTRUCTOR, _opened_early, text)
+    if b" by " in text:
+        text = re.sub(_DELEGATE, _listed, text)
+    return re.sub(_BODY_ON_ONE_LINE, _ended, text)
+
+
+def is_delegate(text: bytes, start: int) -> bool:
+    """Whether what was parsed as a supertype follows a `by` in the real text."""
+    return text.endswith(b" by ", 0, start)
+
+
+def _opened_early(match: re.Match[bytes]) -> bytes:
+    """A primary constructor has to open on its class's line."""
+    return match[1] + b"(" + re.sub(rb"[^\n]", b" ", match[2])
+
+
+def _listed(match: re.Match[bytes]) -> bytes:
+    """After `by delegate`, a class's body would be a lambda. So the delegate poses as a base."""
+    outside = re.sub(rb"\((?:[^()]|\([^()]*\))*\)", b"", match[1])
+    is_heading = b":" in outside and not re.search(rb"\bva[lr] |//|^\s*\*", outside)
+    return match[1] + b",   " if is_heading else match[0]
+
+
+def _ended(match: re.Match[bytes]) -> bytes:
+    """A type's last member needs a semicolon or a line's end before the brace."""
+    return re.sub(rb'"[^"]*"|(?<=[^{;,\s])(?<!->)( )(?=\})', _semicolon, match[0])
+
+
+def _semicolon(match: re.Match[bytes]) -> bytes:
+    return b";" if match[1] else match[0]

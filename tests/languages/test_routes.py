@@ -1,0 +1,91 @@
+"""A route's name holds the prefixes that its own file gives it."""
+
+import pytest
+from support.graphs import outline
+
+SAMPLES = {
+    "flask": ("""
+        #- a.py
+        auth = Blueprint("auth", __name__, url_prefix="/auth")
+        blog = Blueprint("blog", __name__, url_prefix="/unused")
+        @auth.route("/login", methods=["POST"])
+        def login(): ...
+        @blog.get("/")
+        def index(): ...
+        def create():
+            app = Flask(__name__)
+            app.register_blueprint(blog, url_prefix="/blog")
+    """, ["POST /auth/login", "GET /blog/"]),
+    "fastapi": ("""
+        #- a.py
+        app = FastAPI()
+        items = APIRouter(prefix="/items")
+        @items.get("/{id}")
+        def one(): ...
+        @app.get("/ping")
+        def ping(): ...
+        app.include_router(items, prefix="/v1")
+    """, ["GET /v1/items/{id}", "GET /ping"]),
+    "django": ("""
+        #- urls.py
+        urlpatterns = [path("api/", include([path("users/", views.users)]))]
+    """, ["ANY /api/", "ANY /api/users/"]),
+    "express": ("""
+        #- a.js
+        const app = express(), users = express.Router(), admin = require("express").Router();
+        users.get("/", list);
+        admin.route("/:id").delete(drop);
+        users.use("/admin", guard, admin);
+        admin.use("/loop", users);
+        app.use("/users", users);
+        function other() { const users = new Router({ prefix: "/k" }); users.post("/a", list); }
+        client.get("/remote", options);
+    """, ["GET /users", "DELETE /users/admin/:id", "POST /k/a"]),
+    "nest": ("""
+        #- a.ts
+        @Controller("items")
+        export class Items { @Get(":id") one() {} @Post() @Guarded() add() {} }
+        class Plain { @Get("x") no() {} }
+    """, ["GET /items/:id", "POST /items"]),
+    "go": ("""
+        #- a.go
+        package a
+        import "github.com/go-chi/chi/v5"
+        func main() {
+            r := chi.NewRouter()
+            r.Get("/", home)
+            r.Mount("/admin", admin())
+            api := http.NewServeMux()
+            api.HandleFunc("GET /users", users)
+            r.Handle("/api/", http.StripPrefix("/api", api))
+        }
+        func admin() http.Handler {
+            r := chi.NewRouter()
+            r.Get("/", home)
+            r.Route("/u", func(s chi.Router) { s.Post("/{id}", home) })
+            return r
+        }
+    """, ["GET /", "GET /api/users", "ANY /api/", "GET /admin", "POST /admin/u/{id}"]),
+    "spring": ("""
+        #- A.java
+        @RequestMapping(A.BASE) class A {
+          static final String BASE = "/api", ONE = "/one";
+          @GetMapping(value = ONE + "/x", produces = MediaType.JSON) void a() {}
+          @RequestMapping(path = Paths.TWO + "/y", method = RequestMethod.PUT) void b() {}
+        }
+    """, ["GET /api/one/x", "PUT /api/{Paths.TWO}/y"]),
+    "minimal": ("""
+        #- A.cs
+        var api = app.MapGroup("/api").RequireAuthorization();
+        var items = api.MapGroup("items");
+        items.MapGet("/{id}", One);
+        app.MapGroup("/v2").MapPost("/x", One);
+        app.MapGet("/ping", One);
+    """, ["GET /api/items/{id}", "POST /v2/x", "GET /ping"]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("framework", SAMPLES)
+def test_prefixes(framework):
+    sample, routes = SAMPLES[framework]
+    assert [row[6:] for row in outline(sample) if row.startswith("route ")] == routes
