@@ -1,12 +1,12 @@
 """Uses that fitted before a change and surely do not after it."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from graft.change.bindings import Rebinding
 from graft.change.compare import BODY, SIGNATURE, Change, Difference, short_name
 from graft.change.judge import Judge
 from graft.change.overrides import broken_overrides
+from graft.change.refs import refs_with
 from graft.change.uses import Uses
 from graft.model import facts as f
 from graft.model.command import Row
@@ -78,10 +78,11 @@ def _suspects(difference: Difference, rebound: list[Rebinding], uses: Uses) -> d
         )
         for (path, _), _, line in found:
             lines.setdefault((before if line < 0 else view, path), set()).add(abs(line))
-    suspects = {path: touched | _names(after, path, owners=edited[path]) for path in edited}
+    suspects = {path: touched | _names(after, path, "owner", edited[path]) for path in edited}
     for (view, path), numbers in lines.items():
         heir = difference.later(Node(path, FILE)) if view is before else None
-        suspects.setdefault(heir.path if heir else path, set()).update(_names(view, path, numbers))
+        names = _names(view, path, "line", numbers)
+        suspects.setdefault(heir.path if heir else path, set()).update(names)
     for name in {each.name for each in rebound if _may_be_used_elsewhere(before, each)}:
         for path in after.having(f.USES + name):
             suspects.setdefault(path, set()).add(name)
@@ -110,15 +111,5 @@ def _may_be_used_elsewhere(before: "View", rebinding: Rebinding) -> bool:
     return not imports or any(each.targets for each in imports)
 
 
-def _names(
-    view: "View", path: str, lines: Iterable[int] = (), owners: Iterable[int] = ()
-) -> set[str]:
-    """The names that are used on these lines, or in these symbols."""
-    symbols, (exprs, _, refs) = view.outline(path), view.links(path)
-    on_lines, in_owners = set(lines), set(owners)
-    return {
-        name
-        for line, owner, expr in zip(refs[::5], refs[1::5], refs[3::5], strict=True)
-        if line in on_lines or owner in in_owners
-        for name in f.spelled(exprs, symbols, expr)
-    }
+def _names(view: "View", path: str, field: str, values: set[int]) -> set[str]:
+    return {name for _, names in refs_with(view, path, field, values) for name in names}

@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from graft.change.compare import BODY, Difference
+from graft.change.refs import refs_with
 from graft.change.types import (
     is_method,
     lacks_from_outside,
@@ -169,10 +170,7 @@ def _positional(symbol: Symbol) -> list[str]:
 
 def most_arguments(view: "View", site: Site) -> int:
     """How many positional arguments a call has."""
-    symbols, (exprs, _, refs) = view.outline(site.source.path), view.links(site.source.path)
-    counts = [
-        exprs[args][1]
-        for line, expr, args in zip(refs[::5], refs[3::5], refs[4::5], strict=True)
-        if line == site.line and args and site.name in f.spelled(exprs, symbols, expr)
-    ]
+    exprs = view.links(site.source.path).exprs
+    calls = refs_with(view, site.source.path, "line", {site.line})
+    counts = (exprs[ref.args][1] for ref, names in calls if ref.args and site.name in names)
     return max(counts, default=0)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from graft.change.refs import refs_with
 from graft.languages import rules_of
 from graft.model import facts as f
 from graft.model.facts import FILE
@@ -56,13 +57,13 @@ def lacks_from_outside(view: "View", node: Node, name: str) -> bool:
 
 def _named_as(view: "View", node: Node, kind: int) -> set[str]:
     """The names that a type and its supertypes extend, or implement."""
-    names: set[str] = set()
-    for path, index in (node, *supertypes(view, node)):
-        symbols, (exprs, _, refs) = view.outline(path), view.links(path)
-        for owner, used_as, expr in zip(refs[1::5], refs[2::5], refs[3::5], strict=True):
-            if (owner, used_as) == (index, kind):
-                names.update(f.spelled(exprs, symbols, expr))
-    return names
+    return {
+        name
+        for path, index in (node, *supertypes(view, node))
+        for ref, names in refs_with(view, path, "owner", {index})
+        if ref.kind == kind
+        for name in names
+    }
 
 
 def is_method(view: "View", node: Node) -> bool:

@@ -107,3 +107,18 @@ def test_personal_merge_settings_change_nothing(shop):
 def test_an_unknown_branch(shop):
     with pytest.raises(GraftError, match="unknown revision 'nowhere'"):
         shop.ask("conflicts", a="nowhere")
+
+
+@pytest.mark.parametrize(
+    ("path", "start", "definition", "collides"),
+    [
+        ("x.py", "", "def {}():\n    return {}\n\n", True),
+        ("x.go", "package x\n\n", "func {}() {{\n\tprint({})\n}}\n\n", False),
+    ],
+)
+def test_only_go_may_define_init_twice(shop, path, start, definition, collides):
+    middle = definition.format("one", 1) + definition.format("two", 2)
+    shop.commit({path: start + middle})
+    first, second = definition.format("init", 3), definition.format("init", 4)
+    branch(shop, a={path: start + first + middle}, b={path: start + middle + second})
+    assert bool(found(shop)) == collides
