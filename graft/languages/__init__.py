@@ -52,15 +52,15 @@ DIALECTS = {
     "c-header": Dialect("c", "c", "c", 2, ".h"),
     "cpp-header": Dialect("cpp", "cpp", "cpp", 2, ".hh .hpp .hxx .h++ .inl .ipp .tpp .tcc .cuh"),
     "rust": Dialect("rust", "rust", "rust", 2, ".rs", "rust-script"),
-    "ruby": Dialect("ruby", "ruby", "ruby", 2, ".rb .rake .gemspec .ru", "ruby jruby"),
-    "php": Dialect("php", "php", "php", 2, ".php .phtml", "php"),
+    "ruby": Dialect("ruby", "ruby", "ruby", 3, ".rb .rake .gemspec .ru", "ruby jruby"),
+    "php": Dialect("php", "php", "php", 3, ".php .phtml", "php"),
     "elixir": Dialect("elixir", "elixir", "elixir", 1, ".ex .exs", "elixir"),
     "lua": Dialect("lua", "lua", "lua", 1, ".lua", "lua luajit resty"),
     "bash": Dialect(
         "bash", "bash", "bash", 1, ".sh .bash .bats .ksh .zsh", "sh bash ash bats dash ksh zsh"
     ),
     "solidity": Dialect("solidity", "solidity", "solidity", 1, ".sol"),
-    "zig": Dialect("zig", "zig", "zig", 1, ".zig"),
+    "zig": Dialect("zig", "zig", "zig", 2, ".zig"),
     "ocaml": Dialect("ocaml", "ocaml", "ocaml", 1, ".ml", "ocaml"),
     "ocaml-interface": Dialect("ocaml", "ocaml", "ocaml_interface", 1, ".mli"),
     "clojure": Dialect("clojure", "clojure", "clojure", 1, ".clj .cljs .cljc .bb", "bb clojure"),

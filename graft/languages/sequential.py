@@ -1,4 +1,4 @@
-"""Locals that have no declaration, and hold whatever was last assigned to them: Ruby's, PHP's."""
+"""What Ruby and PHP share: locals that hold whatever was last assigned to them, and mixins."""
 
 from collections.abc import Iterable, Mapping
 
@@ -6,6 +6,7 @@ from tree_sitter import Language, Node
 
 from graft.languages.builder import Scope
 from graft.languages.walker import Walker
+from graft.model import facts as f
 
 
 class Sequential(Walker):
@@ -14,6 +15,13 @@ class Sequential(Walker):
         self.statement: Node | None = None
         """The statement that was entered last."""
         self._replaced: list[tuple[Scope, str, int]] = []
+
+    def this(self, named: int, *arguments: int) -> int:
+        """Whatever takes in a mixin may supply the members that the mixin uses."""
+        expr = self.exprs[named]
+        if expr[0] == f.DEF and self.symbols[expr[1]].kind in ("module", "trait"):
+            return self.expr(f.TYPEVAR, f.SELF, self.union((self.instance(named), 0)))
+        return super().this(named, *arguments)
 
     def statements(self, nodes: Iterable[Node]) -> int:
         """Visit a run of statements. It may not run, so what it replaced is possible after it."""

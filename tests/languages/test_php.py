@@ -78,3 +78,13 @@ def test_only_sure_problems_are_reported():
         (new A)->f();
         (new A)->gone();
     """)) == {("a.php", 5), ("a.php", 6)}  # fmt: skip
+
+
+def test_a_class_with_a_trait_can_still_lack_a_method():
+    assert set(problems("""
+        #- a.php
+        <?php
+        trait T { function f() { $this->supplied(); self::supplied(); } }
+        class A { use T; }
+        (new A())->gone();
+    """)) == {("a.php", 4)}  # fmt: skip

@@ -103,3 +103,14 @@ def test_only_sure_problems_are_reported():
           end
         end
     """)) == {("a.rb", 6), ("a.rb", 7), ("a.rb", 8)}  # fmt: skip
+
+
+def test_a_module_may_be_given_methods_but_has_only_its_own():
+    assert set(problems("""
+        #- a.rb
+        module M
+          def f = supplied
+          def self.g; end
+        end
+        M.gone
+    """)) == {("a.rb", 5)}  # fmt: skip

@@ -67,7 +67,8 @@ class Expressions(Names):
         if spelling == "parent" and self.classes:
             return self.expr(f.SUPER, self.classes[-1][0].index)
         named = self.named(spelling)
-        if spelling == "static":
+        is_mixin = spelling == "self" and self.classes and self.classes[-1][0].kind == "trait"
+        if spelling == "static" or is_mixin:
             return self.this(named)
         if spelling != "self":
             self.read_type(named, line_of(node))

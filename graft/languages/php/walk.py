@@ -47,10 +47,7 @@ class Php(Expressions):
         symbol = self._open(node, kind, f.GLOBAL)
         if node.type == "anonymous_class":
             symbol.flags = f.HIDDEN | f.LOCAL
-        # What uses a trait may supply the methods that it calls.
-        if kind in ("trait", "enum") or any(
-            t in self._doc(symbol.doc) for t in ("@method", "@mixin")
-        ):
+        if any(tag in self._doc(symbol.doc) for tag in ("@method", "@mixin")):
             symbol.flags |= f.WRAPPED
         parents = self.parts(child_of(node, "base_clause"))
         body = node.child_by_field_name("body")
@@ -68,6 +65,9 @@ class Php(Expressions):
                 self.base(stated.get(named) or self.instance(named), line_of(base))
             for maker in ("from", "tryFrom") if kind == "enum" else ():
                 self.bind(maker, self.expr(f.FUNCTION, self.instance(self.definition(symbol))))
+            if kind == "enum":
+                cases = self.foreign("array", self.instance(self.definition(symbol)))
+                self.bind("cases", self.expr(f.FUNCTION, cases))
             self.visit(body)
         self.classes.pop()
         return self.instance(self.definition(symbol))

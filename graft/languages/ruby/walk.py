@@ -51,8 +51,7 @@ class Ruby(Macros):
     on_module = on_class
 
     def _body(self, symbol: Draft, above: Node | None, body: Node | None) -> None:
-        # Whatever includes a module may supply the methods that it calls.
-        symbol.flags |= f.PARTIAL | f.WRAPPED * (symbol.kind == "module")
+        symbol.flags |= f.PARTIAL
         saved = self.receivers, self.method, self.in_singleton, self.bases, self.blocks_deep
         namespace, scopes = self.namespace, self.scopes[:]
         self.scopes.clear()

@@ -10,6 +10,8 @@ from graft.model import facts as f
 
 _ASSIGNMENTS = ("+=", "-=", "++=", "--=")
 _PLAIN_OPERATORS = frozenset({"==", "!=", "&&", "||"})
+_HOLDERS = ("Some", "Right", "Success")
+"""The patterns that match what iterating would give."""
 
 
 class Expressions(TypedWalker):
@@ -274,12 +276,15 @@ class Expressions(TypedWalker):
             self.let(self.spell(parts[0]), self.match(parts[-1], value))
         elif kind == "case_class_pattern":
             tested = self.visit(parts[0])
-            named, is_some = f.type_named(self.exprs, tested), self.spell(parts[0]) == "Some"
+            named, is_some = f.type_named(self.exprs, tested), self.spell(parts[0]) in _HOLDERS
             for position, part in enumerate(parts[1:]):
                 self.match(
                     part, self.part(value, f.EACH) if is_some else self.received(named, position)
                 )
             return tested
+        elif kind == "infix_pattern" and len(parts) == 3 and self.spell(parts[1]) in ("::", "+:"):
+            self.match(parts[0], self.part(value, f.EACH))
+            self.match(parts[2], value)
         elif kind.endswith("_pattern") or kind == "identifiers":
             for position, part in enumerate(parts):
                 if kind != "infix_pattern" or position != 1:

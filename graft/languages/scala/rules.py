@@ -39,6 +39,18 @@ class ScalaRules(JavaRules):
                 "maxBy minBy": "((T) -> R) -> T",
                 "groupBy": "((T) -> K) -> Map[K, List[T]]",
                 "foreach exists forall count": "((T) -> R) -> Unit",
+                "foldLeft": "(A) -> ((A, T) -> A) -> A",
+                "fold": "(A) -> ((T) -> A) -> A",
+            },
+        ),
+        "Either": (
+            "E T",
+            {
+                "<each> getOrElse": "T",
+                "toOption": "=Option[T]",
+                "map": "((T) -> R) -> Either[E, R]",
+                "flatMap": "((T) -> R) -> R",
+                "foreach exists forall": "((T) -> R) -> Unit",
             },
         ),
         "Map HashMap": (

@@ -173,7 +173,10 @@ class Expressions(TypedWalker):
             callee = self._initialiser(owner) if name == "init" else self.member(owner, name)
         else:
             callee = self.visit(function)
-        return self.call(callee, self.given(callee, suffixes), line)
+        args = self.given(callee, suffixes)
+        result, values = self.call(callee, args, line), self.exprs[args][4:]
+        is_decoded = values and self.spell(function).endswith((".decode", ".decodeIfPresent"))
+        return self.instance(values[0]) if is_decoded and ".self" in self.spell(node) else result
 
     def _own_type(self, is_base: bool) -> int:
         symbol = self.enclosing()

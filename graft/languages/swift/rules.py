@@ -44,6 +44,9 @@ class SwiftRules(Rules):
         "Int": "Double Float TimeInterval CGFloat UInt Int64 Int32 UInt8",
         "Double": "Float TimeInterval CGFloat",
     }
+    conversions = frozenset(
+        {"Double", "Float", "TimeInterval", "CGFloat", "UInt", "Int64", "Int32", "UInt8"}
+    )
     library: ClassVar = {
         _SEQUENCES: (
             "T",
@@ -57,6 +60,7 @@ class SwiftRules(Rules):
                 "flatMap": "((T) -> Array[R]) -> Array[R]",
                 "forEach contains allSatisfy firstIndex removeAll": "((T) -> R) -> Bool",
                 "enumerated": "Array[tuple[Int, T]]",
+                "reduce": "(A, (A, T) -> A) -> A",
             },
         ),
         "Dictionary": (
@@ -68,8 +72,9 @@ class SwiftRules(Rules):
                 "values": "=Array[V]",
             },
         ),
-        "Result": ("T E", {"get": "T"}),
+        "Result": ("T E", {"get": "T", "success": "(T) -> Self", "failure": "(E) -> Self"}),
         "String Int Double Bool": ("", {}),
+        "": ("", {"ForEach List": "(Array[T], (T) -> R) -> View"}),
     }
 
     def namespace(self, path: str, declared: str) -> str:

@@ -10,6 +10,10 @@ from graft.model import facts as f
 _INERT = "line_comment doc_comment INTEGER FLOAT STRINGLITERALSINGLE LINESTRING BuildinTypeExpr"
 _SCOPES = "Block IfStatement IfExpr WhileStatement WhileExpr ForStatement ForExpr SwitchProng"
 _CASTS = frozenset({"@ptrCast", "@alignCast", "@constCast"})
+_COLLECTIONS = {
+    **dict.fromkeys(("ArrayList", "ArrayListUnmanaged"), "ArrayList"),
+    **dict.fromkeys(("StringHashMap", "StringHashMapUnmanaged", "AutoHashMap"), "HashMap"),
+}
 
 
 class Expressions(Walker):
@@ -24,6 +28,8 @@ class Expressions(Walker):
         """What `@This()` means, innermost last. A file is a struct too."""
         self.declarations: set[int] = set()
         """The expressions that name what the containers around the code declare."""
+        self.stated: dict[int, int] = {}
+        """The type that a declaration gives the value which starts at an offset."""
 
     def sequence(self, nodes: list[Node]) -> int:
         """The value of an expression that the grammar leaves as a run of siblings."""
@@ -60,6 +66,9 @@ class Expressions(Walker):
             value = self.name(self.spell(head))
             if not is_called and (value in self.declarations or self.exprs[value][0] == f.NAME):
                 self.use(f.REFERENCES, value, line)
+        elif is_called:
+            # `.init()` is a function of the type that the value must have.
+            value = self.member(self.stated.get(node.start_byte, 0), self.spell(head))
         for part in parts[1:]:
             if part.type == "FnCallArguments":
                 value = self._call(value, part, line)
@@ -85,7 +94,11 @@ class Expressions(Walker):
             # An allocator gives a value of the type that it is asked for.
             self.call(callee, args, line)
             return self.union([self.expr(f.CALL, callee, args), self.typed(self.parts(given)[:1])])
-        return self.call(callee, args, line)
+        result = self.call(callee, args, line)
+        if expr[0] == f.MEMBER and expr[2] in _COLLECTIONS and count:
+            element = self.typed(self.parts(given)[-1:])
+            return self.foreign("type", self.foreign(_COLLECTIONS[expr[2]], element))
+        return result
 
     def _builtin(self, name: str, given: list[Node], line: int) -> int:
         if name == "@import" and given:

@@ -11,7 +11,19 @@ _ROOTS = ("src/{0}.zig", "{0}/src/root.zig", "{0}/src/lib.zig", "{0}/src/main.zi
 
 
 class ZigRules(SearchedRules):
-    library: ClassVar[Library] = {"slice": ("T", {"<item>": "T", "len": "=usize"})}
+    library: ClassVar[Library] = {
+        "slice": ("T", {"<item>": "T", "len": "=usize"}),
+        "ArrayList": (
+            "T",
+            {
+                "items": "=slice[T]",
+                "empty": "=Self",
+                "init initCapacity": "Self",
+                "pop getLast addOne": "T",
+            },
+        ),
+        "HashMap": ("V", {"empty": "=Self", "init": "Self", "get getPtr": "V"}),
+    }
 
     def find_module(self, path: str, specifier: str) -> Module | None:
         if not specifier:

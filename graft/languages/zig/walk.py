@@ -105,14 +105,13 @@ class Zig(Expressions):
         )
 
     def _held(self, declared: list[Node], value: list[Node]) -> int:
-        held, given = self.typed(declared), self.sequence(value)
-        if held and len(value) == 1 and self.text[value[0].start_byte] == ord("."):
-            # `.init(...)` is a function of the declared type.
-            expr = self.exprs[given]
-            name = self.spell(value[0])[1:].partition("(")
-            if name[0].isidentifier() and name[1] and expr[0] != f.INSTANCE:
-                named = self.member(f.type_named(self.exprs, held), name[0])
-                self.call(named, 0, value[0].start_point[0] + 1)
+        held = self.typed(declared)
+        if held and value:
+            start = value[0].start_byte + len("try ") * self.text.startswith(
+                b"try .", value[0].start_byte
+            )
+            self.stated[start] = f.type_named(self.exprs, held)
+        given = self.sequence(value)
         return held or given
 
     def on_VarDecl(self, node: Node) -> int:
