@@ -7,13 +7,12 @@ from operator import itemgetter
 from graft.change.bindings import Rebinding
 from graft.change.compare import BODY, SIGNATURE, Change, Difference, place
 from graft.change.uses import Uses
-from graft.index.closure import Use
-from graft.index.implied import Place
+from graft.index.edges import Use
 from graft.llm.texts import area_name
 from graft.model import facts as f
 from graft.model.command import Row
 from graft.model.facts import FILE, IMPORTS
-from graft.model.graph import Node
+from graft.model.graph import Node, Place
 from graft.model.roles import TEST
 
 IMPLIED = -1

@@ -9,9 +9,9 @@ from graft.change.compare import Difference, place
 from graft.change.reach import Reach
 from graft.change.siblings import siblings
 from graft.change.uses import Uses
-from graft.index.implied import Place
 from graft.model.command import Row
 from graft.model.facts import EXTENDS, FILE, IMPLEMENTS
+from graft.model.graph import Place
 from graft.model.roles import TEST
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from graft.index.implied import Place
 from graft.languages.runners import EVERYTHING, Projects, Runner, Test, operand
 from graft.model.command import Row
 from graft.model.facts import FILE
+from graft.model.graph import Place
 
 if TYPE_CHECKING:
     from graft.index.view import View

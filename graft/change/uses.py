@@ -7,12 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from graft.change.compare import Difference, short_name
-from graft.index import snapshot
-from graft.index.closure import Use
-from graft.index.implied import Implied, Place, implied
+from graft.index.edges import Use
+from graft.index.implied import Implied, implied
 from graft.model import facts as f
 from graft.model.facts import FILE
-from graft.model.graph import Edge, Node, Site
+from graft.model.graph import Edge, Node, Place, Site
 from graft.model.roles import TEST
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ class Uses:
     def former(self, old: Node) -> list[Use]:
         """The uses of a symbol in the older view, imports included."""
         if self._before.snapshot.exact:
-            return self._before.snapshot.closure.uses(*old)
+            return self._before.snapshot.edges.uses(*old)
         return self._search(self._before, old)[0]
 
     def callers(self, new: Node) -> list[Use]:
@@ -86,14 +85,14 @@ class Uses:
         if stored is None:
             return self._search_or_survey(Node(path, index))
         if stored is self._after:
-            return stored.snapshot.closure.uses(path, index, seen)
+            return stored.snapshot.edges.uses(path, index, seen)
         differing = self._difference.differing
         if path in differing:
             old = self._same_name_before(Node(path, index))
             if old is None:
                 return self.callers(Node(path, index))
             index = old.index
-        found = stored.snapshot.closure.uses(path, index, seen)
+        found = stored.snapshot.edges.uses(path, index, seen)
         kept = [use for use in found if use[0][0] not in differing]
         if len(kept) < len(found):
             heirs = self._unedited
@@ -125,7 +124,7 @@ class Uses:
         """Those that surely have no dependents, which spares thousands of searches."""
         if self._stored is None or path in self._difference.differing:
             return set()
-        return set(self.implied(path).tests) - self._stored.snapshot.closure.used(path)
+        return set(self.implied(path).tests) - self._stored.snapshot.edges.used(path)
 
     def implied(self, path: str) -> Implied:
         if path not in self._implied:
@@ -133,7 +132,7 @@ class Uses:
             if stored is None or (stored is self._before and path in differing):
                 found = implied(self._after, self._after.graph, path)
             else:
-                found = stored.snapshot.closure.implied(path)
+                found = stored.snapshot.edges.implied(path)
                 if stored is self._before and not differing.isdisjoint(found.others):
                     found = implied(self._after, self._after.graph, path)
             self._implied[path] = found
@@ -146,9 +145,11 @@ class Uses:
 
     def _search_or_survey(self, node: Node) -> list[Use]:
         if self._may_survey and self._searched > max(LAZY_FILES, len(self._after.files)):
+            from graft.index import survey
+
             self._may_survey = False
             # The older view's, because that is what the next run will start from too.
-            if snapshot.exact(self._before).exact:
+            if survey.ensure(self._before):
                 self._stored = self._before
                 return self.dependents(node)
         return self._search(self._after, node)[0]

@@ -34,7 +34,7 @@ def run(
     shard: str | None,
     **deep_options: Any,
 ) -> dict[str, Any]:
-    from graft.index import snapshot
+    from graft.index import survey
 
     started, index = time.monotonic(), context.index
     part = _parse_shard(shard) if shard else None
@@ -78,7 +78,7 @@ def run(
             from graft.lsp.run import consult
 
             servers["lsp"] = consult(view)
-        snapshot.exact(view)
+        survey.ensure(view)
     for each in index.parts():
         each.store.require_disk()
         if not (part or rev):

@@ -82,10 +82,10 @@ def _sharing(repo: Repo | None) -> list[tuple[str, str]]:
 
 
 def _build(context: Context) -> str:
-    from graft.index import snapshot
+    from graft.index import survey
 
     try:
-        snapshot.exact(context.view)
+        survey.ensure(context.view)
     except GraftError as error:
         return f"The wiring is in place, but the build failed: {error}"
     return f"The graph holds {count(len(context.view.files), 'file')}."

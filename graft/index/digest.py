@@ -9,13 +9,13 @@ from typing import Any, NamedTuple, cast
 
 from graft.extract import pool
 from graft.git.repo import Repo
-from graft.index.implied import Place, implied
+from graft.index.implied import implied
 from graft.index.index import Index
 from graft.index.table import Table
 from graft.index.view import View
 from graft.model.errors import GraftError
 from graft.model.facts import FILE, HIDDEN, IMPORTS, OVERRIDES
-from graft.model.graph import EXACT, Node
+from graft.model.graph import EXACT, Node, Place
 from graft.model.roles import PRODUCTION
 from graft.resolve.graph import Graph
 
@@ -41,7 +41,7 @@ class Digest(NamedTuple):
     defined: set[str]
     receivers: set[tuple[int, int, int, int]]
     """Each method that they call on a type, then that type, by file number and position."""
-    used: dict[str, list[tuple[str, str]]]
+    used: dict[str, set[tuple[str, str]]]
     """For each file, the path and name of each symbol that it uses. A file has the empty name."""
     overriding: dict[str, list[Override]]
     implied: dict[str, bytes]
@@ -96,7 +96,7 @@ class Digester:
             sites[name] += (number, source[1], line, kind, bare)
         for node in used.difference(names):
             names[node] = (node[0], graph.name(node) if node[1] != FILE else "")
-        digest.used[path] = [*{*map(names.__getitem__, used)}]
+        digest.used[path] = set(map(names.__getitem__, used))
         digest.defined.update([s.short for s in view.outline(path) if not s.flags & HIDDEN])
         digest.overriding[path] = [
             (node.index, _places(graph.overridden(node)), _places(graph.receivers(node)))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from graft.extract.pool import can_fork, worker_count
-from graft.index.sweep import Child
+from graft.index.child import Child
 
 Sweep = Callable[[list[str]], list[int]]
 

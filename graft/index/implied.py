@@ -7,15 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from graft.languages.rules import folder_of
 from graft.model import facts as f
 from graft.model.facts import FILE, Symbol
-from graft.model.graph import Node
+from graft.model.graph import Node, Place
 from graft.model.roles import TEST, role_of
 
 if TYPE_CHECKING:
     from graft.index.view import View
     from graft.resolve.graph import Graph
-
-Place = tuple[str, int]
-"""A `Node` as a plain tuple, which is equal to it, can be stored, and is quicker to make."""
 
 _TESTS_BESIDE_CODE = frozenset({"rust", "zig"})
 _TESTS_ARE_FUNCTIONS = frozenset({"python", "go", "rust", "java"})

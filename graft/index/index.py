@@ -9,14 +9,12 @@ from graft.git.repo import Repo
 from graft.index import disk
 from graft.index.contents import Contents
 from graft.index.sweep import signatures
-from graft.index.table import STAGED, Table, facts_version, stamp
+from graft.index.table import REVISION, STAGED, WORK_TREE, Table, facts_version, stamp
 from graft.index.view import View
 from graft.model.errors import DamagedCache, GraftError, NotReady
 from graft.model.progress import Progress, silent
 from graft.store.store import Store
 
-WORK_TREE, REVISION = "work tree ", "revision "
-"""How the keys of stored views start."""
 _STEERING_VARIABLES = (
     "GIT_CONFIG",
     "GIT_INDEX_FILE",
@@ -122,6 +120,7 @@ class Index:
         return table
 
     def _scan(self, old: Table | None, swept: Swept | None = None) -> Table:
+        """The files as they are now. The blobs that `old` lacks are `PENDING`."""
         sweep = None
         if old:
             root = self.repo.root
@@ -132,9 +131,13 @@ class Index:
             sweep = Sweep(found[: len(old.paths)], found[len(old.paths) :], controls)
             if sweep == (old.signatures, old.folder_signatures, old.control_signatures):
                 return old
-        from graft.index import worktree
+            from graft.index.worktree import amended
 
-        return worktree.scan(self, old, sweep)
+            if controls and (table := amended(self.repo, old, sweep)):
+                return table
+        from graft.index.relisting import relist
+
+        return relist(self, old, sweep)
 
     def scan(self) -> Table:
         """The work tree's files, without parsing any. Blobs that are new to it are `PENDING`."""

@@ -3,12 +3,15 @@
 import os
 import time
 from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING
 
-from graft.index.index import REVISION, Index
-from graft.index.table import Table
+from graft.index.table import REVISION, Table
 from graft.store.blobs import Blobs
 from graft.store.codec import seal, unseal
 from graft.store.store import FIRST_IN_MEMORY
+
+if TYPE_CHECKING:
+    from graft.index.index import Index
 
 _COLLECT_EVERY_SECONDS = 7 * 86_400
 _REVISIONS_KEPT = 6
@@ -17,7 +20,7 @@ _SUPERSEDED_KEPT = 32
 
 
 def save(
-    index: Index, key: str, table: Table, old: Table | None, read: bytes | None
+    index: "Index", key: str, table: Table, old: Table | None, read: bytes | None
 ) -> bytes | None:
     """Replace the view that was `read`, unless another process has. Returns what was written."""
     store = index.store

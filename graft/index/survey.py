@@ -5,6 +5,7 @@ from collections import defaultdict
 from math import log1p
 from typing import TYPE_CHECKING
 
+from graft.index import snapshot
 from graft.index.digest import Override, digests
 from graft.index.usage import Tally
 from graft.model.graph import Node
@@ -13,12 +14,26 @@ from graft.model.roles import PRODUCTION
 if TYPE_CHECKING:
     from graft.index.view import View
 
+MOST_FILES = 20_000
+"""A larger view gets no snapshot: the pass would cost more time and memory than it saves."""
 _FROM_PRODUCTION, _FROM_ELSEWHERE, _FROM_ITSELF = 1.0, 0.1, 0.2
 """What one using file adds to a rank."""
 
 Packed = dict[str, bytes]
 Numbered = tuple[int, int]
 """A file's number in the view, and a symbol's position in it."""
+
+
+def make(view: "View") -> bool:
+    """Give a view a new snapshot. False if it is too large for one."""
+    if len(view.files) <= MOST_FILES:
+        snapshot.keep(view, *survey(view))
+    return len(view.files) <= MOST_FILES
+
+
+def ensure(view: "View") -> bool:
+    """Whether a view has a snapshot of its own, which is made now if need be."""
+    return view.snapshot.exact or (make(view) and view.snapshot.exact)
 
 
 def survey(view: "View") -> tuple[Packed, ...]:
@@ -45,7 +60,7 @@ def survey(view: "View") -> tuple[Packed, ...]:
             if is_production:
                 tally.add(path, used)
             weight = _FROM_PRODUCTION if is_production else _FROM_ELSEWHERE
-            for other, name in {*used, *[(each, "") for each in dict(used) if each != path]}:
+            for other, name in used | {(each, "") for each in dict(used) if each != path}:
                 gain = weight * _FROM_ITSELF if other == path else weight
                 scores[other][name] = scores[other].get(name, 0) + gain
         view.index.progress("Linking", len(unspoken), len(view.files))

@@ -11,6 +11,8 @@ from graft.store.codec import seal, unseal
 PENDING = -1
 """The number of a blob that has not been looked up yet."""
 STAGED = ":0"
+WORK_TREE, REVISION = "work tree ", "revision "
+"""How the keys of stored views start."""
 _LAYOUT = 2
 
 

@@ -5,10 +5,7 @@ import stat
 import time
 from typing import TYPE_CHECKING
 
-from graft.git.listing import (
-    ignored,
-    read_index,
-)
+from graft.git.listing import ignored, read_index
 from graft.git.objects import blob_id, hasher
 from graft.git.repo import Repo
 from graft.index import disk
@@ -18,20 +15,11 @@ from graft.languages import SCRIPT, dialect_of, is_manifest
 from graft.model.text import normalise
 
 if TYPE_CHECKING:
-    from graft.index.index import Index, Sweep
+    from graft.index.index import Sweep
 
 _HASHED_WHOLE = 1 << 28
 _FEW_EDITS = 20
 """More changed files beside a changed index are taken for a checkout."""
-
-
-def scan(index: "Index", old: Table | None, sweep: "Sweep | None") -> Table:
-    """The files as they are now. The blobs that `old` lacks are `PENDING`."""
-    if old and sweep and sweep.controls and (table := _amended(index.repo, old, sweep)):
-        return table
-    from graft.index.relisting import relist
-
-    return relist(index, old, sweep)
 
 
 def examine(repo: Repo, table: Table, row: int) -> bytes | None:
@@ -75,7 +63,7 @@ def _whole_id(repo: Repo, path: str) -> str:
         return ""
 
 
-def _amended(repo: Repo, old: Table, sweep: "Sweep") -> Table | None:
+def amended(repo: Repo, old: Table, sweep: "Sweep") -> Table | None:
     """The table, if the same files are there and only their contents have changed."""
     table = old.copy()
     changed = [row for row, mark in enumerate(old.signatures) if mark != sweep.files[row]]

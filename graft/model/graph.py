@@ -11,6 +11,10 @@ class Node(NamedTuple):
     """A position in the file's outline, or `FILE`."""
 
 
+Place = tuple[str, int]
+"""A `Node` as a plain tuple, which is equal to it, can be stored, and is quicker to make."""
+
+
 class Edge(NamedTuple):
     source: Node
     target: Node

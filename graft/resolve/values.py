@@ -12,6 +12,9 @@ from graft.model.graph import Node
 
 if TYPE_CHECKING:
     from graft.resolve.unit import Unit
+else:
+    # A quoted annotation in a named tuple starts Python's compiler, which takes 1.5 ms.
+    Unit = object
 
 Value = Any
 """An instance of a class below, a `Module`, or `UNSURE`. Code tells them apart by exact type."""
@@ -36,7 +39,7 @@ class Entity:
 
     __slots__ = ("flags", "index", "kind", "memo", "node", "symbol", "unit")
 
-    def __init__(self, unit: "Unit", index: int, symbol: Symbol) -> None:
+    def __init__(self, unit: Unit, index: int, symbol: Symbol) -> None:
         self.unit, self.index, self.symbol = unit, index, symbol
         self.kind, self.flags = symbol.kind, symbol.flags
         self.node = new(Node, (unit.path, index))
@@ -91,7 +94,7 @@ class Bound(NamedTuple):
 class Field(NamedTuple):
     """A binding that is no symbol, or one that computes its value."""
 
-    unit: "Unit"
+    unit: Unit
     expr: int
     env: Env | None = None
 
@@ -104,7 +107,7 @@ class TypeVar(NamedTuple):
 class Signature(NamedTuple):
     """Something callable. Its types are expressions of `unit`, or without one, values."""
 
-    unit: "Unit | None"
+    unit: Unit | None
     params: tuple[tuple[str, int, Any], ...] | None
     result: Any
     env: Env

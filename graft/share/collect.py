@@ -7,7 +7,8 @@ from typing import NamedTuple
 from graft.git.reachable import in_use
 from graft.git.repo import Repo
 from graft.index import keeping
-from graft.index.index import WORK_TREE, Index
+from graft.index.index import Index
+from graft.index.table import WORK_TREE
 from graft.share.names import Name
 from graft.store.blobs import Blobs
 

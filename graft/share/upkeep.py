@@ -38,7 +38,7 @@ def refresh_now(repo: Repo, started: Callable[[], None] = lambda: None) -> None:
 
 
 def _refresh(index: Index) -> None:
-    from graft.index import keeping, snapshot
+    from graft.index import keeping, survey
     from graft.share import automatic, collect
 
     index.store.patience = _WRITE_PATIENCE_SECONDS
@@ -50,7 +50,7 @@ def _refresh(index: Index) -> None:
     automatic.import_fetched(index)
     view = index.work_tree()
     index.prepare_head()
-    snapshot.exact(view)
+    survey.ensure(view)
     if due:
         collect.collect(index)
 

@@ -58,7 +58,7 @@ def graph_document(
 def _edges(view: View, paths: list[str], numbers: Numbers, progress: Progress) -> Iterator[Edge]:
     if view.snapshot.exact:
         for path in paths:
-            yield from view.snapshot.into(path)
+            yield from view.snapshot.edges.into(path)
         for node in numbers:
             # The snapshot holds uses, and an override is none.
             if node.index != facts.FILE and (symbol := view.graph.symbol(node)).kind == "method":

@@ -17,11 +17,10 @@ def usage_of(context: Context, production: list[str]) -> tuple[Usage, str]:
     if len(production) > (_SAMPLE_IN_A_HOOK if is_hook else _COUNTED_AFRESH):
         if usage and context.rev is None:
             return usage, "stale"
-        from graft.index.snapshot import MOST_FILES, make
+        if not is_hook and context.rev is None:
+            from graft.index import survey
 
-        if not is_hook and context.rev is None and len(view.files) <= MOST_FILES:
-            make(view)
-            if usage := stored(view):
+            if survey.make(view) and (usage := stored(view)):
                 return usage, "exact"
     wanted = _SAMPLE_IN_A_HOOK if is_hook else _SAMPLE
     step = 1 if len(view.files) <= 10 * wanted and not is_hook else -(-len(production) // wanted)

@@ -1,0 +1,133 @@
+"""A snapshot's edges, in a form quick enough to walk them all without the resolver or outlines."""
+
+import marshal
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from graft.model.facts import FILE, IMPORTS
+from graft.model.graph import EXACT, INFERRED, Edge, Node, OpenUse, Place, Site
+
+if TYPE_CHECKING:
+    from graft.index.implied import Implied
+
+Use = tuple[Place, int, int]
+"""The symbol around a use, the kind of edge, and the line."""
+_EDGE_FIELDS, _SITE_FIELDS = 8, 5
+_PATH, _INDEX, _KIND, _LINE, _RECEIVER = 1, 2, 3, 4, 6
+
+
+class _Inward:
+    """The edges into one file."""
+
+    def __init__(self, packed: bytes, dispatch: bytes | None) -> None:
+        self.fields = fields = array("i", packed)
+        targets, width = fields[::_EDGE_FIELDS].tolist(), fields.itemsize
+        self.targets = sorted(targets)
+        self._rows = sorted(range(len(targets)), key=targets.__getitem__)
+        self.sources = array("q", packed[_PATH * width : -width])[:: _EDGE_FIELDS // 2]
+        """Each edge's source path and index, read as one number."""
+        self.dispatch: dict[int, list[Any]] = marshal.loads(dispatch) if dispatch else {}
+        """For each overriding method: a base, and the receivers on which that may mean it."""
+
+    def into(self, index: int) -> list[int]:
+        return self._rows[bisect_left(self.targets, index) : bisect_right(self.targets, index)]
+
+
+class StoredEdges:
+    def __init__(self, paths: Sequence[str], tables: Sequence[Mapping[str, bytes]]) -> None:
+        self._paths = paths
+        self._edges, self._sites, self._dispatch, self._implied = tables
+        self._files: dict[str, _Inward] = {}
+
+    def implied(self, path: str) -> "Implied":
+        from graft.index.implied import Implied
+
+        return Implied(*marshal.loads(self._implied[path]))
+
+    def used(self, path: str) -> set[int]:
+        """The symbols of a file that may have a use."""
+        inward = self._inward(path)
+        return {*inward.targets, *inward.dispatch}
+
+    def open_uses(self, name: str) -> list[OpenUse]:
+        fields = iter(array("i", self._sites.get(name, b"")))
+        return [
+            (Site(Node(self._paths[path], source), line, kind, name), bool(bare))
+            for path, source, line, kind, bare in zip(*[fields] * _SITE_FIELDS, strict=True)
+        ]
+
+    def into(self, path: str, index: int | None = None) -> list[Edge]:
+        """The edges that end in a file, or at one of its symbols."""
+        inward = self._inward(path)
+        rows = range(len(inward.targets)) if index is None else inward.into(index)
+        return self._decoded(path, rows)
+
+    def dispatched(self, node: Node) -> list[Edge]:
+        """The calls of a method's bases that may run it."""
+        return [
+            edge._replace(target=node, via=edge.target, confidence=INFERRED)
+            for path, rows in self._through_bases(*node, None)
+            for edge in self._decoded(path, rows)
+        ]
+
+    def uses(self, path: str, index: int, seen: set[int] | None = None) -> list[Use]:
+        """Those of a symbol, imports and calls through a base included.
+
+        A walk passes one `seen` to every call. It then gets each source once, and no import of
+        a symbol, which spares making a record for most edges.
+        """
+        groups = [(path, self._inward(path).into(index)), *self._through_bases(path, index, seen)]
+        found, paths = [], self._paths
+        for other, rows in groups:
+            fields, sources = self._files[other].fields, self._files[other].sources
+            for row in rows:
+                if seen is not None:
+                    if sources[row] in seen:
+                        continue
+                    if fields[row * _EDGE_FIELDS + _KIND] == IMPORTS and index != FILE:
+                        continue
+                    seen.add(sources[row])
+                at = row * _EDGE_FIELDS
+                source = (paths[fields[at + _PATH]], fields[at + _INDEX])
+                found.append((source, fields[at + _KIND], fields[at + _LINE]))
+        return found
+
+    def _through_bases(
+        self, path: str, index: int, seen: set[int] | None
+    ) -> Iterator[tuple[str, list[int]]]:
+        for number, base, receivers in self._inward(path).dispatch.get(index, ()):
+            other, allowed = self._inward(self._paths[number]), set(receivers)
+            fields = other.fields
+            rows = [
+                row
+                for row in other.into(base)
+                if seen is None or other.sources[row] not in seen
+                if (fields[at := row * _EDGE_FIELDS + _RECEIVER], fields[at + 1]) in allowed
+            ]
+            yield self._paths[number], rows
+
+    def _decoded(self, path: str, rows: Iterable[int]) -> list[Edge]:
+        paths, fields = self._paths, self._inward(path).fields
+        return [
+            Edge(
+                Node(paths[number], source),
+                Node(path, target),
+                kind,
+                line,
+                EXACT if exact else INFERRED,
+                None,
+                Node(paths[receiver_path], receiver) if receiver_path >= 0 else None,
+            )
+            for target, number, source, kind, line, exact, receiver_path, receiver in (
+                fields[row * _EDGE_FIELDS : (row + 1) * _EDGE_FIELDS] for row in rows
+            )
+        ]
+
+    def _inward(self, path: str) -> _Inward:
+        inward = self._files.get(path)
+        if inward is None:
+            inward = _Inward(self._edges.get(path, b""), self._dispatch.get(path))
+            self._files[path] = inward
+        return inward
