@@ -149,3 +149,15 @@ def test_unsound_records_are_skipped(hub, ann):
     taken = bob.ask("pull")["text"]
     assert taken == {"imported": len(names) + 1, "rejected": 6, "other_formats": 1}
     assert "never_written" not in bob.text("concepts", name=records["concept"]["body"]["name"])
+
+
+def test_a_later_formats_ref_is_reported_and_left_alone(hub, ann):
+    later = "refs/graft/text/v2"
+    Chain(Remote(Repo(str(ann.root)), "origin", True), later).publish(lambda _: Edit([("a", b"")]))
+    tip = hub.git("rev-parse", later)
+    deepen(ann)
+    ann.ask("push")
+    text = hub.git("rev-parse", TEXT_REF)
+    ann.ask("gc", remote="origin", keep_days=0)
+    assert "newer graft" in ann.text("pull")
+    assert hub.git("rev-parse", later, TEXT_REF) == tip + text

@@ -11,6 +11,7 @@ import { shownChildren, sizeOf } from "./state.js";
 
 const PARTS_AT_FIRST = 20;
 const COLUMN_WIDTH = 205;
+const COLUMNS_PER_SIDE = 1.3;
 const DOMINANT_SHARE = 0.6;
 
 const bulk = (node) => sizeOf(node).symbols + sizeOf(node).files;
@@ -65,7 +66,9 @@ export function architectureScene(container, room) {
   const links = among.links
     .map(({ from, to, weight }) => ({ from: cardOf.get(from), to: cardOf.get(to), weight }))
     .filter(({ from, to }) => from && to);
-  const drawn = backbone(links, cards.length, Math.max(3, Math.round(room.width / COLUMN_WIDTH)));
+  // A few parts that all use each other would otherwise be drawn as one line.
+  const columns = Math.min(room.width / COLUMN_WIDTH, COLUMNS_PER_SIDE * Math.sqrt(cards.length));
+  const drawn = backbone(links, cards.length, Math.max(3, Math.round(columns)));
   for (const link of links) link.faint = !drawn.has(link);
   placeInLayers(cards, links, room);
   const note =

@@ -12,7 +12,7 @@ export function nodeCard(node, details = {}) {
 }
 
 /** Stands for what a scene leaves out. Choosing it shows another helping. */
-export function moreCard(key, hidden) {
+function moreCard(key, hidden) {
   const open = () => update({ more: state.more + 1 });
   return { key: `/more/${key}`, title: `${number(hidden)} more…`, detail: "", tone: "more", open };
 }

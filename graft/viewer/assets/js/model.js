@@ -30,7 +30,7 @@ function addFile({ path, role, language, symbols }) {
   return file;
 }
 
-export const files = data.files.map(addFile);
+const files = data.files.map(addFile);
 export const root = addNode("/", "repository", data.title, null, { path: "" });
 
 function folderAround(path) {
