@@ -23,7 +23,7 @@ def find_symbols(context: Context, text: str) -> list[Node]:
     """Every symbol that the text could mean, production code first."""
     text = text.strip()
     if not (text.endswith("operator()") and context.view.outlines.named("operator()")):
-        text = text.removesuffix("()")
+        text = _without_arguments(text)
     if not text:
         raise GraftError("SYMBOL is empty; give a name, Owner.name, path:name or path:line")
     view = context.view
@@ -68,6 +68,13 @@ def choices_text(result: Row, advice: str) -> str:
     if result["omitted"]:
         lines.append(omitted(result["omitted"], "symbol", advice))
     return "\n".join(lines)
+
+
+def _without_arguments(text: str) -> str:
+    """`total()` and `Cart.total(items, 2)`, as pasted from code. A route's name has a space."""
+    name, _, arguments = text.rpartition("(")
+    is_call = name and " " not in name and arguments.endswith(")")
+    return name if is_call else text.removesuffix("()")
 
 
 def _split(context: Context, text: str) -> tuple[list[str], str]:

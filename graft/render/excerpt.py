@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
-from graft.model.facts import CALLABLE_KINDS, FILE, HIDDEN
+from graft.model.facts import CALLABLE_KINDS, FILE, HIDDEN, VALUE_KINDS
 from graft.model.graph import Node
 from graft.render.text import LINE_WIDTH, clip, printable
 
@@ -25,7 +25,9 @@ class Excerpt:
     def __init__(self, view: "View", node: Node, width: int = LINE_WIDTH) -> None:
         self._lines, self._width = view.lines(node.path), width
         outline, source = view.outline(node.path), view.source(node.path)
-        self._members = [s.line for s in outline if s.parent == node.index and not s.flags & HIDDEN]
+        members = [s for s in outline if s.parent == node.index and not s.flags & HIDDEN]
+        # What a type does says more than the constants and fields that it starts with.
+        self._members = [s.line for s in sorted(members, key=lambda s: s.kind in VALUE_KINDS)]
         self._heading = self._doc = range(0)
         self.first, self.last = 1, len(self._lines)
         self._is_container = True
@@ -102,6 +104,8 @@ class Excerpt:
             yield from ([line] for line in self._members)
             yield from ([line] for line in opening if line not in trimmed)
             return
+        if not code:
+            yield from ([n] for n in range(self._heading.stop, self.last + 1) if n not in self._doc)
         centres = code[:3] or [self.first]
         for distance in range(self.last - self.first + 1):
             for centre in centres:

@@ -127,3 +127,23 @@ def test_a_map_names_a_type_only_in_the_file_that_defines_it(folder, say):
     method = "package p\nfunc (c *Command) Run() {}\nfunc helper() {}\n"
     folder.create({"command.go": "package p\ntype Command struct{}\n", "run.go": method})
     assert "run.go helper\n" in say("map")
+
+
+def test_a_crates_command_comes_before_its_build_script_and_benchmarks(folder):
+    manifest = '[package]\nname = "a"\n[[bin]]\nname = "rg"\npath = "crates/core/main.rs"\n'
+    mains = ["crates/core/main.rs", "crates/other/src/main.rs", "build.rs", "perf/benchmark.rs"]
+    folder.create({"Cargo.toml": manifest, **dict.fromkeys(mains, "fn main() {}\n")})
+    rows = folder.ask("map")["entry_points"]
+    assert [row["path"] for row in rows] == mains and rows[0]["reason"] == "command rg"
+
+
+def test_a_long_path_that_two_folders_share_is_said_once(folder, say):
+    base = "lib/src/main/java/org/shop"
+    folder.create(
+        {
+            "lib/pom.xml": "<project><artifactId>lib</artifactId></project>",
+            f"{base}/tax/Tax.java": "package org.shop.tax; public class Tax {}",
+            f"{base}/cart/Cart.java": "package org.shop.cart; class C extends org.shop.tax.Tax {}",
+        }
+    )
+    assert f"{base}/cart/ (1) -> …/tax/\n" in say("map")

@@ -132,3 +132,11 @@ def test_many_namesakes_are_listed_and_a_few_are_shown(folder):
     assert len(folder.ask("symbol", symbol="refund")["symbols"]) == 3
     assert len(folder.ask("symbol", symbol="tax_rate")["choices"]) == 6
     assert len(folder.ask("symbol", symbol="tax_rate", scope="m1.py")["symbols"]) == 1
+
+
+def test_a_cut_definition_keeps_code_before_comments_and_methods_before_constants(folder):
+    doc = "/**\n" + " * Much is said here about what it does.\n" * 30 + " */\n"
+    constants = "".join(f"static final int CONSTANT_{n} = {n};\n" for n in range(40))
+    folder.create({"A.java": f"class A {{\n{constants}{doc}int go() {{\nreturn 42;\n}}\n}}\n"})
+    assert "return 42" in folder.text("symbol", symbol="A.go(String, int)", budget=120)
+    assert "int go()" in folder.text("symbol", symbol="A", budget=120)

@@ -23,7 +23,10 @@ _LIBRARY_FILES = (
     "src/lib.rs",
 )
 _AUXILIARY = {"debug", "examples", "hack", "playground", "private", "scripts", "template", "tools"}
+_BUILD_SCRIPTS = {"build.rs", "build.zig", "setup.py"}
 _SCRIPT = r"""(?m)^\s*["']?([\w-]+)\s*=\s*([\w.]+):(\w+)"""
+_Declared = Iterator[tuple[str, str, str]]
+"""Each command of a manifest, a file beside it that may hold that, and the function if known."""
 
 
 def entry_points(view: "View", production: Collection[str], bulk: Mapping[str, int]) -> list[Row]:
@@ -42,7 +45,9 @@ def entry_points(view: "View", production: Collection[str], bulk: Mapping[str, i
 
 
 def _is_auxiliary(row: Row) -> bool:
-    return not _AUXILIARY.isdisjoint(re.split(r"[/_-]", row["path"].lower())[:-1])
+    path = row["path"].lower()
+    is_named_so = "bench" in path or "fuzz" in path or posixpath.basename(path) in _BUILD_SCRIPTS
+    return is_named_so or not _AUXILIARY.isdisjoint(re.split(r"[/_-]", path)[:-1])
 
 
 def _shallowest(path: str) -> tuple[int, str]:
@@ -66,28 +71,53 @@ def _runs_alone(outline: list[Symbol], symbol: Symbol) -> bool:
 
 def _commands(view: "View", manifest: str) -> Iterator[Row]:
     folder, _, name = manifest.rpartition("/")
-    if name not in ("package.json", "pyproject.toml", "setup.cfg"):
-        return
-    text = view.source(manifest).decode(errors="replace")
-    if name == "package.json":
-        data = read_json(text)
-        programs = dig(data, "bin", kind=dict) or {dig(data, "name"): dig(data, "bin")}
-        for command, target in programs.items():
-            if (path := posixpath.normpath(posixpath.join(folder, str(target)))) in view.files:
-                yield _row(view, path, "", f"command {command}")
-        return
-    if name == "pyproject.toml" and "scripts" in text:
-        data = read_toml(text)
-        tables = (("project", "scripts"), ("tool", "poetry", "scripts"))
-        text = "\n".join(f"{k}={v}" for t in tables for k, v in dig(data, *t, kind=dict).items())
-    else:
-        text = text.partition("console_scripts")[2].partition("\n[")[0]
-    for command, module, function in re.findall(_SCRIPT, text):
-        for base in ("", "src"):
-            stem = posixpath.join(folder, base, module.replace(".", "/"))
-            for path in (stem + ".py", stem + "/__init__.py"):
-                if path in view.files:
-                    yield _row(view, path, function, f"command {command}")
+    if name in _DECLARERS:
+        text = view.source(manifest).decode(errors="replace")
+        for command, file, function in _DECLARERS[name](text):
+            if (path := posixpath.normpath(posixpath.join(folder, file))) in view.files:
+                yield _row(view, path, function, f"command {command}")
+
+
+def _of_package_json(text: str) -> _Declared:
+    data = read_json(text)
+    programs = dig(data, "bin", kind=dict) or {dig(data, "name"): dig(data, "bin")}
+    return ((command, str(file), "") for command, file in programs.items())
+
+
+def _of_cargo(text: str) -> _Declared:
+    programs = dig(read_toml(text), "bin", kind=list) if "[[bin]]" in text else ()
+    return ((dig(each, "name"), dig(each, "path") or "src/main.rs", "main") for each in programs)
+
+
+def _of_pyproject(text: str) -> _Declared:
+    data = read_toml(text) if "scripts" in text else {}
+    tables = (
+        ("project", "scripts"),
+        ("project", "entry-points", "console_scripts"),
+        ("tool", "poetry", "scripts"),
+    )
+    lines = (f"{k}={v}" for table in tables for k, v in dig(data, *table, kind=dict).items())
+    return _python_scripts("\n".join(lines))
+
+
+def _of_setup_cfg(text: str) -> _Declared:
+    return _python_scripts(text.partition("console_scripts")[2].partition("\n[")[0])
+
+
+def _python_scripts(lines: str) -> _Declared:
+    for command, module, function in re.findall(_SCRIPT, lines):
+        stem = module.replace(".", "/")
+        for base in ("", "src/"):
+            yield command, f"{base}{stem}.py", function
+            yield command, f"{base}{stem}/__init__.py", function
+
+
+_DECLARERS = {
+    "package.json": _of_package_json,
+    "Cargo.toml": _of_cargo,
+    "pyproject.toml": _of_pyproject,
+    "setup.cfg": _of_setup_cfg,
+}
 
 
 def _programs(view: "View", production: Collection[str]) -> list[Row]:

@@ -1,10 +1,14 @@
 """The map as text."""
 
+import posixpath
+
 from graft.llm.texts import marked
 from graft.model.command import Row
 from graft.render.text import clip, count, place
 
 _CONCEPT_WIDTH = 130
+_LONG_WAY = 3
+"""Folders."""
 _SOURCES = {
     "stale": "counted at the last graft build",
     "sample": "counted in a sample of the files",
@@ -19,13 +23,20 @@ def _heading(result: Row) -> str:
     return f"{result['name']}: {count(result['files'], 'source file')} ({languages}{more})"
 
 
+def _shortened(used: str, user: str, top: str) -> str:
+    """The outermost listed folder goes without saying, as does a long way that both paths go."""
+    shared = posixpath.commonpath([used, user])
+    if shared.count("/") - top.count("/") >= _LONG_WAY and shared != used:
+        return "…" + used.removeprefix(shared)
+    return used.removeprefix(top + "/")
+
+
 def _part(row: Row, top: str) -> str:
-    """Inside the outermost folder that is listed, that folder's name goes without saying."""
     is_folder = row["kind"] == "folder"
     head = f"{row['path']}/ ({row['files']:,})" if is_folder else row["path"]
     if row["package"] and row["package"] != row["path"].rpartition("/")[2]:
         head += f" [{row['package']}]"
-    uses = ", ".join(used["path"].removeprefix(top + "/") + "/" for used in row["uses"])
+    uses = ", ".join(_shortened(used["path"], row["path"], top) + "/" for used in row["uses"])
     said = [", ".join(row["symbols"]), uses and f"-> {uses}"]
     return "  " * int(row["depth"] + 1) + " ".join(filter(None, [head, *said]))
 
