@@ -20,7 +20,8 @@ MutableCollection Never Numeric ObjectIdentifier OptionSet Optional RandomAccess
 RawRepresentable Result Sendable Sequence Set SingleValueDecodingContainer String StringProtocol
 Substring Swift Task UInt UInt16 UInt32 UInt64 UInt8 UnkeyedDecodingContainer Value Void abs assert
 assertionFailure debugPrint dump fatalError flatMap hashValue map max min precondition
-preconditionFailure print readLine repeatElement sequence stride swap type zip"""
+preconditionFailure print readLine repeatElement sequence stride swap type zip
+ForEach List"""
 _SEQUENCES = "Array Set ArraySlice ContiguousArray"
 _TARGET = (
     r'(?s)(?:[tT]arget|macro|plugin)\(\s*name:\s*"([^"]+)"((?:(?![tT]arget\(\s*name:[^)]*?,).)*)'
