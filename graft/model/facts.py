@@ -165,20 +165,31 @@ WHOLE = "<whole>"
 CALLS, REFERENCES, IMPORTS, EXTENDS, IMPLEMENTS, OVERRIDES = range(6)
 EDGE_KINDS = ("calls", "references", "imports", "extends", "implements", "overrides")
 
+
+class Ref(NamedTuple):
+    """A use of a name."""
+
+    line: int
+    owner: int
+    kind: int
+    expr: int
+    args: int
+    """An ARGS expression, or 0 when the arguments are not known."""
+
+
 WRITTEN = OPAQUE
-"""As a use's `args`: the member is assigned to, which means a property's setter."""
+"""As `Ref.args`: the member is assigned to, which means a property's setter."""
 AS_A_TYPE = NOTHING
 """As a reference's `args`: the name can only mean a type."""
 IF_FUNCTION = NOTHING
-"""As a use's `args`: the use is a call only if it names a function."""
+"""As `Ref.args`: the use is a call only if it names a function."""
 
 
 class Links(NamedTuple):
     exprs: list[Expr]
     bindings: list[Binding]
     refs: list[int]
-    """Five numbers for each use of a name, since a tuple each would double the load time: its
-    line, owner, kind, expression, and `args`, an ARGS expression or 0 if they are not known."""
+    """The fields of every `Ref`, one after another: a tuple each would double the load time."""
 
 
 class Facts(NamedTuple):
