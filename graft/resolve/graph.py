@@ -1,6 +1,8 @@
 """The code graph of one view. Edges are resolved when they are asked for."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import compress
+from typing import cast
 
 from graft.languages.rules import Files
 from graft.model import facts as f
@@ -207,7 +209,10 @@ class Graph(Descriptions):
         edges, sites = [], []
         for path in sorted({path for name in names for path in self.view.having(f.USES + name)}):
             unit = resolver.unit(path)
-            refs = [ref for ref in _refs_named(unit, names) if imports or ref[2] != f.IMPORTS]
+            # A method and those that it overrides have the same names.
+            if (named := unit.memo.get(key := frozenset(names))) is None:
+                named = unit.memo[key] = _refs_named(unit, names)
+            refs = [ref for ref in named if imports or ref[2] != f.IMPORTS]
             found, open_uses = self._bind(unit, refs)
             edges += [edge for edge in found if edge.target == node]
             sites += open_uses
@@ -293,4 +298,5 @@ def _refs_named(unit: Unit, names: set[str]) -> list[_Ref]:
             matches = not names.isdisjoint(f.spelled(exprs, unit.symbols, number))
         if matches:
             matching.add(number)
-    return [ref for ref in _refs(unit) if ref[3] in matching]
+    starts = compress(range(0, len(refs), 5), map(matching.__contains__, refs[3::5]))
+    return [cast(_Ref, tuple(refs[start : start + 5])) for start in starts]

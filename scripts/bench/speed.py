@@ -13,6 +13,7 @@ The peer runs with its telemetry and update check off, and without a network (`u
 """
 
 import argparse
+import itertools
 import json
 import os
 import statistics
@@ -26,6 +27,18 @@ from corpora import add_cache_option, git, materialise
 from processes import measure
 
 QUESTION = "where is the CSRF token checked"
+OTHER_QUESTIONS = {
+    "how are migrations ordered": "migrations",
+    "where is a session cookie signed": "sign",
+    "how does the admin build its changelist filters": "admin",
+    "where are template variables resolved": "template",
+    "how is a password hashed": "hashers",
+    "where are database connections closed": "db",
+    "how are uploaded files parsed": "upload",
+    "where is the URL pattern matched": "urls",
+    "how is a form field validated": "forms",
+}
+"""Each with a word that its answer must hold. A server is asked each once."""
 EDITED = "django/utils/text.py"
 PEER_SETTINGS = (
     "DO_NOT_TRACK=1",
@@ -93,18 +106,23 @@ def warm_tool_call(tool, repo):
                 else None
             )
 
-        def call(n):
+        def call(question, expect):
             started = time.perf_counter()
-            params = {"name": tool.tool, "arguments": {"query": QUESTION}}
-            reply = send(id=n + 1, method="tools/call", params=params)
-            if "csrf" not in json.dumps(reply):
-                sys.exit(f"{tool.tool} did not mention csrf: {str(reply)[:500]}")
-            return time.perf_counter() - started
+            params = {"name": tool.tool, "arguments": {"query": question}}
+            reply = send(id=next(ids), method="tools/call", params=params)
+            seconds = time.perf_counter() - started
+            if expect not in json.dumps(reply):
+                sys.exit(f"{tool.tool} did not mention {expect}: {str(reply)[:500]}")
+            return seconds
 
-        send(id=0, method="initialize", params=HELLO)
+        ids = itertools.count()
+        send(id=next(ids), method="initialize", params=HELLO)
         send(method="notifications/initialized")
-        call(100)
-        seconds = median(call)
+        call(QUESTION, "csrf")
+        seconds = {
+            "MCP, same question": median(lambda _: call(QUESTION, "csrf")),
+            "MCP, new questions": statistics.median(call(*q) for q in OTHER_QUESTIONS.items()),
+        }
         server.terminate()
     return seconds
 
@@ -138,12 +156,19 @@ def graft_alone(repo):
     def callers(symbol):
         return median(lambda _: timed(tool, repo, ("callers", symbol), expect=".py"))
 
+    def after_an_edit(symbol):
+        path.write_text(original + "\n")
+        seconds = callers(symbol)
+        path.write_text(original)
+        return seconds
+
     return {
         "python -c pass": median(lambda _: measure(repo, sys.executable, "-c", "pass").wall),
         "parsing alone": parsing_alone(repo),
         "callers get": callers("get"),
         "callers Client.get": callers("Client.get"),
         "edit hook": median(edit_hook),
+        "the hub, after an edit": after_an_edit("Client.get"),
     }
 
 
@@ -175,7 +200,7 @@ def run(tool, cache):
             lambda _: timed(tool, repo, ("callers", "get_text_list"), expect=".py")
         )
         result["prompt hook"] = median(prompt)
-        result["MCP search"] = warm_tool_call(tool, repo)
+        result |= warm_tool_call(tool, repo)
         alone = graft_alone(repo) if isinstance(tool, Graft) else {}
         result["edit, then ask"] = median(edit, 3)
         result["unseen branch"] = switch("old")
@@ -199,10 +224,10 @@ def main():
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     ours = run(Graft(), args.cache)
     theirs = run(Peer(args.peer), args.cache) if args.peer else {}
-    print(f"{'':20}{'graft':>9}{'peer':>9}{'ratio':>8}")
+    print(f"{'':24}{'graft':>9}{'peer':>9}{'ratio':>8}")
     for step, value in ours.items():
         beside = f"{theirs[step]:9.3f}{theirs[step] / value:7.1f}x" if step in theirs else ""
-        print(f"{step:20}{value:9.3f}{beside}")
+        print(f"{step:24}{value:9.3f}{beside}")
 
 
 if __name__ == "__main__":

@@ -100,8 +100,7 @@ class Oracle:
             for path, lines in self.lines.items()
             for line, text in enumerate(lines, 1)
             for name in re.findall(r"[A-Za-z_]\w*", text)
-            if (path, line, name) not in explained
-            and name in names
+            if (path, line, name) not in explained and name in names
         ]
         return {
             "oracle": "libclang",
