@@ -93,9 +93,9 @@ class Walker(Builder):
         try:
             return self.handlers[node.kind_id](self, node)
         except MALFORMED:
-            return self.recover(node)
+            return self._recover(node)
 
-    def recover(self, node: Node) -> int:
+    def _recover(self, node: Node) -> int:
         """A handler may expect parts that half-typed code lacks. That costs only its own node."""
         if not node.has_error:
             raise
@@ -105,12 +105,14 @@ class Walker(Builder):
         return self.visit(node.child_by_field_name(name))
 
     def children(self, node: Node) -> int:
-        handlers = self.handlers
-        for child in node.named_children:
+        return self.dispatch(node, self.handlers)
+
+    def dispatch(self, parent: Node, handlers: dict[int, Handler]) -> int:
+        for child in parent.named_children:
             try:
                 handlers[child.kind_id](self, child)
             except MALFORMED:
-                self.recover(child)
+                self._recover(child)
         return 0
 
     def last(self, node: Node) -> int:

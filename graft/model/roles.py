@@ -14,7 +14,8 @@ PRODUCTION, TEST, EXAMPLE, VENDORED, GENERATED = (
 _FOLDERS = {
     VENDORED: {"vendor", "vendored", "_vendor", "third_party", "third-party", "node_modules"},
     TEST: {"tests", "__tests__", "__mocks__", "testdata", "e2e", "spec", "specs", "js_tests"},
-    EXAMPLE: {"example", "examples", "doc", "docs", "benchmarks", "benches", "samples", "demos"},
+    EXAMPLE: {"example", "examples", "doc", "docs", "benchmarks", "benches", "samples", "demos"}
+    | {"_example", "_examples"},
 }
 _TEST_FILE = (
     r"^(tests?|conftest)\.|^test[_-]|[._-](tests?|spec)\.\w+$|[a-z0-9](Tests?|Spec|IT)\.\w+$"

@@ -5,7 +5,7 @@ from typing import ClassVar
 from tree_sitter import Language, Node
 
 from graft.languages.python.expressions import DOTTED, LONGEST_DOTTED, Expressions
-from graft.languages.walker import MALFORMED, Handler, line_of
+from graft.languages.walker import Handler, line_of
 from graft.model import facts as f
 
 _URL_FUNCTIONS = frozenset({"path", "re_path", "url"})
@@ -37,13 +37,7 @@ class Calls(Expressions):
             self._unwanted.update(self.handlers | containers | {number["call"]: Calls._statement})
 
     def on_block(self, node: Node) -> int:
-        handlers = self._unwanted
-        for child in node.named_children:
-            try:
-                handlers[child.kind_id](self, child)
-            except MALFORMED:
-                self.recover(child)
-        return 0
+        return self.dispatch(node, self._unwanted)
 
     def _statement(self, node: Node) -> int:
         return self.on_call(node, False)
