@@ -39,7 +39,7 @@ def rebindings(difference: Difference) -> list[Rebinding]:
             if name == f.BASE and heir:
                 names = _inherited(before, node) - _inherited(after, heir)
             elif name == f.STAR:
-                names = _starred(before, path) - (_starred(after, path) if heir else set())
+                names = _starred(before, path) - (_starred(after, heir.path) if heir else set())
             else:
                 names = {f.module_key(path) if name in ("default", f.WHOLE) else name}
             is_lost = not now or name in (f.BASE, f.STAR)

@@ -105,6 +105,11 @@ def test_a_star_import_that_was_dropped(broken):
     assert set(broken(files, {"shop/__init__.py": ""})) == {"a.py:1"}
 
 
+def test_a_moved_file_that_has_a_star_import(broken):
+    text = "from shop.tax import *\ndef total():\n    return rate('FR')\n"
+    assert broken({**PACKAGE, "a.py": text}, {"a.py": None, "b.py": text}) == {}
+
+
 def test_an_outside_import_that_is_still_needed(broken):
     files = {"a.py": "import os\ndef f():\n    return os.sep\n"}
     assert broken(files, {"a.py": ("import os", "import re")}) == {
