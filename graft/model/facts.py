@@ -212,6 +212,11 @@ USES, DEFINES, ALIASES, SUBTYPES, EXTENSIONS, NAMESPACES = "u:", "d:", "a:", "x:
 TOP_LEVEL = "t:"
 
 
+def selected(selector: str | int) -> str:
+    """A binding's name when it is what a position gives on an instance, or a selector on a type."""
+    return f"<[{selector}]>"
+
+
 def module_key(specifier: str) -> str:
     """The name under which uses of a whole module, or of its default export, are indexed."""
     return "@" + specifier.rstrip("/").rpartition("/")[2].partition(".")[0]

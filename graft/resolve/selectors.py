@@ -8,6 +8,7 @@ from graft.resolve.generics import substitute
 from graft.resolve.unit import Unit
 from graft.resolve.values import (
     AS_CALLEE,
+    AS_VALUE,
     UNKNOWN,
     Entity,
     Foreign,
@@ -36,14 +37,19 @@ class Selectors:
             return UNKNOWN
         if kind is Foreign:
             return self._foreign_part(unit, whole, selector, depth)
-        if kind is Entity and whole.kind in f.TYPE_KINDS and selector == f.ITEM:
-            return (whole,)
+        if kind is Entity and whole.kind in f.TYPE_KINDS:
+            if each := self._stated(unit, Instance(whole), f.EACH):
+                return each if selector in (f.EACH, f.ITEM) else UNKNOWN
+            if selector == f.ITEM:
+                return (whole,)
         instances = whole.bound if kind is TypeVar else (whole,)
         if len(instances) != 1 or type(instances[0]) is not Instance:
             if kind is TypeVar and instances:
                 return merged([self.part(unit, each, selector, depth + 1) for each in instances])
             return (whole,) if selector == f.AWAIT else UNKNOWN
         instance = instances[0]
+        if isinstance(selector, int) and (field := self._stated(unit, instance, selector)):
+            return field
         protocols = instance.entity.unit.rules.protocols
         for protocol in (selector,) if isinstance(selector, str) else (f.ITEM, f.EACH):
             steps = ("<next>", f.EACH) if depth and protocol == f.EACH else (protocol,)
@@ -59,6 +65,10 @@ class Selectors:
                 return self._foreign_part(unit, base, selector, depth)
         is_pointer = selector == f.ITEM and unit.rules.pointers
         return (whole,) if is_pointer or selector in (f.AWAIT, f.ENTER) else UNKNOWN
+
+    def _stated(self, unit: Unit, instance: Instance, selector: str | int) -> Values:
+        found = self._resolver.members.on(instance, f.selected(selector), AS_VALUE, instance)
+        return self._resolver.contents(unit, found[:1]) if found else ()
 
     def _foreign_part(self, unit: Unit, whole: Foreign, selector: str | int, depth: int) -> Values:
         if whole.name == "tuple" and selector not in (f.AWAIT, f.ENTER):

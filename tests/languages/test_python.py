@@ -85,6 +85,35 @@ def test_receivers():
     """)
 
 
+def test_enum_members_named_tuples_and_sort_keys():
+    check("""
+        #- cloth.py
+        import enum
+        from typing import NamedTuple
+        class Dye(enum.IntEnum):
+            RED = 1
+            blue = 2
+            _order_ = "RED blue"
+            def mix(self): ...
+        class Bolt:
+            def mix(self): ...
+        class Order(NamedTuple):
+            bolt: Bolt
+            dye: Dye = Dye.RED
+        def use(order: Order, bolts: list[Bolt]):
+            Dye.RED.mix()                  #> Dye.mix
+            Dye.blue.mix()                 #> Dye.mix
+            Dye["RED"].mix()               #> Dye.mix
+            Dye._order_.mix()              #> nothing
+            [each.mix() for each in Dye]   #> Dye.mix
+            bolt, dye = order
+            bolt.mix()                     #> Bolt.mix
+            dye.mix()                      #> Dye.mix
+            sorted(bolts, reverse=True, key=lambda each: each.mix())   #> Bolt.mix
+            max(bolts, key=lambda each: each.mix())                    #> Bolt.mix
+    """)
+
+
 def test_locals_shadow_and_follow_the_flow():
     check("""
         #- a.py

@@ -42,7 +42,7 @@ class PythonRules(Rules):
             {
                 "<each> <item> pop popleft get get_nowait __next__ __anext__": "T",
                 "copy union difference intersection": "Self",
-                "sort": "((T) -> R) -> R",
+                "sort": "((T) -> R, (T) -> R) -> R",
             },
         ),
         "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict "
@@ -65,10 +65,13 @@ class PythonRules(Rules):
         "": (
             "",
             {
-                "list sorted reversed set frozenset tuple iter collections.deque": (
+                "list reversed set frozenset tuple iter collections.deque": (
                     "(list[T]) -> list[T]"
                 ),
-                "next min max random.choice": "(list[T]) -> T",
+                "next random.choice": "(list[T]) -> T",
+                # Either keyword may be `key`, which takes its place by its position.
+                "sorted": "(list[T], (T) -> R, (T) -> R) -> list[T]",
+                "min max": "(list[T], (T) -> R, (T) -> R) -> T",
                 "filter": "((T) -> R, list[T]) -> list[T]",
                 "map": "((T) -> R, list[T]) -> list[R]",
                 "enumerate": "(list[T]) -> list[tuple[int, T]]",

@@ -1,13 +1,12 @@
-"""Python's definitions: functions, classes, variables and fields."""
+"""Python's functions and classes."""
 
 import re
 
 from tree_sitter import Node
 
 from graft.languages.builder import Draft, Scope
-from graft.languages.python.annotations import TYPE_FORMS
-from graft.languages.python.flow import Flow
 from graft.languages.python.prefixes import add_prefixes
+from graft.languages.python.variables import Variables
 from graft.languages.walker import line_of
 from graft.model import facts as f
 from graft.model.facts import FILE, Parameter
@@ -33,32 +32,17 @@ _PLAIN_HEADING = re.compile(r"def \w+\(([\w\s,]*)\)", re.ASCII)
 _Body = tuple[Node | None, Draft, list[Scope], list[str]]
 
 
-class Python(Flow):
+class Python(Variables):
     def walk(self, root: Node) -> None:
         self._postponed: list[_Body] | None = None
-        self._fields: dict[tuple[int, str], list[int]] = {}
-        self._declared_fields: dict[tuple[int, str], int] = {}
-        self._variables: set[tuple[int, str]] = set()
-        self._public: list[str] | None = None
-        self._class_scopes: dict[int, Scope] = {}
         self._receivers: dict[int, int] = {}
-        self.children(root)
+        super().walk(root)
         add_prefixes(self, root)
-        for (owner, name), values in self._fields.items():
-            self.bind(name, self._declared_fields.get((owner, name)) or self.union(values), owner)
-        if self._public is not None and self.text.count(b"__all__") == 1:
-            for name in self._public:
-                self.bind(name, self.outer(name), f.EXPORTS)
 
     def comments_before(self, node: Node) -> tuple[int, int]:
         line_start = self.characters.rfind("\n", 0, node.start_byte)
         above = self.characters[self.characters.rfind("\n", 0, line_start) + 1 : line_start]
         return super().comments_before(node) if "#" in above else (0, 0)
-
-    def _in_class(self) -> bool:
-        return self.owner != FILE and self.symbols[self.owner].kind == "class"
-
-    # --- Functions and classes ---
 
     def on_decorated_definition(self, node: Node) -> int:
         definition = node.child_by_field_name("definition")
@@ -278,107 +262,15 @@ class Python(Flow):
             symbol.flags |= 0 if self.spell(base).endswith("ABCMeta") else f.WRAPPED
             return
         head, *arguments = self.parts(base) if base.type == "subscript" else [base]
-        is_marker = self.spell(head).rpartition(".")[2] in _MARKER_BASES
+        short = self.spell(head).rpartition(".")[2]
+        self._derives_from(short)
+        is_marker = short in _MARKER_BASES
         names = [self.spell(argument) for argument in arguments]
         if variables := [name for name in names if is_marker or (FILE, name) in self._variables]:
             known = () if is_marker else symbol.type_params
             symbol.type_params = list(dict.fromkeys((*known, *variables)))
         if not is_marker:
             self.base(self.annotation(base), line_of(base))
-
-    # --- Variables and fields ---
-
-    def on_assignment(self, node: Node) -> int:
-        target, right = node.child(0), node.child_by_field_name("right")
-        annotation = (
-            node.child_by_field_name("type") if node.child_count != 3 or not right else None
-        )
-        if target is None:
-            return self.children(node)
-        kind = target.type
-        if kind == "identifier":
-            if self.owner == FILE or self.symbols[self.owner].kind == "class":
-                return self._variable(node, target, annotation, right)
-            if right and not annotation:
-                value, name = self.handlers[right.kind_id](self, right), self.spell(target)
-                if name not in self.scopes[-1].declared:
-                    self.let(name, value)
-                return value
-        declared = self.annotation(annotation)
-        value = self.expecting(declared, right)
-        if declared and kind == "identifier":
-            self.let(self.spell(target), declared, declared=True)
-        elif declared and kind == "attribute":
-            self.store_field(self.written(target), declared, declared=True)
-        else:
-            self.unpack(target, value)
-        return value
-
-    def _variable(
-        self, node: Node, target: Node, annotation: Node | None, right: Node | None
-    ) -> int:
-        name = self.spell(target)
-        key = (self.owner, name)
-        if key == (FILE, "__all__") and right is not None and right.type in ("list", "tuple"):
-            listed = [self.string(part) for part in self.parts(right)]
-            self._public = [name for name in listed if name] if all(listed) else None
-        is_lambda = right is not None and right.type == "lambda"
-        is_symbol = self.owner == FILE or name.isupper() or is_lambda
-        if not is_symbol or key in self._variables or name.startswith("__"):
-            declared = self.annotation(annotation)
-            value = self.visit(right)
-            if declared:
-                self._declared_fields[key] = declared
-            self.store(name, declared or value)
-            return value
-        self._variables.add(key)
-        symbol = self.define(node, target, "constant" if name.isupper() else "variable")
-        with symbol:
-            if self._is_type(annotation, right):
-                symbol.kind, symbol.value = "type", self.annotation(right)
-            else:
-                declared = self.annotation(annotation)
-                value = self.expecting(declared, right)
-                symbol.value = declared or value
-        if is_lambda:
-            symbol.kind = "method" if self._in_class() else "function"
-            symbol.value = self.exprs[value][1]
-        if self.scopes:
-            self.let(name, self.definition(symbol))
-        return symbol.value
-
-    def _is_type(self, annotation: Node | None, right: Node | None) -> bool:
-        if annotation is not None or right is None:
-            return self.spell(annotation).endswith("TypeAlias")
-        head = self.spell_field(right, "value") if right.type == "subscript" else ""
-        return head.rpartition(".")[2] in TYPE_FORMS
-
-    def on_type_alias_statement(self, node: Node) -> int:
-        name = self.spell_field(node, "left").partition("[")[0]
-        with self.define(node, name, "type") as symbol:
-            symbol.value = self.annotation(node.child_by_field_name("right"))
-        return 0
-
-    def store(self, name: str, value: int) -> None:
-        if self.scopes and self._class_scopes.get(self.owner) is self.scopes[-1]:
-            self._fields.setdefault((self.owner, name), []).append(value)
-            # Reading the name again in the class body is no use of what it holds.
-            self.scopes[-1][name] = self.member(self.definition(self.symbols[self.owner]), name)
-        else:
-            super().store(name, value)
-
-    def store_field(self, member: int, value: int, declared: bool) -> None:
-        if self.exprs[member][0] != f.MEMBER:
-            return
-        _, receiver, name = self.exprs[member]
-        held = self.exprs[receiver]
-        if held[:2] == (f.FOREIGN, "type"):
-            held = self.exprs[held[2]]
-        if held[:2] == (f.TYPEVAR, f.SELF):
-            key = (self.exprs[self.exprs[held[2]][1]][1], name)
-            self._fields.setdefault(key, []).append(value)
-            if declared:
-                self._declared_fields[key] = value
 
 
 WALKER = Python
