@@ -41,7 +41,10 @@ def added_to(resolver: "Resolver", unit: Unit, value: Foreign | Instance, name: 
         return ()
     ancestry = resolver.members.ancestry(value) if isinstance(value, Instance) else (value,)
     outside = [each for each in ancestry if type(each) is Foreign]
-    views = [
+    views: list[tuple[str | Entity, tuple[Values, ...]]] = [
+        (each.entity, ()) for each in ancestry if type(each) is Instance
+    ]
+    views += [
         (n, each.args)
         for each in outside
         for n in (each.name, *library.supertypes(rules, each.name))
@@ -102,9 +105,14 @@ def inside(resolver: "Resolver", extension: Entity, name: str, want: int) -> Val
     return tuple(unit.defined(extension.index, name))
 
 
-def _named(resolver: "Resolver", asking: Unit, name: str) -> tuple[tuple[Entity, Entity, str], ...]:
-    """Each member of that name in an extension of an outside type, with the type's name."""
-    found = []
+def _named(
+    resolver: "Resolver", asking: Unit, name: str
+) -> tuple[tuple[Entity, Entity, str | Entity], ...]:
+    """Each member of that name in an extension, with the outside type's name or our own type.
+
+    One of our own types has most extensions among its parts, but not those that name an alias.
+    """
+    found: list[tuple[Entity, Entity, str | Entity]] = []
     for unit in map(resolver.unit, resolver.view.having(f.DEFINES + name)):
         for index, symbol in enumerate(unit.symbols if unit.family == asking.family else ()):
             if symbol.short != name or symbol.flags & f.LOCAL or symbol.parent == f.FILE:
@@ -113,4 +121,6 @@ def _named(resolver: "Resolver", asking: Unit, name: str) -> tuple[tuple[Entity,
             for extended in resolver.members.extended(part) if part.kind == f.EXTENSION else ():
                 if type(extended) is Foreign and extended.name:
                     found.append((unit.entity(index), part, extended.name))
+                elif type(extended) is Instance and extended[0].symbol.short != part.symbol.short:
+                    found.append((unit.entity(index), part, extended.entity))
     return tuple(found)

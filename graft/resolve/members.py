@@ -62,12 +62,7 @@ class Members(Lineages):
         if kind is Entity:
             return self._static(unit, value, name, want)
         if kind is External:
-            found = self._resolver.names.in_external(unit, value, name, want)
-            # A bare name from outside may be an inherited property, which extensions serve.
-            may_be_value = unit.rules.open_extensions and "." not in value.name
-            if may_be_value and type(found[0]) is External:
-                return UNKNOWN if added_to(self._resolver, unit, Foreign(""), name) else found
-            return found
+            return self._external(unit, value, name, want)
         if kind is Foreign:
             return self._foreign(unit, value, name, want)
         if kind is Method and unit.rules.foreign_results:
@@ -79,6 +74,25 @@ class Members(Lineages):
         groups = [self.of(unit, each, name, want, receiver) for each in bounds]
         telling = [g for g in groups if any(entity_of(s) or type(s) is Field for s in g)]
         return merged(telling or groups) if groups else UNKNOWN
+
+    def _external(self, unit: Unit, outer: External, name: str, want: int) -> Values:
+        """A member of a namespace, or of a type or a value that outside code names."""
+        found = self._resolver.names.in_external(unit, outer, name, want)
+        if not unit.rules.extensions or type(found[0]) is not External or want == AS_TYPE:
+            return found
+        short = outer.name.rpartition(".")[2]
+        if outer.missing and outer.name == short and short[:1].islower():
+            return UNKNOWN  # A variable or a field that was never declared.
+        if outer.name.islower() and outer.name != short:
+            return found
+        added = added_to(self._resolver, unit, Foreign(short), name)
+        if added == UNKNOWN:
+            return added
+        if name in unit.rules.builtins or not short[:1].isupper():
+            return found
+        if unit.rules.open_extensions:
+            added = tuple(each for each in added if each.entity.flags & (f.STATIC | f.TAKES_SELF))
+        return added or found
 
     def _static(self, unit: Unit, entity: Entity, name: str, want: int) -> Values:
         if entity.kind == "type" and entity.symbol.value:

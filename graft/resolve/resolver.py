@@ -191,6 +191,8 @@ class Resolver:
     def _with_types(self, unit: Unit, result: Values, callees: Values, types: f.Expr) -> Values:
         """A call's result, with the type arguments that the call spells out."""
         args = [self.values(unit, each) for each in types]
+        if result == OPAQUE_VALUE and any(type(each) is Instance for held in args for each in held):
+            return UNKNOWN  # Outside code may hand back a type that it was told of.
         for entity in filter(None, map(entity_of, callees)):
             result = substitute(result, dict(zip(entity.symbol.type_params, args, strict=False)))
         return result

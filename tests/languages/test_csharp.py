@@ -105,3 +105,16 @@ def test_only_sure_problems_are_reported():
             }
         }
     """) == {("a.cs", 5): "needs an argument for 'a'"}
+
+
+def test_a_type_argument_to_outside_code_may_come_back():
+    check("""
+        #- A.cs
+        using Xunit;
+        class A {
+          void Go() {
+            Assert.IsType<A>(null).Go();       #> A.Go
+            Fixture.Build<A>().Go();           #> ?Go
+          }
+        }
+    """)

@@ -122,3 +122,15 @@ def test_a_number_has_no_extensions_of_other_numbers():
         fun f(b: Byte) = b shl 1               #> Byte.shl
         fun g() = 1 shl 1                      #> nothing
     """)
+
+
+def test_extensions_of_an_alias_serve_the_type_itself():
+    check("""
+        #- a.kt
+        class Option<T>
+        typealias Raw = Option<String>
+        fun Raw.int() = 1
+        fun Raw.count() = int()                #> Raw.int
+        fun use(o: Option<String>) = o.int()   #> Raw.int
+        fun other() = undeclared.int()         #> ?int
+    """)

@@ -57,3 +57,11 @@ def test_symbols():
     """) == [
         "type t", "type u", "variable limit", "function f", "function f.g", "function it works",
     ]  # fmt: skip
+
+
+def test_a_functor_without_a_parameter():
+    check("""
+        #- a.ml
+        let base () = 1
+        module Make () = struct let run () = base () end  #> base
+    """)

@@ -139,3 +139,25 @@ def test_only_sure_problems_are_reported():
             jar.gone();
         }
     """)) == {("src/lib.rs", 6), ("src/lib.rs", 7)}  # fmt: skip
+
+
+def test_an_impl_for_an_outside_type_is_reached_by_its_path():
+    check("""
+        #- src/lib.rs
+        use std::io;
+        trait Fail { fn message() -> Self; }
+        impl Fail for io::Error { fn message() -> Self { todo!() } }
+        fn run() { io::Error::message(); }     #> Error.message
+        struct Own;
+        impl From<Own> for io::Error { fn from(own: Own) -> Self { todo!() } }
+        fn other() { io::Error::from(1); }     #> nothing
+    """)
+
+
+def test_a_glob_inside_a_use_list():
+    check("""
+        #- src/lib.rs
+        mod tax { pub fn rate() {} pub fn base() {} }
+        use tax::{base, *};
+        fn run() { rate(); }                   #> rate
+    """)

@@ -103,3 +103,16 @@ def test_only_sure_problems_are_reported():
             f(1, using: 2, done: {})
         }
     """) == {("a.swift", 6): "has no parameter 'using'"}
+
+
+def test_static_extensions_of_an_outside_type():
+    check("""
+        #- a.swift
+        import Foundation
+        extension URL { static func home() -> URL { fatalError() } }
+        extension NotificationCenter { func shout() {} }
+        func use() {
+            URL.home()                         #> URL.home
+            NotificationCenter.default.shout() #> ?shout
+        }
+    """)

@@ -9,6 +9,9 @@ from graft.languages.typed import TypedWalker
 from graft.languages.walker import child_of, line_of
 from graft.model import facts as f
 
+_GIVE_THE_TYPE = ("Service", "Resolve", "Deserialize", "Component", "IsType", "IsAssignableFrom")
+"""By convention, a method whose name ends so returns its one type argument."""
+
 
 class Expressions(TypedWalker):
     comments = frozenset({"comment", "documentation_comment"})
@@ -158,7 +161,7 @@ class Expressions(TypedWalker):
         value = self.call(callee, args, function.end_point[0] + 1, types)
         if len(types) == 1 and name in ("OfType", "Cast", "Set"):
             return self.foreign("IEnumerable", *types)
-        if len(types) == 1 and name.endswith(("Service", "Resolve", "Deserialize", "Component")):
+        if len(types) == 1 and name.endswith(_GIVE_THE_TYPE):
             return self.expr(f.TYPEVAR, "", self.union((types[0], value)))
         return value
 

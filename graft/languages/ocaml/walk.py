@@ -264,7 +264,9 @@ class Ocaml(Walker):
         return functor
 
     def on_module_parameter(self, node: Node) -> int:
-        self.let("module " + self.spell(node.named_child(0)), self.field(node, "module_type"))
+        self.let(
+            "module " + self.spell(child_of(node, "module_name")), self.field(node, "module_type")
+        )
         return 0
 
     def on_structure(self, node: Node) -> int:

@@ -140,7 +140,7 @@ class Rust(Expressions):
         is_path = kind not in ("scoped_use_list", "use_wildcard", "use_as_clause")
         path: Node | None = node
         if not is_path:
-            path = node.child_by_field_name("path") or node.named_child(0)
+            path = node.child_by_field_name("path") or next(iter(self.parts(node)), None)
         if path is not None and path.type == "use_list":
             path = None
         words = self.spell(path).split("::")
