@@ -52,7 +52,7 @@ DIALECTS = {
     "c-header": Dialect("c", "c", "c", 2, ".h"),
     "cpp-header": Dialect("cpp", "cpp", "cpp", 2, ".hh .hpp .hxx .h++ .inl .ipp .tpp .tcc .cuh"),
     "rust": Dialect("rust", "rust", "rust", 2, ".rs", "rust-script"),
-    "ruby": Dialect("ruby", "ruby", "ruby", 3, ".rb .rake .gemspec .ru", "ruby jruby"),
+    "ruby": Dialect("ruby", "ruby", "ruby", 4, ".rb .rake .gemspec .ru", "ruby jruby"),
     "php": Dialect("php", "php", "php", 3, ".php .phtml", "php"),
     "elixir": Dialect("elixir", "elixir", "elixir", 1, ".ex .exs", "elixir"),
     "lua": Dialect("lua", "lua", "lua", 1, ".lua", "lua luajit resty"),

@@ -11,6 +11,7 @@ from graft.resolve.values import (
     UNKNOWN,
     Bound,
     Entity,
+    External,
     Foreign,
     Instance,
     Value,
@@ -63,6 +64,15 @@ def added_to(resolver: "Resolver", unit: Unit, value: Foreign | Instance, name: 
     return UNKNOWN if rules.open_extensions and is_unsure else ()
 
 
+def declared_in(resolver: "Resolver", asking: Unit, namespace: External, name: str) -> Values:
+    """The extension functions at the top of a namespace, which an import can name."""
+    return tuple(
+        member
+        for member in _members(resolver, asking, name)
+        if member.symbol.namespace == namespace.name and member.parent and not member.parent.parent
+    )
+
+
 def in_sight(resolver: "Resolver", unit: Unit, slot: Value) -> bool:
     """False for an extension's member whose namespace a file neither is in nor imports."""
     member = entity_of(slot)
@@ -113,14 +123,21 @@ def _named(
     One of our own types has most extensions among its parts, but not those that name an alias.
     """
     found: list[tuple[Entity, Entity, str | Entity]] = []
-    for unit in map(resolver.unit, resolver.view.having(f.DEFINES + name)):
-        for index, symbol in enumerate(unit.symbols if unit.family == asking.family else ()):
-            if symbol.short != name or symbol.flags & f.LOCAL or symbol.parent == f.FILE:
-                continue
-            part = unit.entity(symbol.parent)
-            for extended in resolver.members.extended(part) if part.kind == f.EXTENSION else ():
-                if type(extended) is Foreign and extended.name:
-                    found.append((unit.entity(index), part, extended.name))
-                elif type(extended) is Instance and extended[0].symbol.short != part.symbol.short:
-                    found.append((unit.entity(index), part, extended.entity))
+    for member in _members(resolver, asking, name):
+        part = member.unit.entity(member.symbol.parent)
+        for extended in resolver.members.extended(part):
+            if type(extended) is Foreign and extended.name:
+                found.append((member, part, extended.name))
+            elif type(extended) is Instance and extended.entity.symbol.short != part.symbol.short:
+                found.append((member, part, extended.entity))
     return tuple(found)
+
+
+def _members(resolver: "Resolver", asking: Unit, name: str) -> list[Entity]:
+    return [
+        unit.entity(index)
+        for unit in map(resolver.unit, resolver.view.having(f.DEFINES + name))
+        for index, symbol in enumerate(unit.symbols if unit.family == asking.family else ())
+        if symbol.short == name and not symbol.flags & f.LOCAL and symbol.parent != f.FILE
+        if unit.symbols[symbol.parent].kind == f.EXTENSION
+    ]

@@ -5,7 +5,7 @@ from typing import Any
 from graft.languages.rules import Module
 from graft.model import facts as f
 from graft.resolve import library
-from graft.resolve.extensions import added_to, in_sight, inside
+from graft.resolve.extensions import added_to, declared_in, in_sight, inside
 from graft.resolve.generics import env_of, substitute
 from graft.resolve.lineage import Lineages
 from graft.resolve.unit import Unit
@@ -83,6 +83,11 @@ class Members(Lineages):
         short = outer.name.rpartition(".")[2]
         if outer.missing and outer.name == short and short[:1].islower():
             return UNKNOWN  # A variable or a field that was never declared.
+        if unit.rules.imported_extensions and (
+            own := declared_in(self._resolver, unit, outer, name)
+        ):
+            # Where the receiver is implicit and unknown, one of its members may win.
+            return (*own, UNSURE)
         if outer.name.islower() and outer.name != short:
             return found
         added = added_to(self._resolver, unit, Foreign(short), name)

@@ -134,3 +134,35 @@ def test_extensions_of_an_alias_serve_the_type_itself():
         fun use(o: Option<String>) = o.int()   #> Raw.int
         fun other() = undeclared.int()         #> ?int
     """)
+
+
+def test_an_imported_extension_in_a_block_of_outside_code():
+    check("""
+        #- a/a.kt
+        package a
+        import outside.Scope
+        fun Scope.wait() {}
+        fun Scope.rest() {}
+        #- b/b.kt
+        package b
+        import a.wait                          #> imports Scope.wait
+        import outside.measure
+        fun run() = measure {
+            wait()                             #> Scope.wait
+            rest()                             #> ?rest
+        }
+    """)
+
+
+def test_the_conditions_of_when_parse_in_every_layout():
+    assert not graph_of("""
+        #- a.kt
+        fun f(x: Int) = when (x) {
+            1,
+            2,
+            -> g(x)
+            in 3..4 -> g(x)
+            !in 5..6 -> g(x)
+            else -> 0
+        }
+    """).view.has_errors("a.kt")

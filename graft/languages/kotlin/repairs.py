@@ -8,6 +8,8 @@ _LATE_CONSTRUCTOR = (
 )
 _BODY_ON_ONE_LINE = rb"(?<![:\w])(?:class|object|interface) [^\n{\"]*\{[^\n]* \}"
 _DELEGATE = rb"(?m)^(.*[\w>]) by (?=[\w.]+(?:\(.*\))? \{$)"
+_COMMA_BEFORE_ARROW = rb",(?=\n *->)"
+_LATER_RANGE_TEST = rb"([^{,\n]\n+ *) (?=!?in [^\n]* ->)"
 _NEWER = {b"actual val ": b"       val ", b"..<": b".. ", b' $$"': b'   "'}
 
 
@@ -18,6 +20,9 @@ def repaired(text: bytes) -> bytes:
         text = re.sub(_LATE_CONSTRUCTOR, _opened_early, text)
     if b" by " in text:
         text = re.sub(_DELEGATE, _listed, text)
+    if b"when" in text:
+        text = re.sub(_COMMA_BEFORE_ARROW, b" ", text)
+        text = re.sub(_LATER_RANGE_TEST, rb"\1;", text)
     return re.sub(_BODY_ON_ONE_LINE, _ended, text)
 
 

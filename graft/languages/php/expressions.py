@@ -12,6 +12,11 @@ _NAMES = frozenset({"name", "qualified_name", "relative_name", "relative_scope"}
 _INERT = "string nowdoc integer float boolean text named_label_statement goto_statement"
 _LOCATORS = frozenset({"app", "resolve", "make", "get", "createMock", "createStub", "mock"})
 """Given `A::class`, these return an A by convention."""
+_FINDERS = frozenset(
+    {"find", "findOrFail", "first", "firstOrFail", "firstOrCreate", "updateOrCreate", "create"}
+    | {"createOne", "makeOne"}
+)
+"""Unless the repository defines it, one of these ends a chain from `Model::` with that model."""
 _TAKE_CALLABLES = {
     **dict.fromkeys(("array_map", "call_user_func", "call_user_func_array"), 0),
     **dict.fromkeys(
@@ -155,9 +160,17 @@ class Expressions(Names):
         scope, name = node.child_by_field_name("scope"), node.child_by_field_name("name")
         receiver = self._scope(scope) if scope else self.field(node, "object")
         listed = node.child_by_field_name("arguments")
-        return self.invoke(
-            self._member(receiver, name), listed, line_of(name or node), self.spell(name)
-        )
+        callee = self._member(receiver, name)
+        result = self.invoke(callee, listed, line_of(name or node), self.spell(name))
+        model = self.spell(node).partition("::")[0] if self.spell(name) in _FINDERS else ""
+        if (
+            self.exprs[result][0] == f.CALL
+            and model[:1].isupper()
+            and model.replace("\\", "_").isidentifier()
+        ):
+            found = self.expr(f.FUNCTION, self.union((self.instance(self.named(model)), 0)))
+            return self.expr(f.CALL, self.expr(f.FIRST, callee, found), self.exprs[result][2])
+        return result
 
     on_nullsafe_member_call_expression = on_scoped_call_expression = on_member_call_expression
 

@@ -15,7 +15,7 @@ _SCALARS = frozenset(
     {"array", "bool", "boolean", "callable", "false", "float", "int", "integer", "string", "true"}
 )
 _TAG = (
-    r"@(?:phpstan-|psalm-)?(var|param|return|extends|implements)"
+    r"@(?:phpstan-|psalm-)?(var|param|return|extends|implements|property(?:-read)?)"
     r"\s+((?:[^\s<]|<(?:[^<>\n]|<[^<>\n]*>)*>)+)[ \t]*&?(\$\w+)?"
 )
 _TEMPLATE = r"@(?:\w+-)?template\S*\s+(\w+)(?:[ \t]+(?:of|as)[ \t]+([\w\\]+))?"
@@ -146,4 +146,11 @@ class Names(Sequential):
             or stated[0] == f.TYPEVAR
             or (len(stated) > 2 and plain[:2] == stated[:2])
         )
-        return documented if documented and says_more else declared
+        if documented and says_more:
+            return documented
+        is_subtype = plain[0] == stated[0] == f.INSTANCE and documented != declared
+        return (
+            self.expr(f.TYPEVAR, "", self.expr(f.UNION, documented, declared))
+            if is_subtype
+            else declared
+        )

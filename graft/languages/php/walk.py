@@ -55,10 +55,9 @@ class Php(Expressions):
         traits = [name for use in uses for name in self.parts(use) if name.type != "use_list"]
         self.classes.append((symbol, self.named(self.spell(parents[0])) if parents else 0))
         self.generic(symbol, self._doc(symbol.doc))
-        stated = {
-            f.type_named(self.exprs, each): each
-            for each in self.documented(self._doc(symbol.doc)).values()
-        }
+        documented = self.documented(self._doc(symbol.doc))
+        self._declared |= {(symbol.index, n): v for n, v in documented.items() if n[0] == "$"}
+        stated = {f.type_named(self.exprs, v): v for n, v in documented.items() if n[0] != "$"}
         with symbol:
             for base in (*traits, *parents, *self.parts(child_of(node, "class_interface_clause"))):
                 named = self.named(self.spell(base))

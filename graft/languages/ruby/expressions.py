@@ -14,6 +14,7 @@ BLOCK = "&"
 """The parameter that stands for a method's block."""
 _SENDING = frozenset({"send", "public_send", "__send__", "try", "method"})
 _KEEPING = frozenset({"dup", "clone", "freeze", "tap", "itself", "presence"})
+_FACTORIES = frozenset({"create", "build", "build_stubbed"})
 _CONVERTING = frozenset({"to_s", "to_str", "inspect"})
 _INERT = "comment integer float simple_symbol hash_key_symbol true false global_variable"
 
@@ -171,6 +172,9 @@ class Expressions(Names):
             passed = self.expr(f.ARGS, len(values), True, (f.TRAILING,), *values, block)
             result = result and self.expr(f.CALL, callee, passed)
         self._lent -= lends
+        is_factory = name in _FACTORIES and self.spell(receiver) in ("", "FactoryBot")
+        if is_factory and given and given[0].type == "simple_symbol":
+            return self.union((result, self.instance(self.modelled(self.symbol_name(given[0])))))
         if name in _CONVERTING:
             return self.core("String")
         return f.NOTHING if name == "raise" else value if name in _KEEPING else result

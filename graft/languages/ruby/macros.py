@@ -19,6 +19,7 @@ _VISIBILITY = frozenset(
 )
 _CALLBACKS = ("before_", "after_", "around_", "validate", "helper_method", "rescue_from")
 _ASSOCIATIONS = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many")
+_ENQUEUERS = ("perform_later", "perform_now", "perform_async", "perform_in")
 _MEMOS = ("let", "let!", "subject", "subject!")
 
 
@@ -43,12 +44,23 @@ class Macros(Flow):
             symbol.flags |= f.STATIC * is_static
             if symbol.short == "initialize" and not is_static:
                 symbol.kind = "constructor"
+            elif not is_static:
+                self._offer_to_class(symbol)
         elif self.owner != FILE:
             symbol.flags |= f.LOCAL
         elif self.blocks_deep or is_static or self.text.startswith(b"#!"):
             symbol.flags |= f.PRIVATE
         symbol.flags |= f.TEST * symbol.short.startswith("test_")
         return symbol
+
+    def _offer_to_class(self, method: Draft) -> None:
+        """A mailer's actions, and a job's `perform`, are called through their class."""
+        owner = self.nesting[-1].short
+        if method.short == "perform" and owner.endswith(("Job", "Worker")):
+            for name in _ENQUEUERS:
+                self.bind(name, self.definition(method))
+        elif owner.endswith("Mailer"):
+            self.bind(method.short, self.definition(method))
 
     def on_alias(self, node: Node) -> int:
         self._alias(node, *(self.spell(each).lstrip(":") for each in self.parts(node)[:2]))
@@ -84,7 +96,7 @@ class Macros(Flow):
         owner = self.nesting[-1]
         if name in ("include", "prepend", "extend"):
             for each in reversed([each for each in given if each.type != "self"]):
-                self.bases.append((self.instance(self.visit(each)), line_of(each), f.IMPLEMENTS))
+                self.bases.append((self.supertype(each), line_of(each), f.IMPLEMENTS))
         elif name in _ATTRIBUTES:
             for each, attribute in zip(given, names, strict=True):
                 self._attribute(node, each, attribute, _ATTRIBUTES[name])
@@ -125,10 +137,11 @@ class Macros(Flow):
             if is_many
             else name
         )
-        path = self.symbol_name(options.get("class_name")) or word.title().replace("_", "")
+        path = self.symbol_name(options.get("class_name"))
+        named = self.constant_named(path) if path else self.modelled(word)
         is_plain = options.keys().isdisjoint(("polymorphic", "source"))
         with self.define_method(node, name) as symbol:
-            record = self.read_type(self.constant_named(path), line_of(node)) if is_plain else 0
+            record = self.read_type(named, line_of(node)) if is_plain else 0
             symbol.value = self.foreign(RELATION, record) if is_many else record
         for each in given[1:]:
             self.visit(each)

@@ -32,7 +32,7 @@ class Names(Sequential):
             return self.constant_named(self.spell(node))
         return self.member(self.field(node, "scope"), self.spell_field(node, "name"))
 
-    def constant_named(self, path: str) -> int:
+    def constant_named(self, path: str, inherits: bool = True) -> int:
         """What a constant names: lexically, then by inheritance, then at the top level."""
         scope, colons, name = path.rpartition("::")
         owners = list(filter(None, scope.split("::")))
@@ -40,8 +40,8 @@ class Names(Sequential):
         homes = [".".join([home, *owners]) for home in homes] + [".".join(owners)] * bool(owners)
         choices = [self.member(self.expr(f.MODULE, home), name) for home in homes]
         if owners:
-            return self.first([*choices, self.member(self.constant_named(scope), name)])
-        if self.nesting and not colons:
+            return self.first([*choices, self.member(self.constant_named(scope, inherits), name)])
+        if inherits and self.nesting and not colons:
             choices.append(self.member(self.definition(self.nesting[-1]), name))
         return self.first([*choices, self.expr(f.NAME, name, FILE)])
 
@@ -51,6 +51,16 @@ class Names(Sequential):
         return named
 
     on_scope_resolution = on_constant
+
+    def supertype(self, node: Node) -> int:
+        """An instance of a superclass or a mixin, whose name does not come by inheritance."""
+        if not re.fullmatch(_PATH, self.spell(node)):
+            return self.instance(self.visit(node))
+        return self.instance(self.constant_named(self.spell(node), inherits=False))
+
+    def modelled(self, word: str) -> int:
+        """The class that Rails would take a word such as `line_item` to mean."""
+        return self.constant_named(word.title().replace("_", ""), inherits=False)
 
     def core(self, name: str, *arguments: int) -> int:
         """An instance of a built-in class, which the repository may have reopened."""

@@ -56,9 +56,7 @@ class Ruby(Macros):
         namespace, scopes = self.namespace, self.scopes[:]
         self.scopes.clear()
         with symbol:
-            self.bases = (
-                [(self.instance(self.visit(above)), line_of(above), f.EXTENDS)] if above else []
-            )
+            self.bases = [(self.supertype(above), line_of(above), f.EXTENDS)] if above else []
             self.nesting.append(symbol)
             self.receivers, self.method = [self.definition(symbol)], None
             self.namespace, self.in_singleton, self.blocks_deep = symbol.name, False, 0
