@@ -61,7 +61,7 @@ def _answer(invocation: Invocation) -> int:
         if param.stdin and options.get(param.name) == "-":
             options[param.name] = normalise(sys.stdin.buffer.read()).decode()
     progress: Progress = silent
-    if sys.stderr.isatty():
+    if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
         from graft.cli.progress import Bar
 
         progress = Bar()

@@ -63,6 +63,9 @@ def parse_fully(argv: list[str]) -> Invocation | int:
     try:
         _application(argv, parsed.append)(args=argv, prog_name="graft")
     except SystemExit as stop:
+        # Typer's status for a closed pipe is 1, which would read as a finding.
+        if isinstance(stop.__context__, BrokenPipeError):
+            raise stop.__context__ from None
         if not parsed:
             return stop.code if isinstance(stop.code, int) else 2
     return parsed[0]

@@ -21,11 +21,11 @@ class Bar:
             self._stop()
         elif time.monotonic() >= self._next_frame:
             self._next_frame = time.monotonic() + _FRAME_SECONDS
-            display = self._display or self._start()
+            display = self._display or self._start(label, done, total)
             task = display.task_ids[0]
             display.update(task, description=label, completed=done, total=total, refresh=True)
 
-    def _start(self) -> "Progress":
+    def _start(self, label: str, done: int, total: int) -> "Progress":
         from rich.console import Console
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
@@ -39,7 +39,7 @@ class Bar:
             auto_refresh=False,
             redirect_stdout=False,
         )
-        self._display.add_task("")
+        self._display.add_task(label, completed=done, total=total)
         self._display.start()
         atexit.register(self._stop)
         return self._display

@@ -166,3 +166,11 @@ def test_the_completion_script_is_for_the_shell_that_was_named(shop):
 def test_standard_input_is_read_as_an_editor_saved_it(shop):
     shop.write({"../report": "sales tax rate\r\n".encode("utf-16")})
     assert "tax_rate" in shop.ok("sh", "-c", "graft ask - < ../report")
+
+
+def test_help_into_a_closed_pipe_is_no_finding(folder):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(["graft", "-h"], env=folder.env, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
