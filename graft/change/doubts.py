@@ -1,10 +1,8 @@
-"""What knowing both sides adds to, or takes from, the resolver's certainty about one."""
+"""Whether a symbol that uses were bound to is surely gone, knowing both sides of a change."""
 
-import re
 from typing import TYPE_CHECKING
 
-from graft.change.compare import BODY, Difference
-from graft.change.refs import refs_with
+from graft.change.compare import Difference
 from graft.change.types import (
     is_method,
     lacks_from_outside,
@@ -14,7 +12,7 @@ from graft.change.types import (
     supertypes,
 )
 from graft.model import facts as f
-from graft.model.facts import FILE, Symbol
+from graft.model.facts import FILE
 from graft.model.graph import Node, Outcome, Site
 from graft.model.roles import VENDORED
 
@@ -106,25 +104,6 @@ def _imports_nothing_now(difference: Difference, user: str, removed: str) -> boo
     )
 
 
-def has_unseen_heir(difference: Difference, path: str, name: str) -> bool:
-    """Whether the change adds something that may define a file's lost name out of graft's sight."""
-    before, after = difference.before, difference.after
-    rules, stem = rules_for(before, path), path.rpartition(".")[0]
-    if path in after.files:
-        if not rules.defines_at_run_time or path not in difference.differing:
-            return False
-        pattern = rules.defines_at_run_time.replace("NAME", re.escape(name)).encode(
-            errors="replace"
-        )
-        had, has = (len(re.findall(pattern, view.source(path))) for view in (before, after))
-        return has > had
-    # Another language spells its members differently, as Kotlin does Java's getters.
-    rewritten = (other for other in difference.new if other.rpartition(".")[0] == stem)
-    return any(type(rules_for(after, other)) is not type(rules) for other in rewritten) or any(
-        after.read(stem + ending) is not None for ending in rules.other_modules
-    )
-
-
 def may_mean_a_field(view: "View", site: Site) -> bool:
     return site.kind != f.CALLS or rules_for(view, site.source.path).callable_values
 
@@ -144,33 +123,3 @@ def _cannot_supply(difference: Difference, path: str, name: str) -> bool:
 def binds(view: "View", path: str, name: str, owner: int | None = None) -> bool:
     bindings = view.links(path).bindings if path in view.files else ()
     return any(bound == name and owner in (None, holder) for holder, bound, _ in bindings)
-
-
-def shifted_parameters(difference: Difference) -> dict[Node, tuple[Node, int, str]]:
-    """For each function whose parameters changed places: what it was, the first place, and how."""
-    shifts = {}
-    for change in difference.changes:
-        old, new = change.old, change.new
-        if old is None or new is None or old.index == FILE or change.change == BODY:
-            continue
-        symbol = difference.after.graph.symbol(new)
-        olds, news = _positional(difference.before.graph.symbol(old)), _positional(symbol)
-        for position, (was, now) in enumerate(zip(olds, news, strict=False)):
-            if was != now and was.strip("_") and now and (was in news or now in olds):
-                reason = f"{symbol.name} now takes '{now}' where this passes '{was}'"
-                shifts[new] = (old, position, reason)
-                break
-    return shifts
-
-
-def _positional(symbol: Symbol) -> list[str]:
-    params = (symbol.params or ())[bool(symbol.flags & f.TAKES_SELF) :]
-    return [p[0] for p in params if not p[1] & (f.KEYWORD_ONLY | f.KEYWORDS | f.VARIADIC)]
-
-
-def most_arguments(view: "View", site: Site) -> int:
-    """How many positional arguments a call has."""
-    exprs = view.links(site.source.path).exprs
-    calls = refs_with(view, site.source.path, "line", {site.line})
-    counts = (exprs[ref.args][1] for ref, names in calls if ref.args and site.name in names)
-    return max(counts, default=0)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from graft.change import doubts
+from graft.change import doubts, shifts, unseen
 from graft.change.bindings import Rebinding
 from graft.change.compare import ADDED, BODY, MOVED, RENAMED, Change, Difference, place, short_name
 from graft.change.guards import is_guarded
@@ -34,6 +34,7 @@ class Judge:
         self._before, self._after = difference.before, difference.after
         self._changes = {change.old: change for change in difference.changes if change.old}
         self._rebound = {each.name: each for each in rebound}
+        self._rebound_in = {(each.owner.path, each.name): each for each in rebound}
         self._redirected = {each.name for each in rebound if not each.is_lost}
         self._alone: dict[str, View] = {}
         self._replaced: dict[tuple[str, str], bool] = {}
@@ -41,7 +42,7 @@ class Judge:
         for old, change in self._changes.items():
             if change.change not in (ADDED, BODY):
                 self._by_name.setdefault(short_name(self._before, old), change)
-        self._shifts = doubts.shifted_parameters(difference)
+        self._shifts = shifts.shifted_parameters(difference)
 
     def rows(self, path: str, names: set[str]) -> Iterator[tuple[Row, bool]]:
         """Each use of these names that no longer fits, and whether that is sure."""
@@ -110,7 +111,7 @@ class Judge:
             verdict = self._missing(outcome, was)
             if verdict and doubts.subtype_has_it(self._difference, was):
                 return verdict.doubted("; only subtypes have it now")
-            return verdict and self._unless_replaced(verdict, outcome.site.name)
+            return verdict and self._unless_replaced(verdict, outcome.site)
         # What follows rests on the use being the very one that was resolved before.
         text = _text(self._after, outcome)
         if not was or not all(o.targets and _text(self._before, o) == text for o in was):
@@ -133,13 +134,19 @@ class Judge:
         meant = [target for other in was for target in other.targets]
         meant = meant if was else self._would_have_meant(outcome.site)
         changes = [self._changes.get(node) for node in meant]
-        if not was and not meant and (change := self._by_name.get(name)) and change.old:
-            is_member = "." in self._before.graph.name(change.old) and change.old.index != FILE
-            changes = [] if is_member and change.old.path != outcome.site.source.path else [change]
+        # A new use that nothing else explains may mean what its own file has lost.
+        home = self._difference.earlier(Node(outcome.site.source.path, FILE))
+        namesake = None if was or meant else self._by_name.get(name)
+        if namesake and namesake.old and home and namesake.old.path == home.path:
+            changes = [namesake]
         if verdict := next(filter(None, map(self._fate, changes)), None):
             return verdict
-        rebinding, target = self._rebound.get(name), name_of(meant[0]) if meant else name
-        if rebinding and (was or rebinding.is_lost):
+        own = self._rebound_in.get((home.path, name)) if home else None
+        if own and not meant and doubts.binds(self._after, outcome.site.source.path, name):
+            # The file only moved, and imports what it did.
+            return None
+        rebinding, target = own or self._rebound.get(name), name_of(meant[0]) if meant else name
+        if rebinding and (was or (rebinding.is_lost and (meant or own))):
             reason = f"{name_of(rebinding.owner)} no longer has {name}"
             return Verdict(rebinding.owner, target, reason)
         return (
@@ -149,7 +156,7 @@ class Judge:
     def _would_have_meant(self, site: Site) -> list[Node]:
         """What a new use would be bound to, had no other file changed."""
         path = site.source.path
-        if site.name not in self._by_name:
+        if site.name not in self._by_name and site.name not in self._rebound:
             return []
         if path not in self._alone:
             self._alone[path] = self._before.replacing({path: self._after.source(path)})
@@ -170,20 +177,22 @@ class Judge:
         ):
             return None
         if doubts.is_surely_gone(self._difference, verdict.cause, was):
-            return self._unless_replaced(verdict, name)
+            return self._unless_replaced(verdict, outcome.site)
         return verdict.doubted()
 
-    def _unless_replaced(self, verdict: Verdict, name: str) -> Verdict:
-        key = (verdict.cause.path, name)
+    def _unless_replaced(self, verdict: Verdict, site: Site) -> Verdict:
+        if unseen.may_be_ambient(self._difference, site, verdict.cause.path):
+            return verdict.doubted()
+        key = (verdict.cause.path, site.name)
         if key not in self._replaced:
-            self._replaced[key] = doubts.has_unseen_heir(self._difference, *key)
+            self._replaced[key] = unseen.has_unseen_heir(self._difference, *key)
         return verdict.doubted() if self._replaced[key] else verdict
 
     def _shifted(self, outcome: Outcome) -> Verdict | None:
         for target in outcome.targets:
             if shift := self._shifts.get(target):
                 cause, position, reason = shift
-                if doubts.most_arguments(self._after, outcome.site) > position:
+                if shifts.most_arguments(self._after, outcome.site) > position:
                     return Verdict(cause, self._before.graph.name(cause), reason, is_sure=False)
         return None
 

@@ -104,6 +104,10 @@ class Rules:
     """Names, and members of every object, that need no definition."""
     repeatable: ClassVar[tuple[str, ...]] = ()
     """The names that one file may define more than once."""
+    open_globals: ClassVar[bool] = False
+    """The host, or any script, may define a bare name that no import binds."""
+    free_references: ClassVar[bool] = False
+    """A name that is only read need not be defined anywhere."""
     defines_at_run_time: ClassVar[str] = ""
     """A pattern for code that may define NAME although the facts have no such symbol."""
     other_modules: ClassVar[tuple[str, ...]] = ()

@@ -110,6 +110,15 @@ def test_a_moved_file_that_has_a_star_import(broken):
     assert broken({**PACKAGE, "a.py": text}, {"a.py": None, "b.py": text}) == {}
 
 
+def test_each_file_is_blamed_for_its_own_lost_import(broken):
+    text = "import os\ndef f():\n    return os.sep\n"
+    edits = dict.fromkeys(("a.py", "b.py"), ("import os", ""))
+    assert broken(dict.fromkeys(edits, text), edits) == {
+        "a.py:3": "a.py no longer has os",
+        "b.py:3": "b.py no longer has os",
+    }
+
+
 def test_an_outside_import_that_is_still_needed(broken):
     files = {"a.py": "import os\ndef f():\n    return os.sep\n"}
     assert broken(files, {"a.py": ("import os", "import re")}) == {

@@ -77,8 +77,25 @@ FUNCTION = "def f(): return 1\n"
             },
             {"A.java": None, "A.kt": "class A(val x: Int)\n"},
         ),
+        ({"a.lua": "function each(f) end\n", "b.lua": "each(1)\n"}, {"a.lua": ""}),
+        (
+            {"a.sh": "ROOT=/srv\nmain() {\n  ls $ROOT\n}\n"},
+            {"a.sh": ("ROOT=/srv", "")},
+        ),
+        (
+            {
+                "t.h": "#define CHECK(a) (a)\n",
+                "a.c": '#include "t.h"\nvoid f() {\n  CHECK(1);\n}\n',
+            },
+            {"t.h": None, "a.c": ('"t.h"', "<check.h>")},
+        ),
     ],
 )
 def test_what_may_be_defined_out_of_sight_is_only_a_doubt(blast, files, edits):
     report = blast(files, edits)
     assert report["broken"] == [] and "cannot see" in report["siblings"][0]["reason"]
+
+
+def test_a_new_file_is_not_blamed_on_a_namesake_that_it_never_saw(blast):
+    files = {"a.py": "from lib import tool\ndef helper(): ...\n"}
+    assert blast(files, {"a.py": "", "b.py": "helper()\ntool()\n"})["broken"] == []

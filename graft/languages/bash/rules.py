@@ -16,6 +16,7 @@ _COMMANDS = """
 
 
 class BashRules(SearchedRules):
+    free_references = True
     checks_arguments = False
     builtins = frozenset(_COMMANDS.split())
 

@@ -23,7 +23,7 @@ _NOT_CODE = (".css", ".scss", ".less", ".json", ".svg", ".png", ".jpg", ".md", "
 class EcmaScriptRules(Rules):
     family = "ecmascript"
     explicit_exports = True
-    drops_extra_arguments = True
+    drops_extra_arguments = open_globals = True
     defines_at_run_time = (
         r"Object\.(assign|definePropert\w+)\((this|exports|[\w.]+\.(prototype|exports))\b"
     )

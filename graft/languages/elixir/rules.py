@@ -6,6 +6,7 @@ from graft.languages.rules import Rules
 
 
 class ElixirRules(Rules):
+    free_references = True
     namespaces = True
     overloading = True
     builtins = frozenset({"__struct__", "__info__", "module_info", "exception", "child_spec"})

@@ -1,0 +1,65 @@
+"""Where a name that the resolver finds missing may still come from, given what changed."""
+
+import re
+from typing import TYPE_CHECKING
+
+from graft.change.compare import Difference
+from graft.change.doubts import binds
+from graft.change.refs import refs_with
+from graft.change.types import (
+    rules_for,
+)
+from graft.model import facts as f
+from graft.model.graph import Site
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+
+def has_unseen_heir(difference: Difference, path: str, name: str) -> bool:
+    """Whether the change adds something that may define a file's lost name out of graft's sight."""
+    before, after = difference.before, difference.after
+    rules, stem = rules_for(before, path), path.rpartition(".")[0]
+    if path in after.files:
+        if not rules.defines_at_run_time or path not in difference.differing:
+            return False
+        pattern = rules.defines_at_run_time.replace("NAME", re.escape(name)).encode(
+            errors="replace"
+        )
+        had, has = (len(re.findall(pattern, view.source(path))) for view in (before, after))
+        return has > had
+    # Another language spells its members differently, as Kotlin does Java's getters.
+    rewritten = (other for other in difference.new if other.rpartition(".")[0] == stem)
+    return any(type(rules_for(after, other)) is not type(rules) for other in rewritten) or any(
+        after.read(stem + ending) is not None for ending in rules.other_modules
+    )
+
+
+def may_be_ambient(difference: Difference, site: Site, home: str) -> bool:
+    """Whether a name that `home` used to give may come from the surroundings of its user now."""
+    after, path = difference.after, site.source.path
+    rules = rules_for(after, path)
+    if rules.free_references and site.kind == f.REFERENCES:
+        return True
+    is_replaced = home not in after.files and bool(_new_libraries(difference, path))
+    if home == path or not (rules.open_globals or is_replaced) or binds(after, path, site.name):
+        return False
+    exprs = after.links(path).exprs
+    uses = refs_with(after, path, "line", {site.line})
+    return any(exprs[ref.expr][0] == f.NAME for ref, names in uses if site.name in names)
+
+
+def _new_libraries(difference: Difference, path: str) -> set[str]:
+    """The outside modules, such as headers, that a file newly takes every name from."""
+
+    def starred(view: "View") -> set[str]:
+        exprs, bindings, _ = view.links(path)
+        values = [value for _, name, value in bindings if name != f.STAR]
+        named = {*values, *(part for value in values for part in f.operands(exprs[value]))}
+        return {e[1] for number, e in enumerate(exprs) if e[0] == f.MODULE and number not in named}
+
+    if path not in difference.new:
+        return set()
+    old = starred(difference.before) if path in difference.old else set()
+    rules = rules_for(difference.after, path)
+    return {each for each in starred(difference.after) - old if not rules.find_module(path, each)}
