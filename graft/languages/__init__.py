@@ -26,7 +26,7 @@ SCRIPT = "script"
 """The dialect of a file without an extension, until its first line has been read."""
 
 DIALECTS = {
-    "python": Dialect("python", "python", "python", 4, ".py .pyi .pyw", "python pypy uv"),
+    "python": Dialect("python", "python", "python", 5, ".py .pyi .pyw", "python pypy uv"),
     "javascript": Dialect(
         "javascript", "ecmascript", "javascript", 2, ".js .jsx .mjs .cjs", "node nodejs bun"
     ),

@@ -52,6 +52,8 @@ def build(language, corpus, root, pattern, output, tools, cache, mirror):
     repo = materialise(truth, cache, mirror)
     raw = json.loads(run(oracles(tools)[language] + truth["files"], repo))
     shutil.rmtree(repo)
+    if not raw["calls"]:
+        sys.exit(f"the compiler resolved no call in {corpus}, so there is nothing to score")
     set_files(raw.get("files", truth["files"]))  # Go drops files excluded by build tags
 
     used = {site["to"] for site in raw["calls"] + raw["neutral"]}

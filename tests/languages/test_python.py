@@ -53,7 +53,7 @@ def test_receivers():
             @property
             def lid(self): return Cup()
             @classmethod
-            def make(cls): return cls()    #> Jar
+            def make(cls): return cls()    #> references Jar
         class Cup:
             def fill(self): ...
         class Box(Generic[T]):

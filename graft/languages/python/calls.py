@@ -67,8 +67,10 @@ class Calls(Expressions):
             shape, args = self._arguments(callee, given, wanted)
         held = self.exprs[callee]
         if held[0] == f.FOREIGN and held[1] == "type":
-            # A subclass may take other arguments, so none are recorded.
-            self.use(f.CALLS, self._class_named(held[2]), line)
+            # It may build any subclass, with other arguments, so this class is only referred to.
+            if named := self._class_named(held[2]):
+                self.use(f.REFERENCES, named, line)
+                self.read_member(named, "__init__", line)
             return int(held[2])
         self.use(f.CALLS, callee, line, shape)
         return self.expr(f.CALL, callee, args) if wanted and callee > f.NOTHING else 0
