@@ -28,7 +28,7 @@ SCRIPT = "script"
 DIALECTS = {
     "python": Dialect("python", "python", "python", 5, ".py .pyi .pyw", "python pypy uv"),
     "javascript": Dialect(
-        "javascript", "ecmascript", "javascript", 2, ".js .jsx .mjs .cjs", "node nodejs bun"
+        "javascript", "ecmascript", "javascript", 3, ".js .jsx .mjs .cjs", "node nodejs bun"
     ),
     "typescript": Dialect(
         "typescript", "ecmascript", "typescript", 3, ".ts .mts .cts", "deno tsx ts-node"
@@ -40,8 +40,8 @@ DIALECTS = {
     "go": Dialect("go", "go", "go", 2, ".go"),
     "java": Dialect("java", "java", "java", 3, ".java"),
     "r": Dialect("r", "r", "r", 1, ".R .r", "Rscript"),
-    "kotlin": Dialect("kotlin", "kotlin", "kotlin", 3, ".kt .kts", "kotlin"),
-    "csharp": Dialect("csharp", "csharp", "csharp", 2, ".cs .csx"),
+    "kotlin": Dialect("kotlin", "kotlin", "kotlin", 4, ".kt .kts", "kotlin"),
+    "csharp": Dialect("csharp", "csharp", "csharp", 3, ".cs .csx"),
     "scala": Dialect("scala", "scala", "scala", 2, ".scala .sc", "scala scala-cli amm"),
     "dart": Dialect("dart", "dart", "dart", 1, ".dart", "dart"),
     "swift": Dialect("swift", "swift", "swift", 1, ".swift", "swift"),
@@ -53,9 +53,9 @@ DIALECTS = {
     "cpp-header": Dialect("cpp", "cpp", "cpp", 2, ".hh .hpp .hxx .h++ .inl .ipp .tpp .tcc .cuh"),
     "rust": Dialect("rust", "rust", "rust", 2, ".rs", "rust-script"),
     "ruby": Dialect("ruby", "ruby", "ruby", 4, ".rb .rake .gemspec .ru", "ruby jruby"),
-    "php": Dialect("php", "php", "php", 3, ".php .phtml", "php"),
+    "php": Dialect("php", "php", "php", 4, ".php .phtml", "php"),
     "elixir": Dialect("elixir", "elixir", "elixir", 1, ".ex .exs", "elixir"),
-    "lua": Dialect("lua", "lua", "lua", 1, ".lua", "lua luajit resty"),
+    "lua": Dialect("lua", "lua", "lua", 2, ".lua", "lua luajit resty"),
     "bash": Dialect(
         "bash", "bash", "bash", 1, ".sh .bash .bats .ksh .zsh", "sh bash ash bats dash ksh zsh"
     ),

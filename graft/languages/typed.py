@@ -102,12 +102,12 @@ class TypedWalker(Walker):
 
     # --- Types ---
 
-    def type_name(self, name: str, line: int) -> int:
+    def type_name(self, name: str, line: int, is_generic: bool = False) -> int:
         """A bare name in a type, where variables hide nothing."""
         local = self.local(name)
         if local and self.exprs[local][:2] in ((f.TYPEVAR, name), (f.TYPEVAR, f.SELF)):
             return local
-        named = self.expr(f.NAME, name, self.holder(self.owner), True)
+        named = self.expr(f.NAME, name, self.holder(self.owner), True, *[True] * is_generic)
         if local and (self.exprs[local][0] == f.DEF or local in self._imported):
             named = local
         self.use(f.REFERENCES, named, line)

@@ -22,7 +22,7 @@ DEF = 2
 NAME = 3
 """(name, symbol): a name that is not local, as seen from inside that symbol.
 
-With a third field, True, it can only be a type's name."""
+With a third field, True, it can only be a type's name; with a fourth, a generic type's."""
 MODULE = 4
 """(specifier): what an import names, for the language's rules to find."""
 MEMBER = 5

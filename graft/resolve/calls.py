@@ -183,8 +183,26 @@ class Calls:
             # The first is in the most derived type, and overrides equals further up.
             owner = _entity(best[0]).symbol.name.rpartition(".")[0]
             best = [each for each in best if _entity(each).symbol.name.rpartition(".")[0] == owner]
+            if len(best) > 1 and unit.rules.extensions:
+                best = self._without_shadowed(best)
             chosen += [each for each in best if not _entity(each).flags & f.HIDDEN] or best[:1]
         return chosen
+
+    def _without_shadowed(self, found: list[Any]) -> list[Any]:
+        """A type's own method wins over one that an extension or a trait adds in the same shape."""
+
+        def is_added(function: Entity) -> bool:
+            part, unit = function.parent, function.unit
+            if part is None or part.kind != f.EXTENSION:
+                return False
+            return unit.rules.open_extensions or (part.index, f.BASE) in unit.bindings
+
+        def shape(function: Any) -> list[Values]:
+            signature = self.signature(function)
+            return [self._typed(signature, param[2]) for param in signature.params or ()]
+
+        own = [shape(each) for each in found if not is_added(_entity(each))]
+        return [each for each in found if not (is_added(_entity(each)) and shape(each) in own)]
 
     def may_fit(self, unit: Unit, slots: Values, args: int) -> bool:
         """False if every slot is a function or a constructor that the arguments do not fit."""

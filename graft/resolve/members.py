@@ -205,6 +205,8 @@ class Members(Lineages):
         found = self.declared(entity, name, want, instance.bases_only)
         if not found:
             return ()
+        if len(found) == 2 and not entity.unit.rules.overloading:
+            found = _on_one_side(found, type(receiver) is Foreign)
         this: Values = (receiver,)
         if type(receiver) is Foreign:
             this = receiver.args[0]
@@ -291,3 +293,10 @@ class Members(Lineages):
                 return fallback, ()
             return (), () if all(map(is_missing, fallback)) else fallback
         return (), ()
+
+
+def _on_one_side(found: Values, on_type: bool) -> Values:
+    """A static method and an instance's may share a name."""
+    if not all(type(each[0]) is Entity and each[0].kind == "method" for each in found):
+        return found
+    return tuple(each for each in found if bool(each[0].flags & f.STATIC) == on_type) or found

@@ -65,10 +65,12 @@ class Names:
         if own := unit.defined(FILE, name):
             own = wanted(own, want, rules)
             own = [each for each in own if not each.flags & f.GLOBAL or not each.symbol.namespace]
-        if len(own) > 1 and visible:
+        unseen: Values = ()
+        if own and visible and (len(own) > 1 or own[0].symbol.namespace != declared):
             homes = [rules.namespace(unit.path, each.symbol.namespace) for each in own]
             nearest = next((namespace for namespace in visible if namespace in homes), None)
-            own = [each for each, home in zip(own, homes, strict=True) if home == nearest] or own
+            unseen = tuple(own) if nearest is None else ()
+            own = [each for each, home in zip(own, homes, strict=True) if home == nearest]
         found = self._with_bindings(unit, FILE, name, want, own)
         if found and not (rules.namespaces and self._needs_more(unit, found)):
             return found
@@ -76,8 +78,9 @@ class Names:
             if shared := self.in_namespace(unit, namespace, name, want):
                 return merged([found, shared])
         starred, fallback = self._starred(unit, FILE, name, want)
-        if found or starred:
-            return merged([found, starred])
+        if found or starred or unseen:
+            # The file's other namespaces may be in reach by rules that no fact shows.
+            return merged([found, starred]) or unseen
         for namespace in (*visible, "") if visible else ():
             inner = f"{namespace}.{name}" if namespace else name
             is_global = rules.namespace(unit.path, inner) == inner

@@ -93,7 +93,11 @@ class Resolver:
                 return self.members.of(unit, receivers[0], expr[2], want)
             return merged([self.members.of(unit, each, expr[2], want) for each in receivers])
         if op == f.NAME:
-            return self.names.lookup(unit, expr[1], expr[2], AS_TYPE if len(expr) > 3 else want)
+            found = self.names.lookup(unit, expr[1], expr[2], AS_TYPE if len(expr) > 3 else want)
+            if len(expr) > 4:
+                generic = (s for s in found if not (e := entity_of(s)) or e.symbol.type_params)
+                return tuple(generic) or (External(expr[1]),)
+            return found
         if op in (f.UNION, f.ALIAS):
             return merged([self.slots(unit, part, want) for part in expr[1:]])
         if op == f.FIRST:

@@ -126,6 +126,9 @@ def _called(resolver: Resolver, unit: Unit, slots: Values, args: int) -> list[Ta
     passed: list[Value] = []
     found = _followed(resolver, runtime_slots(resolver.names.as_value(slots)), passed)
     functions, others = _split(found)
+    if others and unit.exprs[args][:4] == (f.ARGS, 0, False, ()):
+        # C++ cannot tell `Colour c;` from `Cart c;`, which runs a constructor.
+        others = [each for each in others if slot_kind(each) != "enum"]
     functions = resolver.calls.choose(unit, functions, args)
     functions = [
         each

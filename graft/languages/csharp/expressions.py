@@ -89,7 +89,7 @@ class Expressions(TypedWalker):
             return self.read_member(self._type_name(qualifier)[0], name, line_of(node)), arguments
         if node.type == "alias_qualified_name":
             return self.member(self.expr(f.MODULE, ""), name), arguments
-        return self.type_name(name, line_of(node)), arguments
+        return self.type_name(name, line_of(node), bool(arguments)), arguments
 
     def simple(self, node: Node | None) -> tuple[str, list[int]]:
         """A name and its type arguments."""

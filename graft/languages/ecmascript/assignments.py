@@ -30,8 +30,20 @@ class Assignments(Declarations):
             value = self.fill_value(symbol, right, held if held > f.NOTHING else 0)
         else:
             value = self.visit(right)
-        self.assign(name, value)
+        if self._replaces(node, name):
+            self.let(name, value)
+        else:
+            self.assign(name, value)
         return value
+
+    def _replaces(self, node: Node, name: str) -> bool:
+        """Whether an assignment always runs after its variable, of no stated type, is declared."""
+        scope = self.scopes[-1] if self.scopes and self.dialect == "javascript" else None
+        if scope is None or name not in scope or name in scope.declared:
+            return False
+        statement = node.parent if node.type == "assignment_expression" else None
+        block = statement.parent if statement and statement.type == "expression_statement" else None
+        return block is not None and block.type == "statement_block"
 
     def on_augmented_assignment_expression(self, node: Node) -> int:
         if self.spell_field(node, "operator") in ("||=", "??="):

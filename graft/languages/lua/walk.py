@@ -234,7 +234,7 @@ class Lua(Walker):
         elif source is not None and is_new and self._is_symbol(name, source, is_top):
             value = self.definition(self._value(whole, target, source, flags))
             (self._globals if flags == f.GLOBAL else self.scopes[-1])[name] = value
-        elif self._is_local(whole):
+        elif self._is_local(whole) or (name in self.scopes[-1] and not is_top):
             self.let(name, self.visit(source))
         elif is_new and is_top:
             self._globals[name] = self.visit(source)
