@@ -54,18 +54,28 @@ class Judge:
         }
         outcomes = list(filter(self._is_suspect, self._after.graph.outcomes(path, names | aliases)))
         source = self._difference.new.get(path) or Source(self._after, path)
-        for outcome, verdict in self._verdicts(path, outcomes):
-            if verdict and not is_guarded(source, outcome):
-                row = {
-                    **place(self._after, outcome.site.source),
-                    "line": outcome.site.line,
-                    "text": _text(self._after, outcome),
-                    "kind": f.EDGE_KINDS[outcome.site.kind],
-                    "target": verdict.target,
-                    "reason": verdict.reason,
-                    "cause": place(self._before, verdict.cause),
-                }
-                yield row, verdict.is_sure
+        found = [
+            (outcome, verdict)
+            for outcome, verdict in self._verdicts(path, outcomes)
+            if verdict and not is_guarded(source, outcome)
+        ]
+        # A member of something unknown is missing too, which proves nothing by itself.
+        is_proved = any(
+            verdict.is_sure and not unseen.lacks_receiver(self._after, outcome)
+            for outcome, verdict in found
+        )
+        for outcome, verdict in found:
+            verdict = verdict if is_proved or not verdict.is_sure else verdict.doubted()
+            row = {
+                **place(self._after, outcome.site.source),
+                "line": outcome.site.line,
+                "text": _text(self._after, outcome),
+                "kind": f.EDGE_KINDS[outcome.site.kind],
+                "target": verdict.target,
+                "reason": verdict.reason,
+                "cause": place(self._before, verdict.cause),
+            }
+            yield row, verdict.is_sure
         source.release()
 
     def _verdicts(
@@ -76,6 +86,8 @@ class Judge:
             yield from ((each, self._shifted(each)) for each in outcomes if _fits(each))
             outcomes = [each for each in outcomes if not _fits(each)]
         old_file = self._difference.earlier(Node(path, FILE)) if outcomes else None
+        if old_file and unseen.is_rewritten(self._difference, old_file.path, path):
+            old_file = None
         wanted = {outcome.site.name for outcome in outcomes}
         earlier: dict[tuple[Node, int, str], list[Outcome]] = {}
         for other in self._before.graph.outcomes(old_file.path, wanted) if old_file else ():
@@ -148,7 +160,11 @@ class Judge:
         rebinding, target = own or self._rebound.get(name), name_of(meant[0]) if meant else name
         if rebinding and (was or (rebinding.is_lost and (meant or own))):
             reason = f"{name_of(rebinding.owner)} no longer has {name}"
-            return Verdict(rebinding.owner, target, reason)
+            verdict = Verdict(rebinding.owner, target, reason)
+            is_field = rebinding.owner.index != FILE and not meant
+            if is_field and unseen.is_set_from_outside(self._after, outcome.site):
+                return verdict.doubted("; other code may set it")
+            return verdict
         return (
             Verdict(meant[0], target, f"{target} is no longer found from here") if meant else None
         )

@@ -15,7 +15,7 @@ _WIDTH = len(Ref._fields)
 def refs_with(
     view: "View", path: str, field: str, values: Collection[int]
 ) -> Iterator[tuple[Ref, list[str]]]:
-    """Those whose `line` or `owner` is one of these, each with the names that it spells."""
+    """Those whose field has one of these values, each with the names that it spells."""
     exprs, _, refs = view.links(path)
     column = refs[Ref._fields.index(field) :: _WIDTH]
     for at in compress(count(0, _WIDTH), map(values.__contains__, column)):

@@ -10,7 +10,7 @@ from graft.change.types import (
     rules_for,
 )
 from graft.model import facts as f
-from graft.model.graph import Site
+from graft.model.graph import Outcome, Site
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -28,10 +28,40 @@ def has_unseen_heir(difference: Difference, path: str, name: str) -> bool:
         )
         had, has = (len(re.findall(pattern, view.source(path))) for view in (before, after))
         return has > had
-    # Another language spells its members differently, as Kotlin does Java's getters.
     rewritten = (other for other in difference.new if other.rpartition(".")[0] == stem)
-    return any(type(rules_for(after, other)) is not type(rules) for other in rewritten) or any(
+    return any(is_rewritten(difference, path, other) for other in rewritten) or any(
         after.read(stem + ending) is not None for ending in rules.other_modules
+    )
+
+
+def is_rewritten(difference: Difference, old: str, new: str) -> bool:
+    """Another language spells the same uses differently, as Kotlin does Java's getters."""
+    return type(rules_for(difference.before, old)) is not type(rules_for(difference.after, new))
+
+
+def lacks_receiver(view: "View", outcome: Outcome) -> bool:
+    """Whether a member is missing only because what it is looked up on is."""
+    site = outcome.site
+    if not outcome.missing or site.kind == f.IMPORTS:
+        return False
+    path = site.source.path
+    symbols, exprs = view.outline(path), view.links(path).exprs
+    receivers = {
+        name
+        for ref, names in refs_with(view, path, "line", {site.line})
+        if site.name in names and exprs[ref.expr][0] == f.MEMBER
+        for name in f.spelled(exprs, symbols, exprs[ref.expr][1])
+    }
+    return bool(receivers) and any(each.missing for each in view.graph.outcomes(path, receivers))
+
+
+def is_set_from_outside(view: "View", site: Site) -> bool:
+    """Whether a file without such a field assigns to one, which may be enough to make it."""
+    return rules_for(view, site.source.path).duck_typed and any(
+        site.name in names
+        for path in view.having(f.USES + site.name)
+        if not binds(view, path, site.name)
+        for _, names in refs_with(view, path, "args", {f.WRITTEN})
     )
 
 

@@ -99,3 +99,18 @@ def test_what_may_be_defined_out_of_sight_is_only_a_doubt(blast, files, edits):
 def test_a_new_file_is_not_blamed_on_a_namesake_that_it_never_saw(blast):
     files = {"a.py": "from lib import tool\ndef helper(): ...\n"}
     assert blast(files, {"a.py": "", "b.py": "helper()\ntool()\n"})["broken"] == []
+
+
+@pytest.mark.parametrize(("other", "is_broken"), [("print(a.size)", True), ("a.size = 2", False)])
+def test_a_field_that_other_code_may_set(blast, other, is_broken):
+    text = "class A:\n def __init__(self):\n  self.size = 1\n def get(self):\n  return self.size\n"
+    files = {"a.py": text, "b.py": f"def fill(a):\n {other}\n"}
+    assert bool(blast(files, {"a.py": ("self.size = 1", "pass")})["broken"]) == is_broken
+
+
+def test_a_member_of_something_unknown_proves_nothing(blast):
+    git = "class Git:\n    def pull(self): return 1\n"
+    use = "def run():\n    repo = {}\n    repo.pull()\n"
+    env = "class Env: ...\n" + use.format("Env().repo")
+    report = blast({"a.py": git + use.format("Git()")}, {"a.py": git + env})
+    assert report["broken"] == [] and "cannot see" in report["siblings"][0]["reason"]

@@ -14,7 +14,7 @@ _GLOBALS = """
 
 
 class LuaRules(SearchedRules):
-    duck_typed = open_globals = True
+    duck_typed = free_references = open_globals = True
     namespaces = True
     explicit_exports = True
     extensions = True
