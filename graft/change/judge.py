@@ -7,6 +7,7 @@ from graft.change import doubts, shifts, unseen
 from graft.change.bindings import Rebinding
 from graft.change.compare import ADDED, BODY, MOVED, RENAMED, Change, Difference, place, short_name
 from graft.change.guards import is_guarded
+from graft.change.refs import refs_with
 from graft.change.source import Source
 from graft.model import facts as f
 from graft.model.command import Row
@@ -190,6 +191,16 @@ class Judge:
         is_bound = doubts.binds(self._after, verdict.cause.path, name)
         if name in self._redirected or (
             is_bound and doubts.may_mean_a_field(self._after, outcome.site)
+        ):
+            return None
+        # The same text may start from another import now.
+        path, line = was[0].site.source.path, was[0].site.line
+        on_line = refs_with(self._before, path, "line", {line})
+        if any(
+            (path, each) in self._rebound_in
+            for _, names in on_line
+            for each in names
+            if each != name
         ):
             return None
         if doubts.is_surely_gone(self._difference, verdict.cause, was):

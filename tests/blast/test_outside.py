@@ -114,3 +114,12 @@ def test_a_member_of_something_unknown_proves_nothing(blast):
     env = "class Env: ...\n" + use.format("Env().repo")
     report = blast({"a.py": git + use.format("Git()")}, {"a.py": git + env})
     assert report["broken"] == [] and "cannot see" in report["siblings"][0]["reason"]
+
+
+def test_an_unchanged_line_whose_receiver_is_now_a_librarys(blast):
+    files = {
+        "time.js": "export function hours() {}\nexport const z = 1\n",
+        "a.js": "import * as time from './time.js'\nfunction f() {\n  time.hours()\n}\n",
+    }
+    edits = {"time.js": ("hours", "days"), "a.js": ("'./time.js'", "'library'")}
+    assert blast(files, edits)["broken"] == []
