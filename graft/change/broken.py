@@ -6,7 +6,7 @@ from graft.change.bindings import Rebinding
 from graft.change.compare import BODY, SIGNATURE, Change, Difference, short_name
 from graft.change.judge import Judge
 from graft.change.overrides import broken_overrides
-from graft.change.refs import refs_with
+from graft.change.refs import names_with
 from graft.change.uses import Uses
 from graft.model import facts as f
 from graft.model.command import Row
@@ -78,10 +78,10 @@ def _suspects(difference: Difference, rebound: list[Rebinding], uses: Uses) -> d
         )
         for (path, _), _, line in found:
             lines.setdefault((before if line < 0 else view, path), set()).add(abs(line))
-    suspects = {path: touched | _names(after, path, "owner", edited[path]) for path in edited}
+    suspects = {path: touched | names_with(after, path, "owner", edited[path]) for path in edited}
     for (view, path), numbers in lines.items():
         heir = difference.later(Node(path, FILE)) if view is before else None
-        names = _names(view, path, "line", numbers)
+        names = names_with(view, path, "line", numbers)
         suspects.setdefault(heir.path if heir else path, set()).update(names)
     for name in {each.name for each in rebound if _may_be_used_elsewhere(before, each)}:
         for path in after.having(f.USES + name):
@@ -109,7 +109,3 @@ def _may_be_used_elsewhere(before: "View", rebinding: Rebinding) -> bool:
     outcomes = before.graph.outcomes(rebinding.owner.path, {rebinding.name})
     imports = [each for each in outcomes if each.site.kind == f.IMPORTS]
     return not imports or any(each.targets for each in imports)
-
-
-def _names(view: "View", path: str, field: str, values: set[int]) -> set[str]:
-    return {name for _, names in refs_with(view, path, field, values) for name in names}

@@ -7,7 +7,7 @@ from graft.change import doubts, shifts, unseen
 from graft.change.bindings import Rebinding
 from graft.change.compare import ADDED, BODY, MOVED, RENAMED, Change, Difference, place, short_name
 from graft.change.guards import is_guarded
-from graft.change.refs import refs_with
+from graft.change.refs import names_with
 from graft.change.source import Source
 from graft.model import facts as f
 from graft.model.command import Row
@@ -143,19 +143,19 @@ class Judge:
         return Verdict(cause, name, f"{name} {outcome.misfit}")
 
     def _missing(self, outcome: Outcome, was: list[Outcome]) -> Verdict | None:
-        name, name_of = outcome.site.name, self._before.graph.name
+        name, path, name_of = outcome.site.name, outcome.site.source.path, self._before.graph.name
         meant = [target for other in was for target in other.targets]
         meant = meant if was else self._would_have_meant(outcome.site)
         changes = [self._changes.get(node) for node in meant]
         # A new use that nothing else explains may mean what its own file has lost.
-        home = self._difference.earlier(Node(outcome.site.source.path, FILE))
+        home = self._difference.earlier(Node(path, FILE))
         namesake = None if was or meant else self._by_name.get(name)
         if namesake and namesake.old and home and namesake.old.path == home.path:
             changes = [namesake]
         if verdict := next(filter(None, map(self._fate, changes)), None):
             return verdict
         own = self._rebound_in.get((home.path, name)) if home else None
-        if own and not meant and doubts.binds(self._after, outcome.site.source.path, name):
+        if own and not meant and own.owner.path != path and doubts.binds(self._after, path, name):
             # The file only moved, and imports what it did.
             return None
         rebinding, target = own or self._rebound.get(name), name_of(meant[0]) if meant else name
@@ -195,13 +195,8 @@ class Judge:
             return None
         # The same text may start from another import now.
         path, line = was[0].site.source.path, was[0].site.line
-        on_line = refs_with(self._before, path, "line", {line})
-        if any(
-            (path, each) in self._rebound_in
-            for _, names in on_line
-            for each in names
-            if each != name
-        ):
+        beside = names_with(self._before, path, "line", {line}) - {name}
+        if any((path, each) in self._rebound_in for each in beside):
             return None
         if doubts.is_surely_gone(self._difference, verdict.cause, was):
             return self._unless_replaced(verdict, outcome.site)

@@ -21,3 +21,7 @@ def refs_with(
     for at in compress(count(0, _WIDTH), map(values.__contains__, column)):
         ref = Ref(*refs[at : at + _WIDTH])
         yield ref, spelled(exprs, view.outline(path), ref.expr)
+
+
+def names_with(view: "View", path: str, field: str, values: set[int]) -> set[str]:
+    return {name for _, names in refs_with(view, path, field, values) for name in names}
