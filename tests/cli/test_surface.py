@@ -20,7 +20,7 @@ from graft.commands import REGISTRY, load
 from graft.mcp.tools import Toolbox
 
 RELEASES = Path(__file__).with_name("surface")
-NOT_ENTERED = ("languages", "others", "method", "build", "bench")
+NOT_ENTERED = ("languages", "others", "build", "bench")
 """Fields whose keys are data, and those that hold another command's result."""
 SHAPES = """
 class Shape:
