@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 _RANKS, _EDGES = "ranks", "edges"
-VERSION = "33"
+VERSION = "34"
 """Raise it whenever the resolver would give other edges for the same facts."""
 _VIEWS_KEPT, _TABLES = 4, 4
 

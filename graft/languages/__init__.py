@@ -51,7 +51,7 @@ DIALECTS = {
     # A .h file may turn out to be C++, so its version follows both languages.
     "c-header": Dialect("c", "c", "c", 2, ".h"),
     "cpp-header": Dialect("cpp", "cpp", "cpp", 2, ".hh .hpp .hxx .h++ .inl .ipp .tpp .tcc .cuh"),
-    "rust": Dialect("rust", "rust", "rust", 2, ".rs", "rust-script"),
+    "rust": Dialect("rust", "rust", "rust", 3, ".rs", "rust-script"),
     "ruby": Dialect("ruby", "ruby", "ruby", 4, ".rb .rake .gemspec .ru", "ruby jruby"),
     "php": Dialect("php", "php", "php", 4, ".php .phtml", "php"),
     "elixir": Dialect("elixir", "elixir", "elixir", 1, ".ex .exs", "elixir"),

@@ -76,11 +76,11 @@ class Names:
             return found
         for namespace in visible:
             if shared := self.in_namespace(unit, namespace, name, want):
-                return merged([found, shared])
+                return merged([found, _not_hidden_by(found, shared)])
         starred, fallback = self._starred(unit, FILE, name, want)
         if found or starred or unseen:
             # The file's other namespaces may be in reach by rules that no fact shows.
-            return merged([found, starred]) or unseen
+            return merged([found, _not_hidden_by(found, starred)]) or unseen
         for namespace in (*visible, "") if visible else ():
             inner = f"{namespace}.{name}" if namespace else name
             is_global = rules.namespace(unit.path, inner) == inner
@@ -109,7 +109,7 @@ class Names:
         return all(
             type(each) is Entity
             and each.kind in f.CALLABLE_KINDS
-            and (each.flags & f.HIDDEN or (unit.rules.overloading and not each.flags & f.PRIVATE))
+            and (each.flags & f.HIDDEN or unit.rules.overloading)
             for each in found
         )
 
@@ -302,6 +302,15 @@ class Names:
             is_other = whole and slot not in whole and depth < _MOST_RIVALS
             groups.append(self.as_value(whole, depth + 1) if is_other else whole or (slot,))
         return merged(groups)
+
+
+def _not_hidden_by(own: Values, shared: Values) -> Values:
+    """A function that is private to a file hides the others that take as many arguments."""
+    hiding = [
+        e for e in map(entity_of, own) if e and e.flags & f.PRIVATE and not e.flags & f.HIDDEN
+    ]
+    counts = {len(_shape(each) or ()) for each in hiding}
+    return tuple(each for each in shared if len(_shape(each) or ()) not in counts)
 
 
 def _shape(slot: Value) -> Any:

@@ -142,3 +142,17 @@ def test_a_prototype_gives_default_arguments():
           A plain, copy(a);
         }
     """)) == {("a.cpp", 4)}  # fmt: skip
+
+
+def test_a_private_function_overloads_those_of_other_files():
+    check("""
+        #- a.cc
+        void tidy(int a) {}
+        void tidy(int a, int b) {}
+        #- b.cc
+        static void tidy(int own) {}
+        void run() {
+          tidy(1);                             #> b.cc:tidy
+          tidy(1, 2);                          #> a.cc:tidy@2
+        }
+    """)

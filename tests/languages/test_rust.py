@@ -161,3 +161,14 @@ def test_a_glob_inside_a_use_list():
         use tax::{base, *};
         fn run() { rate(); }                   #> rate
     """)
+
+
+def test_the_branches_of_cfg_if_define_items():
+    check("""
+        #- src/lib.rs
+        cfg_if::cfg_if! {
+            if #[cfg(unix)] { fn open() {} }
+            else { fn open() {} }
+        }
+        fn run() { open(); }                   #> open@2, open@3
+    """)

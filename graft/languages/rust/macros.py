@@ -37,10 +37,13 @@ class Macros(Types):
         tokens = child_of(node, "token_tree")
         if tokens is None or name in _QUOTING:
             return 0
-        code = self._parsed(tokens)
-        self._depth += 1
-        value = self.expansion(code or tokens)
-        self._depth -= 1
+        branches = [each for each in self.parts(tokens) if self.text[each.start_byte] == ord("{")]
+        value = 0
+        for piece in branches if name == "cfg_if" else [tokens]:
+            code = self._parsed(piece)
+            self._depth += 1
+            value = self.expansion(code or piece)
+            self._depth -= 1
         if name == "vec":
             return value or self.foreign("Vec")
         return self.foreign("String") if name == "format" else 0

@@ -10,7 +10,7 @@ from graft.languages.walker import child_of, line_of
 from graft.model import facts as f
 
 _KINDS = """additive multiplicative comparison equality conjunction disjunction range infix
-nil_coalescing bitwise try await ternary"""
+nil_coalescing try await ternary"""
 _OPERATORS = frozenset(f"{kind}_expression" for kind in _KINDS.split())
 """The grammar lets a call or a member bind to the whole of one, instead of its last operand."""
 _SHORTHANDS = ("$0", "$1", "$2")
