@@ -28,14 +28,14 @@ SCRIPT = "script"
 DIALECTS = {
     "python": Dialect("python", "python", "python", 5, ".py .pyi .pyw", "python pypy uv"),
     "javascript": Dialect(
-        "javascript", "ecmascript", "javascript", 3, ".js .jsx .mjs .cjs", "node nodejs bun"
+        "javascript", "ecmascript", "javascript", 4, ".js .jsx .mjs .cjs", "node nodejs bun"
     ),
     "typescript": Dialect(
-        "typescript", "ecmascript", "typescript", 3, ".ts .mts .cts", "deno tsx ts-node"
+        "typescript", "ecmascript", "typescript", 4, ".ts .mts .cts", "deno tsx ts-node"
     ),
-    "tsx": Dialect("typescript", "ecmascript", "tsx", 3, ".tsx"),
-    "vue": Dialect("vue", "components", "typescript", 4, ".vue"),
-    "svelte": Dialect("svelte", "components", "typescript", 4, ".svelte"),
+    "tsx": Dialect("typescript", "ecmascript", "tsx", 4, ".tsx"),
+    "vue": Dialect("vue", "components", "typescript", 5, ".vue"),
+    "svelte": Dialect("svelte", "components", "typescript", 5, ".svelte"),
     # Languages with packages or namespaces.
     "go": Dialect("go", "go", "go", 2, ".go"),
     "java": Dialect("java", "java", "java", 3, ".java"),

@@ -140,6 +140,22 @@ def test_scopes():
     """)
 
 
+def test_a_var_outlives_its_block():
+    check("""
+        #- a.js
+        function run() {}
+        function stop() {}
+        if (typeof window) { var shim = function () {}; }
+        function f(jobs) {
+          if (jobs) { var run = jobs.first; let stop = jobs.last; }
+          run();                                #> ?first
+          stop();                               #> stop
+          shim();                               #> shim
+        }
+        function g() { run(); }                 #> run
+    """)
+
+
 def test_jsdoc_types():
     check("""
         #- a.js

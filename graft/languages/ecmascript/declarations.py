@@ -206,7 +206,18 @@ class Declarations(Functions):
             )
         return 0
 
-    on_variable_declaration = on_lexical_declaration
+    def on_variable_declaration(self, node: Node) -> int:
+        """A `var` outlives its block."""
+        self.on_lexical_declaration(node)
+        home = self.function_scope
+        if self._flags() and self.scopes[-1] is not home:
+            for name in self.declared_by(node):
+                value = self.name(name)
+                if home is None:
+                    self.bind(name, value)
+                else:
+                    home[name] = self.union((home[name], value)) if home.get(name, 0) > 0 else value
+        return 0
 
     def _declarator(self, node: Node, whole: Node, constant: bool) -> None:
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")

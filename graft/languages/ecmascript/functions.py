@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from graft.languages.builder import Draft
+from graft.languages.builder import Draft, Scope
 from graft.languages.ecmascript.expressions import Expressions
 from graft.languages.ecmascript.jsdoc import RESULT, documented_types
 from graft.languages.ecmascript.types import FUNCTIONS, METHOD_SIGNATURES
@@ -21,6 +21,7 @@ class Functions(Expressions):
         self.signatures: list[Draft] = []
         self._results: list[int] = []
         self._result_type = 0
+        self.function_scope: Scope | None = None
         self._bases: dict[int, int] = {}
         self._typed_fields: set[tuple[int, str]] = set()
         self._documented: dict[str, int] = {}
@@ -62,8 +63,8 @@ class Functions(Expressions):
 
     def _function(self, node: Node, expected: int, this: int) -> tuple[list[Parameter], int]:
         """Visit a function in the innermost scope. Give its parameters and result."""
-        saved = self.this_value, self._results, self._result_type
-        self.this_value, self._results = this, []
+        saved = self.this_value, self._results, self._result_type, self.function_scope
+        self.this_value, self._results, self.function_scope = this, [], self.scopes[-1]
         documented = self._documented.get(RESULT, 0)
         params = self.parameters(node, expected)
         annotation = node.child_by_field_name("return_type")
@@ -78,7 +79,7 @@ class Functions(Expressions):
             result = self.union(self._results)
             if self.text.startswith(b"async ", node.start_byte) or child_of(node, "async"):
                 result = self.foreign("Promise", self.part(result, f.AWAIT))
-        self.this_value, self._results, self._result_type = saved
+        self.this_value, self._results, self._result_type, self.function_scope = saved
         return params, result
 
     def statements(self, block: Node) -> None:
