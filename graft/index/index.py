@@ -69,7 +69,8 @@ class Index:
         self._key = f"{WORK_TREE}{os.path.relpath(repo.git_dir, repo.common_dir)}"
         self._reading = False
         self._stored: tuple[bytes, Table] | None = None
-        self._view: View | None = None
+        self.last_view: View | None = None
+        """What `work_tree` gave last, however stale it is."""
         self._view_epoch = b""
 
     def parts(self) -> "list[Index]":
@@ -88,7 +89,7 @@ class Index:
             table = self._work_table(refresh, swept)
             if self.store.current_epoch() == epoch:
                 break
-        view = self._view
+        view = self.last_view
         if (
             view
             and epoch == self._view_epoch
@@ -97,16 +98,16 @@ class Index:
         ):
             view.table = table
             return view
-        self._view, self._view_epoch = View(self, table), epoch
-        return self._view
+        self.last_view, self._view_epoch = View(self, table), epoch
+        return self.last_view
 
     def _work_table(self, refresh: bool, swept: Swept | None) -> Table:
         read, stored = self.stored()
         old = stored if stored and stored.stamp == stamp() else None
         if old and not refresh:
             return old
-        if self._view and self.store.obstacle and self._view_epoch == self.store.epoch:
-            old = self._view.table
+        if self.last_view and self.store.obstacle and self._view_epoch == self.store.epoch:
+            old = self.last_view.table
         table = self._scan(old, swept)
         if table is old:
             return table
@@ -317,7 +318,7 @@ class Index:
     def close(self) -> None:
         self.contents.close()
         self.store.close()
-        self._reading, self._view, self._stored = False, None, None
+        self._reading, self.last_view, self._stored = False, None, None
 
     def discard(self, error: DamagedCache) -> bool:
         """Delete the store that raised an error, unless it was only busy. Says whether it did."""

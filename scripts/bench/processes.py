@@ -45,7 +45,7 @@ def measure(cwd, *argv, stdin="", watch_memory=False):
         child.stdin.close()
         while watch_memory and child.poll() is None:
             peak = max(peak, resident_mb(child.pid))
-            time.sleep(0.1)
+            time.sleep(0.25)
         child.wait()
         wall, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
         output.seek(0)

@@ -2,9 +2,10 @@
 """Time graft beside CodeGraph on Django, as whole processes.
 
 Two releases, 5.1.7 and 5.2.7, are the branches of one repository. Each step includes whatever
-refresh the tool needs to answer correctly, and its output is checked. Times are median wall
-seconds; memory is the peak of the cold build, summed over its processes (Linux). Run it on an idle
-machine, with graft installed from a wheel, and with that installation's Python. For the peer:
+refresh the tool needs to answer correctly, and its output is checked. The tools take turns, and
+times are median wall seconds; memory is the peak of the cold build, summed over its processes
+(Linux). Run it on an idle machine, with graft installed from a wheel, and with that installation's
+Python. For the peer:
 
     npm install --ignore-scripts @colbymchenry/codegraph@1.6.1
     speed.py --peer node_modules/@colbymchenry/codegraph-linux-x64/bin/codegraph
@@ -13,9 +14,12 @@ The peer runs with its telemetry and update check off, and without a network (`u
 """
 
 import argparse
+import contextlib
+import functools
 import itertools
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -39,6 +43,17 @@ OTHER_QUESTIONS = {
     "how is a form field validated": "forms",
 }
 """Each with a word that its answer must hold. A server is asked each once."""
+RUNS = 15
+SETTLE_SECONDS = 0.3
+"""Before each call of a server, so that the other one has stopped collecting its garbage."""
+PARSING_ALONE = """
+import glob
+from tree_sitter import Parser
+from graft.extract.parse import grammar
+parser = Parser(grammar("python"))
+for path in glob.glob("**/*.py", recursive=True):
+    parser.parse(open(path, "rb").read())
+"""
 EDITED = "django/utils/text.py"
 PEER_SETTINGS = (
     "DO_NOT_TRACK=1",
@@ -83,133 +98,170 @@ def two_releases(cache, repo):
     git(repo, "status")
 
 
-def timed(tool, cwd, *commands, expect, stdin=""):
-    costs = [measure(cwd, *tool.prefix, *words, stdin=stdin) for words in commands if words]
-    if expect not in costs[-1].output:
-        sys.exit(f"{commands[-1]} did not mention {expect!r}: {costs[-1].output[:500]}")
-    return sum(cost.wall for cost in costs)
+class Side:
+    """One tool in a repository of its own. Each step returns its seconds."""
 
+    def __init__(self, tool, folder, cache):
+        folder.mkdir()
+        self.tool, self.repo, self.ask_words = tool, folder / "django", (*tool.ask, QUESTION)
+        two_releases(cache, self.repo)
+        self.peaks, self.server, self.ids = [], None, itertools.count()
 
-def median(step, runs=9):
-    return statistics.median(step(n) for n in range(runs))
+    def timed(self, *commands, expect, stdin="", cwd=None):
+        costs = [
+            measure(cwd or self.repo, *self.tool.prefix, *words, stdin=stdin)
+            for words in commands
+            if words
+        ]
+        if expect not in costs[-1].output:
+            sys.exit(f"{commands[-1]} did not mention {expect!r}: {costs[-1].output[:500]}")
+        return sum(cost.wall for cost in costs)
 
+    def cold_build(self, n):
+        shutil.rmtree(self.repo / self.tool.store, ignore_errors=True)
+        cost = measure(self.repo, *self.tool.prefix, *self.tool.build, watch_memory=True)
+        self.peaks.append(cost.peak_mb)
+        return cost.wall
 
-def warm_tool_call(tool, repo):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([*tool.prefix, *tool.server], cwd=repo, text=True, **pipes) as server:
+    def disk_mb(self, n):
+        return sum(path.stat().st_size for path in (self.repo / self.tool.store).rglob("*")) / 2**20
 
-        def send(**message):
-            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
-            return (
-                next(r for r in map(json.loads, server.stdout) if "method" not in r)
-                if "id" in message
-                else None
-            )
+    def ask(self, n):
+        return self.timed(self.ask_words, expect="csrf")
 
-        def call(question, expect):
-            started = time.perf_counter()
-            params = {"name": tool.tool, "arguments": {"query": question}}
-            reply = send(id=next(ids), method="tools/call", params=params)
-            seconds = time.perf_counter() - started
-            if expect not in json.dumps(reply):
-                sys.exit(f"{tool.tool} did not mention {expect}: {str(reply)[:500]}")
-            return seconds
+    def callers(self, n, symbol="get_text_list"):
+        return self.timed(("callers", symbol), expect=".py")
 
-        ids = itertools.count()
-        send(id=next(ids), method="initialize", params=HELLO)
-        send(method="notifications/initialized")
-        call(QUESTION, "csrf")
-        seconds = {
-            "MCP, same question": median(lambda _: call(QUESTION, "csrf")),
-            "MCP, new questions": statistics.median(call(*q) for q in OTHER_QUESTIONS.items()),
-        }
-        server.terminate()
-    return seconds
+    def hook(self, name, session, expect, **fields):
+        event = {"hook_event_name": name, "session_id": session, "cwd": str(self.repo), **fields}
+        return self.timed(self.tool.hook, expect=expect, stdin=json.dumps(event))
 
+    def prompt_hook(self, n):
+        return self.hook("UserPromptSubmit", f"s{n}", "csrf", prompt=QUESTION)
 
-def parsing_alone(repo):
-    """One process reading and parsing every Python file, and doing nothing else."""
-    script = (
-        "import glob; from tree_sitter import Parser; from graft.extract.parse import grammar\n"
-        "parser = Parser(grammar('python'))\n"
-        "for path in glob.glob('**/*.py', recursive=True): parser.parse(open(path, 'rb').read())"
-    )
-    return measure(repo, sys.executable, "-c", script).wall
+    def edit_then_ask(self, n):
+        with open(self.repo / EDITED, "a") as file:
+            file.write(f"\n\ndef zebra{n}():\n    return capfirst('x')\n")
+        return self.timed(self.tool.refresh, (*self.tool.find, f"zebra{n}"), expect=EDITED)
 
+    def switch(self, branch):
+        git(self.repo, "switch", "-qf", branch)
+        return self.timed(self.tool.refresh, self.ask_words, expect="csrf")
 
-def graft_alone(repo):
-    tool, path = Graft(), repo / EDITED
-    original = path.read_text()
+    def new_worktree(self, n):
+        git(self.repo, "worktree", "add", "-q", "--detach", "../other")
+        other = self.repo.parent / "other"
+        return self.timed(self.tool.new_worktree, self.ask_words, expect="csrf", cwd=other)
 
-    def edit_hook(n):
-        before = path.read_text()
-        path.write_text(
-            original.replace("def get_text_list(list_,", f"def get_text_list(list_, a{n}, b,")
+    # --- The MCP server
+
+    @contextlib.contextmanager
+    def serving(self):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        argv = [*self.tool.prefix, *self.tool.server]
+        with subprocess.Popen(argv, cwd=self.repo, text=True, **pipes) as self.server:
+            try:
+                self.request("initialize", HELLO)
+                self.send(method="notifications/initialized")
+                self.search(QUESTION, "csrf")
+                yield
+            finally:
+                self.server.terminate()
+
+    def send(self, **message):
+        print(json.dumps({"jsonrpc": "2.0", **message}), file=self.server.stdin, flush=True)
+
+    def request(self, method, params):
+        self.send(id=next(self.ids), method=method, params=params)
+        return next(reply for reply in map(json.loads, self.server.stdout) if "method" not in reply)
+
+    def search(self, question, expect):
+        time.sleep(SETTLE_SECONDS)
+        started = time.perf_counter()
+        reply = self.request(
+            "tools/call", {"name": self.tool.tool, "arguments": {"query": question}}
         )
-        event = {"hook_event_name": "PostToolUse", "session_id": f"e{n}", "cwd": str(repo)}
-        event.update(tool_name="Write", tool_input={"file_path": str(path)})
-        event["tool_response"] = {"filePath": str(path), "originalFile": original}
-        seconds = timed(tool, repo, tool.hook, expect="get_text_list", stdin=json.dumps(event))
-        path.write_text(before)
+        seconds = time.perf_counter() - started
+        if expect not in json.dumps(reply):
+            sys.exit(f"{self.tool.tool} did not mention {expect}: {str(reply)[:500]}")
         return seconds
 
-    def callers(symbol):
-        return median(lambda _: timed(tool, repo, ("callers", symbol), expect=".py"))
+    # --- For graft alone
 
-    def after_an_edit(symbol):
-        path.write_text(original + "\n")
-        seconds = callers(symbol)
+    @contextlib.contextmanager
+    def edited(self, old, new):
+        path = self.repo / EDITED
+        original = path.read_text()
+        path.write_text(original.replace(old, new))
+        yield {"filePath": str(path), "originalFile": original}
         path.write_text(original)
+
+    def edit_hook(self, n):
+        with self.edited("def get_text_list(list_,", f"def get_text_list(list_, a{n}, b,") as edit:
+            fields = {"tool_input": {"file_path": edit["filePath"]}, "tool_response": edit}
+            seconds = self.hook(
+                "PostToolUse", f"e{n}", "get_text_list", tool_name="Write", **fields
+            )
+        self.ask(n)  # So that the next step does not pay for the undoing.
         return seconds
 
-    return {
-        "python -c pass": median(lambda _: measure(repo, sys.executable, "-c", "pass").wall),
-        "parsing alone": parsing_alone(repo),
-        "callers get": callers("get"),
-        "callers Client.get": callers("Client.get"),
-        "edit hook": median(edit_hook),
-        "the hub, after an edit": after_an_edit("Client.get"),
-    }
+    def hub_after_an_edit(self, n):
+        with self.edited("def get_text_list(", f"# {n}\ndef get_text_list("):
+            seconds = self.callers(n, "Client.get")
+        self.ask(n)
+        return seconds
+
+    def parsing_alone(self, n):
+        """One process reading and parsing every Python file, and doing nothing else."""
+        return measure(self.repo, sys.executable, "-c", PARSING_ALONE).wall
+
+    def bare_python(self, n):
+        return measure(self.repo, sys.executable, "-c", "pass").wall
 
 
-def run(tool, cache):
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        repo, ask = Path(scratch, "django"), (*tool.ask, QUESTION)
-        two_releases(cache, repo)
-        os.environ["HOME"] = scratch
+def in_turns(runs, *steps):
+    """The median of each step. Taking turns spreads the machine's changes of speed over all."""
+    rounds = [[step(n) for step in steps] for n in range(runs)]
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]
 
-        def prompt(n):
-            event = {"hook_event_name": "UserPromptSubmit", "session_id": f"s{n}"}
-            payload = json.dumps({**event, "cwd": str(repo), "prompt": QUESTION})
-            return timed(tool, repo, tool.hook, expect="csrf", stdin=payload)
 
-        def edit(n):
-            with open(repo / EDITED, "a") as file:
-                file.write(f"\n\ndef zebra{n}():\n    return capfirst('x')\n")
-            return timed(tool, repo, tool.refresh, (*tool.find, f"zebra{n}"), expect=EDITED)
+def compare(sides, builds):
+    def show(name, runs, step):
+        ours, *theirs = in_turns(runs, *(functools.partial(step, side) for side in sides))
+        beside = "".join(f"{value:10.3f}{value / ours:7.1f}x" for value in theirs)
+        print(f"{name:24}{ours:9.3f}{beside}", flush=True)
 
-        def switch(branch):
-            git(repo, "switch", "-qf", branch)
-            return timed(tool, repo, tool.refresh, ask, expect="csrf")
+    print(f"{'':24}{'graft':>9}{'peer':>10}{'ratio':>8}")
+    show("cold build", builds, Side.cold_build)
+    show("peak MB", 1, lambda side, n: max(side.peaks))
+    show("disk MB", 1, Side.disk_mb)
+    show("ask", RUNS, Side.ask)
+    show("callers", RUNS, Side.callers)
+    show("prompt hook", RUNS, Side.prompt_hook)
+    with contextlib.ExitStack() as stack:
+        for side in sides:
+            stack.enter_context(side.serving())
+        others = list(OTHER_QUESTIONS.items())
+        show("MCP, same question", RUNS, lambda side, n: side.search(QUESTION, "csrf"))
+        show("MCP, new questions", len(others), lambda side, n: side.search(*others[n]))
+    show("edit, then ask", 3, Side.edit_then_ask)
+    show("unseen branch", 1, lambda side, n: side.switch("old"))
+    show("seen branch", 1, lambda side, n: side.switch("new"))
+    show("new worktree", 1, Side.new_worktree)
 
-        cold = measure(repo, *tool.prefix, *tool.build, watch_memory=True)
-        result = {"cold build": cold.wall, "peak MB": cold.peak_mb}
-        result["disk MB"] = sum(p.stat().st_size for p in (repo / tool.store).rglob("*")) / 2**20
-        result["ask"] = median(lambda _: timed(tool, repo, ask, expect="csrf"))
-        result["callers"] = median(
-            lambda _: timed(tool, repo, ("callers", "get_text_list"), expect=".py")
-        )
-        result["prompt hook"] = median(prompt)
-        result |= warm_tool_call(tool, repo)
-        alone = graft_alone(repo) if isinstance(tool, Graft) else {}
-        result["edit, then ask"] = median(edit, 3)
-        result["unseen branch"] = switch("old")
-        result["seen branch"] = switch("new")
-        git(repo, "worktree", "add", "-q", "--detach", "../other")
-        result["new worktree"] = timed(
-            tool, repo.parent / "other", tool.new_worktree, ask, expect="csrf"
-        )
-        return result | alone
+
+def graft_alone(side, builds):
+    def show(name, runs, step, unit_name, unit):
+        seconds, units = in_turns(runs, step, unit)
+        print(f"{name:24}{seconds:9.3f}{seconds / units:7.1f}x {unit_name}", flush=True)
+
+    print()
+    show("cold build", builds, side.cold_build, "parsing alone", side.parsing_alone)
+    show("ask", RUNS, side.ask, "python -c pass", side.bare_python)
+    for symbol in ("get", "Client.get"):
+        show(f"callers {symbol}", RUNS, lambda n, s=symbol: side.callers(n, s), "ask", side.ask)
+    show("the same, after an edit", RUNS, side.hub_after_an_edit, "ask", side.ask)
+    show("edit hook", RUNS, side.edit_hook, "ask", side.ask)
 
 
 def main():
@@ -217,17 +269,18 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--peer", type=Path, help="the codegraph program")
+    parser.add_argument("--builds", type=int, default=3, help="cold builds of each (default: 3)")
     add_cache_option(parser)
     args = parser.parse_args()
     for release in ("5.1.7", "5.2.7"):
         materialise(f"pypi:django=={release}", args.cache)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    ours = run(Graft(), args.cache)
-    theirs = run(Peer(args.peer), args.cache) if args.peer else {}
-    print(f"{'':24}{'graft':>9}{'peer':>9}{'ratio':>8}")
-    for step, value in ours.items():
-        beside = f"{theirs[step]:9.3f}{theirs[step] / value:7.1f}x" if step in theirs else ""
-        print(f"{step:24}{value:9.3f}{beside}")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        tools = {"graft": Graft(), **({"peer": Peer(args.peer)} if args.peer else {})}
+        sides = [Side(tool, Path(scratch, name), args.cache) for name, tool in tools.items()]
+        os.environ["HOME"] = scratch
+        compare(sides, args.builds)
+        graft_alone(sides[0], args.builds)
 
 
 if __name__ == "__main__":
