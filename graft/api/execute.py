@@ -1,6 +1,5 @@
 """Running a command by name: the one path from every face to every answer."""
 
-import json
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -32,6 +31,8 @@ class Answer:
 
     @cached_property
     def json(self) -> str:
+        import json
+
         return json.dumps(self.result)
 
 

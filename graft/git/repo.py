@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 _FALSE = ("false", "no", "off", "0", "")
 
 
+def _variable(name: str) -> str | None:
+    return os.environ.get("GRAFT_" + name.upper().replace("-", "_").replace(".", "_"))
+
+
 class Repo:
     """Git is the authority for all of this; nothing here reads `.git` itself."""
 
@@ -87,8 +91,15 @@ class Repo:
         records = (entry.partition("\n") for entry in fields(self.git("config", "-z", "--list")))
         return {key.lower(): value if has_value else "true" for key, has_value, value in records}
 
+    @cached_property
+    def switches(self) -> dict[str, bool]:
+        """Each `graft.*` setting as on or off. A fresh view supplies them without git."""
+        ours = {key: value for key, value in self.config.items() if key.startswith("graft.")}
+        return {key: value.lower() not in _FALSE for key, value in ours.items()}
+
     def forget_config(self) -> None:
-        vars(self).pop("config", None)
+        for name in ("config", "switches"):
+            vars(self).pop(name, None)
 
     def follow_head(self) -> None:
         """For a process that lives on. Git is asked only if it may have moved HEAD since."""
@@ -100,13 +111,13 @@ class Repo:
 
     def setting(self, name: str, default: str = "") -> str:
         """A personal setting: `GRAFT_SOME_NAME` if set, else `git config graft.some-name`."""
-        variable = "GRAFT_" + name.upper().replace("-", "_").replace(".", "_")
-        if variable in os.environ:
-            return os.environ[variable]
-        return self.config.get(f"graft.{name}".lower(), default)
+        value = _variable(name)
+        return self.config.get(f"graft.{name}".lower(), default) if value is None else value
 
     def enabled(self, name: str, default: bool) -> bool:
-        return self.setting(name, str(default)).lower() not in _FALSE
+        if (value := _variable(name)) is not None:
+            return value.lower() not in _FALSE
+        return self.switches.get(f"graft.{name}".lower(), default)
 
     def find(self, rev: str, kind: str = "commit") -> str | None:
         """The id of the commit or tree that a revision names, if it names one."""

@@ -129,8 +129,8 @@ class FolderIndex(Index):
         return self._joined(views) if views else None
 
     def _joined(self, views: dict[str, View]) -> View:
-        if self.last_view and views == self._views:
-            return self.last_view
+        if self._view and views == self._views:
+            return self._view
         table = Table()
         for place, name in enumerate(self.members, 1):
             if name in views:
@@ -138,8 +138,8 @@ class FolderIndex(Index):
         for name, reason in self.repo.refused.items():
             table.left_out[name] = f"was refused by git: {reason.splitlines()[0]}"
         self._views, self.contents = views, _JoinedContents(self.repo, views)
-        self.last_view = self.view_of(table)
-        return self.last_view
+        self._view = self.view_of(table)
+        return self._view
 
     def drift(self) -> Drift:
         drifts = self._ask_each(Index.drift)

@@ -4,6 +4,7 @@ import marshal
 import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from graft.git.repo import Repo
 from graft.index import disk
@@ -69,8 +70,7 @@ class Index:
         self._key = f"{WORK_TREE}{os.path.relpath(repo.git_dir, repo.common_dir)}"
         self._reading = False
         self._stored: tuple[bytes, Table] | None = None
-        self.last_view: View | None = None
-        """What `work_tree` gave last, however stale it is."""
+        self._view: View | None = None
         self._view_epoch = b""
 
     def parts(self) -> "list[Index]":
@@ -89,7 +89,7 @@ class Index:
             table = self._work_table(refresh, swept)
             if self.store.current_epoch() == epoch:
                 break
-        view = self.last_view
+        view = self._view
         if (
             view
             and epoch == self._view_epoch
@@ -98,17 +98,18 @@ class Index:
         ):
             view.table = table
             return view
-        self.last_view, self._view_epoch = View(self, table), epoch
-        return self.last_view
+        self._view, self._view_epoch = View(self, table), epoch
+        return self._view
 
     def _work_table(self, refresh: bool, swept: Swept | None) -> Table:
         read, stored = self.stored()
         old = stored if stored and stored.stamp == stamp() else None
         if old and not refresh:
             return old
-        if self.last_view and self.store.obstacle and self._view_epoch == self.store.epoch:
-            old = self.last_view.table
+        if self._view and self.store.obstacle and self._view_epoch == self.store.epoch:
+            old = self._view.table
         table = self._scan(old, swept)
+        self.repo.switches = table.switches
         if table is old:
             return table
         from graft.index import keeping, supply
@@ -240,10 +241,7 @@ class Index:
     def environment(self) -> str:
         """What decides the listing without being a file that could be watched."""
         names = sorted(name for name in os.environ if name.startswith(_STEERING_VARIABLES))
-        if not names:
-            return self.repo.root
-        from zlib import crc32
-
+        names += [name for name in ("HOME", "XDG_CONFIG_HOME") if name in os.environ]
         # A checksum, because configuration in the environment can hold a token.
         values = os.fsencode("\0".join(f"{name}={os.environ[name]}" for name in names))
         return f"{self.repo.root} {crc32(values)}"
@@ -318,7 +316,7 @@ class Index:
     def close(self) -> None:
         self.contents.close()
         self.store.close()
-        self._reading, self.last_view, self._stored = False, None, None
+        self._reading, self._view, self._stored = False, None, None
 
     def discard(self, error: DamagedCache) -> bool:
         """Delete the store that raised an error, unless it was only busy. Says whether it did."""

@@ -1,6 +1,7 @@
 """A child that sweeps the work tree while a process that lives on is already answering."""
 
 import os
+import time
 from functools import lru_cache
 
 from graft.extract.pool import Worker, worker_count
@@ -8,14 +9,15 @@ from graft.index.sweep import sweep
 
 LEAST_PATHS = 1500
 """Fewer are swept so soon that there is little to gain."""
-_MOST_LEFT_OVER, _PATHS_IN_A_SEARCH = 1200, 4000
-"""A search takes as long as sweeping so many paths. Of the others, the parent takes up to half."""
+_STEP, _NOTICEABLE_SECONDS = 0.08, 0.002
 
 
 class Lookout:
     def __init__(self) -> None:
         self._worker: Worker | None = None
         self._started: tuple[str, list[str], int] | None = None
+        self._share = 0.0
+        """What the parent sweeps itself. It grows while the parent has to wait for the child."""
 
     def start(self, root: str, paths: list[str]) -> bool:
         """False if it is not worth it, or no process is to be had."""
@@ -27,7 +29,7 @@ class Lookout:
             self._worker = self._worker or Worker(work, fresh=False)
         except OSError:
             return False
-        kept = min(max(len(paths) - _PATHS_IN_A_SEARCH, 0) // 2, _MOST_LEFT_OVER)
+        kept = int(len(paths) * self._share)
         self._worker.give([(root, os.fsencode("\0".join(paths[kept:])))], is_retry=False)
         self._started = (root, paths, kept)
         return True
@@ -38,7 +40,10 @@ class Lookout:
             return None
         root, swept, kept = self._started
         ours = sweep(root, swept[:kept]) if kept else []
+        since = time.monotonic()
         results, self._started = self._worker.take()[1], None
+        has_waited = time.monotonic() - since > _NOTICEABLE_SECONDS
+        self._share = min(self._share + _STEP, 0.5) if has_waited else self._share / 2
         if results is None:
             self.close()
         return ours + results[0] if results and results[0] and swept == paths else None

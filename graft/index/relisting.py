@@ -83,6 +83,7 @@ def relist(index: "Index", old: Table | None, sweep: "Sweep | None") -> Table:
     table = Table()
     table.environment = index.environment()
     index.configure(table, disk.read(f"{repo.root}/{SETTINGS_FILE}").data)
+    table.switches = repo.switches
     selection = Selection(table.settings)
     survey = _Survey(table, selection)
     survey.add(repo)

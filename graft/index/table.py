@@ -13,7 +13,7 @@ PENDING = -1
 STAGED = ":0"
 WORK_TREE, REVISION = "work tree ", "revision "
 """How the keys of stored views start."""
-_LAYOUT = 2
+_LAYOUT = 3
 
 
 def facts_version(dialect: str) -> str:
@@ -69,6 +69,8 @@ class Table:
         self.controls: list[str] = []
         """The absolute paths of the files that decide which others are listed, and how."""
         self.control_signatures: list[int] = []
+        self.switches: dict[str, bool] = {}
+        """`Repo.switches`, which come from those files."""
         self.any_name = False
         """Settings or attributes may make source of a file whose name does not."""
 

@@ -64,6 +64,7 @@ class View:
         self._links, self._having = _Recent(_TEXTS_KEPT), _Recent(_FILES_KEPT)
         self._sources, self._lines = _Recent(_TEXTS_KEPT), _Recent(_TEXTS_KEPT)
         self.consulted: dict[str, int] = {}
+        self._roles: dict[str, str] = {}
         self._about: dict[str, About] = {}
         self._packages: dict[str, tuple[str, str]] = {}
 
@@ -129,7 +130,10 @@ class View:
         return self.index.contents.repositories(self.table)
 
     def role(self, path: str) -> str:
-        return self.table.roles.get(path) or role_of(path)
+        role = self._roles.get(path)
+        if role is None:
+            role = self._roles[path] = self.table.roles.get(path) or role_of(path)
+        return role
 
     def package(self, path: str) -> str:
         """The name that the nearest manifest above a file declares. Empty without one."""

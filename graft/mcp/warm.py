@@ -1,12 +1,10 @@
 """Contexts that share one open index, so that a later call reuses what an earlier one decoded."""
 
 import os
-import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from graft.index.context import Context
-from graft.index.disk import UNSURE, control_signatures
 from graft.index.lookout import Lookout
 
 if TYPE_CHECKING:
@@ -20,7 +18,6 @@ class Opener:
     def __init__(self) -> None:
         self._kept: dict[str, Index] = {}
         self._lookout = Lookout()
-        self._config_marks: dict[str, int] = {}
 
     def __call__(self, cwd: str, ahead: bool = False, **options: Any) -> Context:
         """`ahead` is for a query that takes about as long as the freshness check."""
@@ -28,7 +25,7 @@ class Opener:
         context.kept, context.lookout = self._kept, None
         if index := self._kept.pop(cwd, None):
             if os.path.isdir(index.repo.git_dir):
-                self._follow_config(index)
+                index.repo.forget_config()
                 index.repo.follow_head()
                 index.warn = context.warn
                 context.repo, context.index = index.repo, index
@@ -37,14 +34,6 @@ class Opener:
             else:
                 index.close()
         return context
-
-    def _follow_config(self, index: "Index") -> None:
-        """Git is asked for its settings again only if one of their files may have changed."""
-        controls = index.last_view.table.controls if index.last_view else []
-        marks = dict(zip(controls, control_signatures(controls, time.time_ns()), strict=True))
-        if not marks or marks != self._config_marks or UNSURE in marks.values():
-            index.repo.forget_config()
-        self._config_marks = marks
 
     def close(self) -> None:
         self._lookout.close()

@@ -17,10 +17,9 @@ _FOLDERS = {
     EXAMPLE: {"example", "examples", "doc", "docs", "benchmarks", "benches", "samples", "demos"}
     | {"_example", "_examples"},
 }
-_TEST_FILE = (
-    r"^(tests?|conftest)\.|^test[_-]|[._-](tests?|spec)\.\w+$|[a-z0-9](Tests?|Spec|IT)\.\w+$"
-)
-_TELLING = ("test", "spec", "Test", "Spec", "IT")
+_TEST_STARTS = ("test.", "tests.", "conftest.", "test_", "test-")
+_TEST_ENDS = tuple(mark + word for mark in "._-" for word in ("test", "tests", "spec"))
+_TEST_CLASS_ENDS = ("Test", "Tests", "Spec", "IT")
 _RELEASE_FILE = r"-\d+\.\d+\.\d+\."
 _GENERATED_FILE = r"\.min\.js$|\.pb\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$|[._](generated|gen|g)\.\w+$"
 
@@ -37,6 +36,14 @@ def _folder_role(folder: str) -> str:
     return PRODUCTION
 
 
+def _is_named_as_a_test(name: str) -> bool:
+    stem = name.rpartition(".")[0]
+    if not stem.endswith(_TEST_CLASS_ENDS):
+        return name.startswith(_TEST_STARTS) or stem.endswith(_TEST_ENDS)
+    before = next(stem.removesuffix(end) for end in _TEST_CLASS_ENDS if stem.endswith(end))[-1:]
+    return before.islower() or before.isdigit() or name.startswith(_TEST_STARTS)
+
+
 def role_of(path: str) -> str:
     """The role that a path's name suggests. `View.role` also honours `.gitattributes`."""
     folder, _, name = path.rpartition("/")
@@ -45,9 +52,9 @@ def role_of(path: str) -> str:
     role = _folder_role(package if last == "test" and name.endswith(".py") else folder)
     if role in (VENDORED, TEST):
         return role
-    # Compiling the patterns takes longer than a warm query's own work, and few names need them.
-    if any(word in name for word in _TELLING) and re.search(_TEST_FILE, name):
+    if _is_named_as_a_test(name):
         return TEST
+    # Compiling the patterns takes longer than a warm query's own work, and few names need them.
     if name.endswith(".js") and name.count(".") > 2 and re.search(_RELEASE_FILE, name):
         return VENDORED
     is_marked = name.count(".") > 1 or "_pb2" in name or "_g" in name

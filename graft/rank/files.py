@@ -179,8 +179,8 @@ class Evidence:
         """The part of a file's score that comes from its path and its place in the graph."""
         name, folders = path_terms(path)
         asked = self._path_terms
-        score = w.FILE_NAME * sum(self._path_weight(t) for t in sorted(name) if t in asked)
-        matched = sorted(term for term in folders if term in asked)
+        score = w.FILE_NAME * sum(map(self._path_weight, sorted(name & asked)))
+        matched = sorted(folders & asked)
         score += w.FOLDER * sum(map(self._path_weight, matched))
         tested = next((n for n, test in enumerate(self._tests, 1) if name and name <= test), 0)
         return (

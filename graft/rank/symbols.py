@@ -89,7 +89,8 @@ class SymbolScorer:
         name, whole = self._name_match(symbol.short)
         owner, _ = self._name_match(_owner(symbol))
         score = w.NAME * sum(name.values()) + w.WHOLE_NAME * whole
-        score += w.OWNER * sum(weight for term, weight in owner.items() if term not in name)
+        if owner:
+            score += w.OWNER * sum(weight for term, weight in owner.items() if term not in name)
         if (doc := symbol.doc[1] - symbol.doc[0]) > 0:
             score -= w.ONLY_DOC * doc / max(symbol.end - min(symbol.start, symbol.doc[0]), doc)
         if symbol.kind in CALLABLE_KINDS or symbol.kind == "route":
@@ -103,7 +104,7 @@ class SymbolScorer:
         """The terms that match in a name, and how nearly it is the whole question."""
         if name not in self._names:
             lowered = name.lower()
-            if not any(fragment in lowered for fragment in self._spellings):
+            if not any(map(lowered.__contains__, self._spellings)):
                 return {}, 0.0
             terms = dict.fromkeys(terms_in(name))
             matched = {term: self._terms[term] for term in terms if term in self._terms}

@@ -3,10 +3,10 @@
 A line holds what is needed to work out its baseline later; `graft.savings.totals` does that.
 """
 
-import json
 import os
 import sys
 import time
+from _json import encode_basestring_ascii
 from typing import Any
 
 from graft.git.repo import Repo
@@ -48,13 +48,22 @@ def record(repo: Repo, face: str, command: str, returned: int, kind: str, **basi
         return
     entry = {"at": int(time.time()), "face": face, "command": command, "kind": kind}
     # The line break comes first, so that a line torn by a full disk spoils no other.
-    line = ("\n" + json.dumps({**entry, "returned": returned, **basis})).encode()
+    line = ("\n" + as_json({**entry, "returned": returned, **basis})).encode()
     try:
         size = _append(folder(repo), line)
         if size and size % SETTLE_EVERY < len(line):
             _settle_later(repo)
     except OSError:
         pass
+
+
+def as_json(value: object) -> str:
+    """For strings, integers, lists and dicts. Importing `json` costs a warm query a fortieth."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{as_json(k)}: {as_json(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(as_json, value)) + "]"
+    return encode_basestring_ascii(value) if isinstance(value, str) else str(value)
 
 
 def _append(place: str, line: bytes) -> int:

@@ -226,7 +226,7 @@ def fragile(label, data):
 
 def test_a_crash_or_a_hang_costs_one_job(monkeypatch):
     monkeypatch.setattr(pool, "HANG_SECONDS", 1.0)
-    monkeypatch.setattr(pool._Worker, "_spawn", pool._Worker._fork)
+    monkeypatch.setattr(pool.Worker, "_spawn", pool.Worker._fork)
     jobs = dict(enumerate([b"ok", b"crash", *[b"fine"] * 60, b"hang", b"x" * 3_000_000]))
     results = dict(pool.run(fragile, jobs.items(), 2))
     assert results == {
@@ -235,7 +235,7 @@ def test_a_crash_or_a_hang_costs_one_job(monkeypatch):
 
 
 def test_workers_are_replaced_before_they_grow(monkeypatch):
-    monkeypatch.setattr(pool._Worker, "_spawn", pool._Worker._fork)
+    monkeypatch.setattr(pool.Worker, "_spawn", pool.Worker._fork)
     jobs = ((n, bytes(1 << 20)) for n in range(60))
     assert len({pid for _, pid in pool.run(lambda label, data: os.getpid(), jobs, 1)}) == 3
 
@@ -249,7 +249,7 @@ def test_a_grammar_that_crashes_costs_one_file(shop, monkeypatch):
         return extract(dialect, data)
 
     monkeypatch.setattr(facts, "extract", crashing)
-    monkeypatch.setattr(pool._Worker, "_spawn", pool._Worker._fork)
+    monkeypatch.setattr(pool.Worker, "_spawn", pool.Worker._fork)
     # What a process leaves when it dies while parsing by itself.
     shop.write({"bad.py": "fatal = 1\n", ".git/graft/parsing": ""})
     assert "crashed" in skipped(shop)["bad.py"]
@@ -262,7 +262,7 @@ def test_spawned_workers_give_what_forked_ones_do(shop, monkeypatch):
     )
     forked = state(shop)
     monkeypatch.chdir(shop.root)
-    monkeypatch.setattr(pool._Worker, "_fork", pool._Worker._spawn)
+    monkeypatch.setattr(pool.Worker, "_fork", pool.Worker._spawn)
     assert parsed(shop, no_reuse=True) > 30 and state(shop) == forked
 
 

@@ -178,8 +178,8 @@ def test_a_file_that_changes_between_hashing_and_parsing_poisons_nothing(shop, m
     shop.write({"shop/quote.py": caller("quote"), "shop/twin.py": caller("quote")})
     scan = Index._scan
 
-    def scan_then_edit(index, old):
-        table = scan(index, old)
+    def scan_then_edit(index, *given):
+        table = scan(index, *given)
         shop.write({"shop/quote.py": caller("offer")})
         return table
 

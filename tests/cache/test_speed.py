@@ -43,7 +43,7 @@ def imported(repo, *line):
 def test_a_warm_query_imports_nothing_heavy(shop, line):
     modules = imported(shop, *line)
     assert "array" in modules
-    assert not modules & (HEAVY | SLOW | {"tree_sitter", "hashlib", "platform", "datetime"})
+    assert not modules & (HEAVY | SLOW | {"tree_sitter", "hashlib", "json", "platform", "datetime"})
 
 
 def test_nor_does_a_small_refresh(shop):
@@ -79,6 +79,24 @@ def test_a_warm_view_starts_one_git_process_and_reads_no_file(shop, work):
     written = (shop.root / ".git/graft/cache.sqlite").stat().st_mtime_ns
     assert work() == (["rev-parse"], 0, 0)
     assert (shop.root / ".git/graft/cache.sqlite").stat().st_mtime_ns == written
+
+
+def test_a_warm_answer_needs_no_process_for_its_settings_and_sees_them_change(shop, monkeypatch):
+    commands, run_git = [], git_repo.run_git
+    monkeypatch.setattr(
+        git_repo, "run_git", lambda c, a, *r, **k: commands.append(a[0]) or run_git(c, a, *r, **k)
+    )
+
+    def ledger_is_on():
+        with opened(shop) as context:
+            return context.view and context.repo.enabled("ledger", True)
+
+    assert ledger_is_on() and commands == ["rev-parse"]
+    shop.git("config", "graft.ledger", "off")
+    assert not ledger_is_on()
+    settled(shop)
+    commands.clear()
+    assert not ledger_is_on() and commands == ["rev-parse"]
 
 
 def test_an_edit_costs_one_file_even_when_saved_by_renaming(shop, work):

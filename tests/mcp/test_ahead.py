@@ -11,9 +11,11 @@ from graft.mcp.tools import Toolbox
 from graft.savings.ledger import JOURNAL
 
 
-@pytest.fixture
-def find(shop, monkeypatch):
+@pytest.fixture(params=[0, 0.5], ids=["by the child", "shared"])
+def find(shop, monkeypatch, request):
     monkeypatch.setattr(lookout, "LEAST_PATHS", 1)
+    monkeypatch.setattr(lookout, "_STEP", request.param)
+    monkeypatch.setattr(lookout, "_NOTICEABLE_SECONDS", -1)
     monkeypatch.setattr(lookout, "worker_count", lambda: 2)
     toolbox = Toolbox(str(shop.root))
 
@@ -28,6 +30,7 @@ def find(shop, monkeypatch):
     toolbox.close()
 
 
+@pytest.mark.parametrize("find", [0], indirect=True)
 def test_the_server_itself_sweeps_nothing(find, monkeypatch):
     find("tax rate")
     monkeypatch.setattr(sweep, "_sweep", lambda root, paths: pytest.fail("swept here"))

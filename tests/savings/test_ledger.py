@@ -9,6 +9,8 @@ import time
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support.repos import QUESTION, SHOP, TAX, caller, eventually
 
 from graft.api.execute import execute
@@ -227,3 +229,14 @@ def test_a_server_s_answers_are_set_against_the_commit_of_their_time(shop):
     execute("callers", str(shop.root), {"symbol": "tax_rate"}, face="mcp", opener=opener)
     opener.close()
     assert counts(shop)[3] == grep_and_read(shop, "tax_rate")
+
+
+@settings(max_examples=40, deadline=None, derandomize=True, database=None)
+@given(
+    st.recursive(
+        st.text(st.characters()) | st.integers(),
+        lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+    )
+)
+def test_a_line_is_written_as_the_json_module_would(value):
+    assert ledger.as_json(value) == json.dumps(value)
