@@ -23,8 +23,6 @@ def extract(dialect: str, data: bytes) -> Facts:
     if is_binary(text):
         return _empty(language, "holds binary data")
     walker_type = walker_of(dialect)
-    if refusal := walker_type.refusal(text):
-        return _empty(language, refusal)
     frames = sys.getrecursionlimit()
     sys.setrecursionlimit(max(frames, NESTING_FRAMES))
     try:

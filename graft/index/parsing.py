@@ -9,13 +9,15 @@ from typing import Any
 from graft.extract import terms
 from graft.extract.keys import index_keys
 from graft.index.disk import MAX_FILE_BYTES
-from graft.languages import DIALECTS, SCRIPT, dialect_of_script
+from graft.languages import DIALECTS, SCRIPT, dialect_of_script, walker_of
 from graft.model.facts import Facts, Links
 from graft.model.text import is_binary, normalise
 from graft.store.codec import BlobKey, Record, record
 
 _FEW_BLOBS, _FEW_BYTES = 24, 400_000
 """Up to here, starting workers would take longer than it saves."""
+_MINIFIED_LINE = 1000
+"""In bytes, on average."""
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _GIT_CRYPT = b"\0GITCRYPT\0"
 TOO_LARGE = f"is larger than {MAX_FILE_BYTES // 1_000_000} MB"
@@ -56,6 +58,9 @@ def refusal(dialect: str, data: bytes) -> Record | None:
         return _without_facts(dialect, "is encrypted by git-crypt")
     if b"\0" in data[:8000] and is_binary(normalise(data)):
         return _without_facts(dialect, "holds binary data")
+    lines = max(data.count(b"\n"), data.count(b"\r")) + 1
+    if len(data) >= _MINIFIED_LINE * lines and walker_of(dialect).is_minified(normalise(data)):
+        return _without_facts(dialect, "is minified")
     return None
 
 

@@ -51,9 +51,9 @@ class Walker(Builder):
         return dialect
 
     @classmethod
-    def refusal(cls, text: bytes) -> str:
-        """Why a text is not worth reading, if it is not."""
-        return ""
+    def is_minified(cls, text: bytes) -> bool:
+        """Whether a text of very long lines has lost the names that an answer could use."""
+        return False
 
     @classmethod
     def prepare(cls, text: bytes, grammar: str) -> tuple[bytes, str]:

@@ -1,8 +1,6 @@
 import pytest
 from support.graphs import check, outline, problems
 
-from graft.extract.facts import extract
-
 
 def test_es_modules():
     check("""
@@ -184,15 +182,15 @@ def test_syntax_that_the_grammar_lacks_costs_nothing():
     """) == ["interface Make", "function after"]
 
 
-def test_a_minifiers_output_is_skipped_and_other_long_lines_are_read():
+def test_a_minifiers_output_is_skipped_and_other_long_lines_are_read(shop):
     mangled = "".join(f"var f{n}=function(e,t){{return e+t+{n}}};" for n in range(100))
-    assert extract("javascript", mangled.encode()).failure == "is minified"
-    assert len(extract("javascript", mangled.replace(";", ";\n").encode()).symbols) == 100
     table = f"const TABLE = [{'1,' * 9000}]; function look(key, n) {{ return TABLE[n] }}"
-    assert [each.name for each in extract("javascript", table.encode()).symbols] == [
-        "TABLE",
-        "look",
-    ]
+    shop.ask("build")
+    shop.write({"a.js": mangled, "b.js": mangled.replace(";", ";\n"), "c.js": table})
+    built = shop.ask("build")
+    assert [(row["path"], row["reason"]) for row in built["skipped"]] == [("a.js", "is minified")]
+    assert built["parsed"] == 2
+    assert len(shop.ask("skeleton", file="c.js")["symbols"]) == 2
 
 
 def test_routes():

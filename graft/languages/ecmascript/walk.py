@@ -13,17 +13,13 @@ _VARIANCE = rb"[<,]\s*((?:in out|in|out) )(?=[A-Z_$][\w$]*(?: extends | = |\s*[,
 _TYPE_BEFORE_STAR = rb"(?m)^export (type) \*"
 _UNENDED_BEFORE_GENERIC = rb"[\w>\])}][ \t]*\n(?:[ \t]*//.*\n)*[ \t]*([ \t])<[A-Z].*(?:>\(|,$)"
 _MANGLED_PARAMETERS = rb"\([a-z](?:,[a-z])+\)(?:\{|=>)"
-_MINIFIED_LINE_BYTES, _MINIFIED_FUNCTIONS = 1000, 20
+_LEAST_MANGLED = 20
 
 
 class EcmaScript(Assignments):
     @classmethod
-    def refusal(cls, text: bytes) -> str:
-        """A minifier's output has no names or lines that an answer could use."""
-        if len(text) < _MINIFIED_LINE_BYTES * (text.count(b"\n") + 1):
-            return ""
-        is_mangled = len(re.findall(_MANGLED_PARAMETERS, text)) >= _MINIFIED_FUNCTIONS
-        return "is minified" if is_mangled else ""
+    def is_minified(cls, text: bytes) -> bool:
+        return len(re.findall(_MANGLED_PARAMETERS, text)) >= _LEAST_MANGLED
 
     @classmethod
     def prepare(cls, text: bytes, grammar: str) -> tuple[bytes, str]:
