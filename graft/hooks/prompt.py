@@ -15,6 +15,8 @@ _NEARLY_AS_GOOD = 0.72
 
 def reply(turn: Turn) -> Reply:
     subject = subject_of(turn.event.text("prompt"))
+    if subject:
+        turn.context.index.recall_switches()
     if not turn.is_wanted:
         return {}
     parts = []

@@ -126,8 +126,7 @@ class Index:
         sweep = None
         if old:
             root = self.repo.root
-            same = old.environment == self.environment()
-            controls = disk.control_signatures(old.controls) if same else []
+            controls = self._controls(old)
             paths = old.paths + old.folders
             found = (swept and swept(paths)) or signatures(root, self.repo.git_dir, paths)
             sweep = Sweep(found[: len(old.paths)], found[len(old.paths) :], controls)
@@ -140,6 +139,17 @@ class Index:
         from graft.index.relisting import relist
 
         return relist(self, old, sweep)
+
+    def recall_switches(self) -> None:
+        """Take `Repo.switches` from the stored view, unless their files have changed."""
+        self.begin(create=False)
+        table = self.stored()[1]
+        if table and table.stamp == stamp() and self._controls(table) == table.control_signatures:
+            self.repo.switches = table.switches
+
+    def _controls(self, table: Table) -> list[int]:
+        is_same = table.environment == self.environment()
+        return disk.control_signatures(table.controls) if is_same else []
 
     def scan(self) -> Table:
         """The work tree's files, without parsing any. Blobs that are new to it are `PENDING`."""

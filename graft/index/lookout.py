@@ -9,7 +9,7 @@ from graft.index.sweep import sweep
 
 LEAST_PATHS = 1500
 """Fewer are swept so soon that there is little to gain."""
-_STEP, _NOTICEABLE_SECONDS = 0.08, 0.002
+_STEP, _NOTICEABLE_SECONDS = 0.06, 0.001
 
 
 class Lookout:
@@ -43,7 +43,7 @@ class Lookout:
         since = time.monotonic()
         results, self._started = self._worker.take()[1], None
         has_waited = time.monotonic() - since > _NOTICEABLE_SECONDS
-        self._share = min(self._share + _STEP, 0.5) if has_waited else self._share / 2
+        self._share = min(max(self._share + (_STEP if has_waited else -_STEP), 0), 0.5)
         if results is None:
             self.close()
         return ours + results[0] if results and results[0] and swept == paths else None

@@ -161,3 +161,17 @@ def test_a_sweep_divided_among_processes_is_the_same(shop, monkeypatch, children
 
     assert fanning.fan_out(sweep, paths, 2) == expected
     assert (done_here == paths) == children_fail
+
+
+def test_switches_are_recalled_only_while_their_files_are_unchanged(shop):
+    def recalled():
+        with opened(shop) as context:
+            context.index.recall_switches()
+            return vars(context.repo).get("switches")
+
+    shop.git("config", "graft.hooks", "no")
+    assert recalled() is None
+    settled(shop)
+    assert recalled()["graft.hooks"] is False
+    shop.git("config", "graft.hooks", "yes")
+    assert recalled() is None
