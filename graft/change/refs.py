@@ -1,15 +1,12 @@
 """Picking a few of a file's uses, without making a record of each."""
 
 from collections.abc import Collection, Iterator
-from itertools import compress, count
 from typing import TYPE_CHECKING
 
-from graft.model.facts import Ref, spelled
+from graft.model.facts import Ref, refs_where, spelled
 
 if TYPE_CHECKING:
     from graft.index.view import View
-
-_WIDTH = len(Ref._fields)
 
 
 def refs_with(
@@ -17,9 +14,7 @@ def refs_with(
 ) -> Iterator[tuple[Ref, list[str]]]:
     """Those whose field has one of these values, each with the names that it spells."""
     exprs, _, refs = view.links(path)
-    column = refs[Ref._fields.index(field) :: _WIDTH]
-    for at in compress(count(0, _WIDTH), map(values.__contains__, column)):
-        ref = Ref(*refs[at : at + _WIDTH])
+    for ref in refs_where(refs, field, values):
         yield ref, spelled(exprs, view.outline(path), ref.expr)
 
 

@@ -6,15 +6,7 @@ from graft.model.facts import Facts, spelled
 
 def index_keys(facts: Facts) -> set[str]:
     symbols, (exprs, bindings, refs) = facts.symbols, facts.links
-    used = set()
-    for number in set(refs[3::5]):
-        expr = exprs[number]
-        if expr[0] == f.MEMBER and expr[2] != "default":
-            used.add(expr[2])
-        elif expr[0] == f.NAME:
-            used.add(expr[1])
-        else:
-            used.update(spelled(exprs, symbols, number))
+    used = {name for number in set(refs[3::5]) for name in spelled(exprs, symbols, number)}
     keys = {f.USES + name for name in used}
 
     def add(prefix: str, expr: int, unless: str = "") -> None:

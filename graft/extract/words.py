@@ -19,7 +19,7 @@ _STOP_TEXT = """
 """
 _STOP_WORDS = frozenset(_STOP_TEXT.split())
 _SUFFIXES = ("ization", "ication", "ation", "ator", "ment", "ing", "ion", "ize", "ate", "ed", "er")
-_ENDING_IN = {last: tuple(s for s in _SUFFIXES if s[-1] == last) for last in "nrtged"}
+_ENDING_IN = {each[-1]: tuple(s for s in _SUFFIXES if s[-1] == each[-1]) for each in _SUFFIXES}
 _VOWELS = frozenset("aeiouy")
 _PART = r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+"
 _UNSPACED_SCRIPTS = "\u2e80"

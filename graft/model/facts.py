@@ -4,6 +4,8 @@ Facts know nothing of paths or of other files. They have three sections, stored 
 query decodes only what it reads: the outline, the links and the search terms.
 """
 
+from collections.abc import Container
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 # --- Expressions -------------------------------------------------------------------------------
@@ -210,6 +212,14 @@ class Facts(NamedTuple):
 
 USES, DEFINES, ALIASES, SUBTYPES, EXTENSIONS, NAMESPACES = "u:", "d:", "a:", "x:", "e:", "n:"
 TOP_LEVEL = "t:"
+
+
+def refs_where(refs: list[int], field: str, values: Container[int]) -> list[Ref]:
+    """The uses whose field has one of some values, without making a record of each other one."""
+    width = len(Ref._fields)
+    column = refs[Ref._fields.index(field) :: width]
+    starts = compress(count(0, width), map(values.__contains__, column))
+    return [Ref(*refs[start : start + width]) for start in starts]
 
 
 def selected(selector: str | int) -> str:

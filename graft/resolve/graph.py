@@ -1,8 +1,6 @@
 """The code graph of one view. Edges are resolved when they are asked for."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from itertools import compress
-from typing import cast
 
 from graft.languages.rules import Files
 from graft.model import facts as f
@@ -90,17 +88,15 @@ class Graph(Descriptions):
         use: Use | None = unit.memo.get(key)
         if use is None:
             use = unit.memo[key] = bind(self._resolver, unit, *key)
-        return self._answered(unit, ref) or use if use.unresolved and not use.targets else use
-
-    def _answered(self, unit: Unit, ref: _Ref) -> Use | None:
-        """What a language server said of a use."""
-        answers = self._answers_for(unit) if ref[2] == f.CALLS else None
-        for name in f.spelled(unit.exprs, unit.symbols, ref[3])[:1] if answers else ():
-            if answers and (nodes := answers.get((ref[0], name))) is not None:
-                return Use(tuple(Target(node, f.CALLS, INFERRED) for node in nodes), False)
-        return None
+        is_open_call = use.unresolved and not use.targets and ref[2] == f.CALLS
+        if is_open_call and (answers := self._answers_for(unit)):
+            for name in f.spelled(unit.exprs, unit.symbols, ref[3])[:1]:
+                if (nodes := answers.get((ref[0], name))) is not None:
+                    return Use(tuple(Target(node, f.CALLS, INFERRED) for node in nodes), False)
+        return use
 
     def _answers_for(self, unit: Unit) -> FileAnswers:
+        """What a language server said of a file's calls."""
         if _ANSWERS not in unit.memo:
             unit.memo[_ANSWERS] = self._answers(unit.path) if self._answers else {}
         answers: FileAnswers = unit.memo[_ANSWERS]
@@ -285,7 +281,7 @@ def _refs(unit: Unit) -> Iterator[_Ref]:
     return zip(fields, fields, fields, fields, fields, strict=True)
 
 
-def _refs_named(unit: Unit, names: set[str]) -> list[_Ref]:
+def _refs_named(unit: Unit, names: set[str]) -> list[f.Ref]:
     exprs, refs = unit.exprs, unit.links.refs
     matching = set()
     for number in set(refs[3::5]):
@@ -298,5 +294,4 @@ def _refs_named(unit: Unit, names: set[str]) -> list[_Ref]:
             matches = not names.isdisjoint(f.spelled(exprs, unit.symbols, number))
         if matches:
             matching.add(number)
-    starts = compress(range(0, len(refs), 5), map(matching.__contains__, refs[3::5]))
-    return [cast(_Ref, tuple(refs[start : start + 5])) for start in starts]
+    return f.refs_where(refs, "expr", matching)
