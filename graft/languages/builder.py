@@ -292,15 +292,12 @@ class Builder:
         """A new child of the current owner. The caller says where it is."""
         symbol = Draft(self)
         symbol.name, symbol.short, symbol.kind, symbol.flags = short, short, kind, flags
-        index = self.owner
-        while index != FILE:
-            outer = self.symbols[index]
+        for outer in self.around():
             if outer.kind == f.EXTENSION or not (
                 outer.flags & f.HIDDEN or outer.kind in ("namespace", "route")
             ):
                 symbol.name = f"{outer.name}.{short}" if outer.name else short
                 break
-            index = outer.parent
         self.symbols.append(symbol)
         return symbol
 

@@ -151,7 +151,7 @@ class Expressions(Annotations):
         ]
 
     def on_list(self, node: Node) -> int:
-        return self.expr(f.FOREIGN, "list", self.union(self._items(node)))
+        return self.foreign("list", self.union(self._items(node)))
 
     on_set = on_list
 
@@ -161,13 +161,13 @@ class Expressions(Annotations):
     def on_tuple(self, node: Node) -> int:
         values = self._items(node)
         if len(values) > _LONGEST_TUPLE:
-            return self.expr(f.FOREIGN, "list", self.union(values))
-        return self.expr(f.FOREIGN, "tuple", *values)
+            return self.foreign("list", self.union(values))
+        return self.foreign("tuple", *values)
 
     on_expression_list = on_tuple
 
     def on_dictionary(self, node: Node) -> int:
-        return self.expr(f.FOREIGN, "dict", 0, self.union(self._items(node)))
+        return self.foreign("dict", 0, self.union(self._items(node)))
 
     def on_pair(self, node: Node) -> int:
         self.visit(node.child(0))

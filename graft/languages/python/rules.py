@@ -96,9 +96,7 @@ class PythonRules(Rules):
         self._found: dict[tuple[str, str], Module | None] = {}
 
     def find_module(self, path: str, specifier: str) -> Module | None:
-        # A file that is named after what it imports must not find itself.
-        is_namesake = path.rpartition("/")[2].startswith(specifier.partition("/")[0] + ".")
-        key = (path if is_namesake else folder_of(path), specifier)
+        key = (_asker(path, specifier), specifier)
         if key not in self._found:
             self._found[key] = self._find(path, specifier)
         return self._found[key]
@@ -107,7 +105,7 @@ class PythonRules(Rules):
         if specifier.startswith("."):
             return self._at(join(folder_of(path), specifier)) or GONE
         top, _, rest = specifier.partition("/")
-        key = (path if path.rpartition("/")[2].startswith(top + ".") else folder_of(path), top)
+        key = (_asker(path, top), top)
         if key not in self._tops:
             self._tops[key] = self._root(path, top)
         root = self._tops[key]
@@ -210,6 +208,12 @@ class PythonRules(Rules):
             if (root in projects or conventional) and not self._is_package(root):
                 roots.setdefault(name, []).append(root)
         return roots
+
+
+def _asker(path: str, specifier: str) -> str:
+    """A folder's files all find the same, but one named after its import must not find itself."""
+    is_namesake = path.rpartition("/")[2].startswith(specifier.partition("/")[0] + ".")
+    return path if is_namesake else folder_of(path)
 
 
 RULES = PythonRules
