@@ -6,7 +6,8 @@
 DIR holds node_modules with typescript@5.9.3, pyright and @types/node@20; venv with the Python
 corpus's dependencies; and go-oracle, built from oracles/oracle.go (Go 1.25+, GOROOT set). Java
 needs JDK 17 on PATH; C# needs .NET 10 and cs-oracle, built from oracles/csharp; C and C++ need
-Debian's python3-clang. Each oracle prints definitions and sites that refer to each other by key,
+Debian's python3-clang; Kotlin needs kotlinc, the folder of the compiler 2.3.20.
+Each oracle prints definitions and sites that refer to each other by key,
 and this script turns the keys into indexes.
 
 A tracer runs the corpus's own tests, in a copy of the whole corpus, and also prints `ran`:
@@ -38,6 +39,7 @@ def oracles(tools):
         "java": ["java", HERE / "Oracle.java"],
         "csharp": ["dotnet", tools / "cs-oracle/Oracle.dll"],
         "clang": ["/usr/bin/python3", HERE / "oracle_clang.py"],
+        "kotlin": [sys.executable, HERE / "oracle_kotlin.py", tools / "kotlinc"],
         "ruby": ["ruby", HERE / "oracle.rb"],
     }
 
