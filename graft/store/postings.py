@@ -3,6 +3,9 @@
 Each batch of blobs becomes one immutable segment, and segments of a like size are merged. A
 segment is a run of page-sized blocks of sorted terms. A block names the range that it covers and
 has a checksum, so a term that damage has hidden is noticed, not taken to be absent.
+
+It is not FTS5, because this one structure serves names and terms, results can be filtered to one
+view before any limit and scored with that view's statistics, and a batch is written in one piece.
 """
 
 from array import array

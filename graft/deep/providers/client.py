@@ -1,4 +1,12 @@
-"""Asking until there is a valid answer, within limits on patience and on spending."""
+"""Asking until there is a valid answer, within limits on patience and on spending.
+
+- 429, 5xx, a time-out or a lost connection: retry with backoff, heeding `Retry-After` on every
+  thread.
+- A bad key, a spent quota, an unknown model or a long wait: stop at once.
+- An empty, cut-off or invalid reply is never kept: ask again with more room, or for schema-bound
+  and then plain JSON instead of a tool call.
+- A refusal or a block by moderation: skip the request. A refused option: go on without it.
+"""
 
 import json
 import random
