@@ -59,7 +59,11 @@ def download(corpus: str, work: Path, mirror: Path | None) -> Path:
         clones = [mirror / name for name in names if mirror and (mirror / name).is_dir()]
         if not clones:
             sys.exit(f"{corpus}: pass --mirror DIR, where DIR holds one of {', '.join(names)}")
-        data = run(["git", "archive", "--prefix=repo/", commit], clones[0])
+        # Many projects mark their tests `export-ignore`, which only `info/attributes` overrules.
+        run(["git", "clone", "--bare", "--shared", clones[0].resolve(), "bare"], work)
+        (work / "bare/info").mkdir(exist_ok=True)
+        (work / "bare/info/attributes").write_text("* -export-ignore\n")
+        data = run(["git", "archive", "--prefix=repo/", commit], work / "bare")
     else:
         sys.exit(f"unknown kind of corpus: {corpus}")
     (work / "corpus.tar").write_bytes(data)
