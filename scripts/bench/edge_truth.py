@@ -6,7 +6,8 @@
 DIR holds node_modules with typescript@5.9.3, pyright and @types/node@20; venv with the Python
 corpus's dependencies; and go-oracle, built from oracles/oracle.go (Go 1.25+, GOROOT set). Java
 needs JDK 17 on PATH; C# needs .NET 10 and cs-oracle, built from oracles/csharp; C and C++ need
-Debian's python3-clang; Kotlin needs kotlinc, the folder of the compiler 2.3.20.
+Debian's python3-clang; Kotlin needs kotlinc, the folder of the compiler 2.3.20. Rust needs cargo
+and rust-analyzer on PATH, and the folders library and crates that oracles/oracle_rust.py describes.
 Each oracle prints definitions and sites that refer to each other by key,
 and this script turns the keys into indexes.
 
@@ -28,6 +29,7 @@ from edge_corpora import digest, materialise, read_corpus, repository, run
 
 HERE = Path(__file__).resolve().parent / "oracles"
 SUPPORT = r"pyproject\.toml|package\.json|tsconfig(\.base|\.build)?\.json|go\.mod|pom\.xml"
+SUPPORT += r"|(.*/)?Cargo\.toml"
 
 
 def oracles(tools):
@@ -41,6 +43,7 @@ def oracles(tools):
         "clang": ["/usr/bin/python3", HERE / "oracle_clang.py"],
         "kotlin": [sys.executable, HERE / "oracle_kotlin.py", tools / "kotlinc"],
         "ruby": ["ruby", HERE / "oracle.rb"],
+        "rust": [sys.executable, HERE / "oracle_rust.py", tools / "library", tools / "crates"],
     }
 
 
