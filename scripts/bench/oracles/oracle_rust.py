@@ -25,7 +25,8 @@ KINDS = {"Function": "function", "Method": "function", "Macro": "function"}
 KINDS |= dict.fromkeys(("Struct", "Enum", "Union"), "class")
 KINDS |= dict.fromkeys(("Variant", "Const", "Static", "TypeAlias", "Field"), "value")
 WORD = re.compile(r"(?:r#)?([^\W\d]\w*)(?:(!\s*[(\[{])|(\s*(?:::\s*<[^;{}]*?>\s*)?\()|\s*\{)?")
-PLATFORM = ["test", "unix", "debug_assertions", 'target_os="linux"', 'target_family="unix"']
+STANDARD = ("core", "alloc", "std")
+PLATFORM = ["unix", "debug_assertions", 'target_os="linux"', 'target_family="unix"']
 
 
 def output(*command, given=None):
@@ -59,7 +60,7 @@ def project(library, registry):
         edition, name = manifest["package"].get("edition", "2015"), manifest["package"]["name"]
         libraries[name] = add(folder / "src/lib.rs", edition, ["unix", *enabled(features)], False)
     for package in metadata["packages"]:
-        cfg = PLATFORM + enabled(package["features"])
+        cfg = ["test", *PLATFORM, *enabled(package["features"])]
         for target in package["targets"]:
             index = add(target["src_path"], target["edition"], cfg, True)
             members.append((index, package))
@@ -78,7 +79,18 @@ def project(library, registry):
             if libraries.get(name, index) != index
         ]
     sysroot = output("rustc", "--print", "sysroot").strip()
-    return {"sysroot": sysroot, "sysroot_src": str(library), "crates": crates}
+    standard = [
+        {
+            "display_name": name,
+            "root_module": str(library / name / "src/lib.rs"),
+            "edition": "2024",
+            "cfg": PLATFORM,
+            "deps": [{"crate": at, "name": below} for at, below in enumerate(STANDARD[:index])],
+        }
+        for index, name in enumerate(STANDARD)
+    ]
+    graph = {"sysroot": sysroot, "sysroot_src": str(library), "crates": crates}
+    return graph | {"sysroot_project": {"crates": standard}}
 
 
 def resolved(dump):
@@ -162,11 +174,11 @@ def describe(sources, targets):
         trait = block and block["kind"] == "Impl" and source.trait_of(block, targets)
         line, start, end = (source.place(node[each])[1] for each in ("name", "start", "end"))
         definitions[node["key"]] = {
-            **{"key": node["key"], "group": node["group"], "path": source.path},
-            **{"name": node["label"], "kind": KINDS[node["kind"]]},
-            **{"line": line, "start": start, "end": end},
+            "key": node["key"], "group": node["group"], "path": source.path,
+            "name": node["label"], "kind": KINDS[node["kind"]],
+            "line": line, "start": start, "end": end,
             "overrides": [*filter(None, [members.get((trait, node["label"]))])],
-        }
+        }  # fmt: skip
     return definitions
 
 
