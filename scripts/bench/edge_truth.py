@@ -66,6 +66,7 @@ def build(language, corpus, root, pattern, output, tests, tools, cache, mirror):
     shutil.rmtree(repo)
     if not raw["calls"]:
         sys.exit(f"the compiler resolved no call in {corpus}, so there is nothing to score")
+    truth["support"] += raw.get("support", [])
     set_files(raw.get("files", truth["files"]))  # Go drops files excluded by build tags
 
     used = {site["to"] for site in raw["calls"] + raw["neutral"]}

@@ -6,6 +6,7 @@ LIBRARY is the standard library's source. CRATES holds any dependencies that sho
 each in a folder NAME-VERSION; a call that needs another is unknown. So is one in the body of a
 macro's definition, or in code for another platform or feature. No build script or procedural
 macro runs. Building a struct or a variant, and naming a function without a call, are neutral.
+A file that no crate compiles is kept beside the others, and not judged.
 """
 
 import json
@@ -14,6 +15,7 @@ import subprocess
 import sys
 import tomllib
 from bisect import bisect_right
+from collections import defaultdict
 from itertools import accumulate
 from pathlib import Path
 
@@ -25,6 +27,11 @@ KINDS = {"Function": "function", "Method": "function", "Macro": "function"}
 KINDS |= dict.fromkeys(("Struct", "Enum", "Union"), "class")
 KINDS |= dict.fromkeys(("Variant", "Const", "Static", "TypeAlias", "Field"), "value")
 WORD = re.compile(r"(?:r#)?([^\W\d]\w*)(?:(!\s*[(\[{])|(\s*(?:::\s*<[^;{}]*?>\s*)?\()|\s*\{)?")
+TOKEN = re.compile(
+    r"""//[^\n]*|/\*.*?\*/|b?r(#*)".*?"\1|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[$']\w+"""
+    r"|(?P<word>(?:r#)?[^\W\d]\w*)|\w+",
+    re.DOTALL,
+)
 STANDARD = ("core", "alloc", "std")
 PLATFORM = ["unix", "debug_assertions", 'target_os="linux"', 'target_family="unix"']
 
@@ -94,7 +101,7 @@ def project(library, registry):
 
 
 def resolved(dump):
-    """For each token that names something: the place of that definition, or None if outside."""
+    """For each token that names something: the place of that definition."""
     paths, starts, files, results, definitions, places = {}, {}, {}, {}, {}, {}
     for item in map(json.loads, dump.splitlines()):
         label = item["label"]
@@ -144,7 +151,7 @@ class Source:
     def words(self, start=0, end=None):
         """Each identifier's offset, with its match of WORD."""
         text, last = self.data[start:end].decode(), 0
-        for word in re.finditer(r"(?<![\w$])(?:r#)?[^\W\d]\w*", text):
+        for word in (each for each in TOKEN.finditer(text) if each["word"]):
             start, last = start + len(text[last : word.start()].encode()), word.start()
             yield start, WORD.match(text, word.start())
 
@@ -152,12 +159,17 @@ class Source:
         around = [n for n in self.nodes if n["start"] <= offset < n["end"]]
         return next((n["key"] for n in around[::-1] if KINDS.get(n["kind"]) == "function"), None)
 
+    def own_type(self, offset):
+        """The name that `Self` stands for."""
+        around = [n for n in self.nodes if n["kind"] == "Impl" and n["start"] <= offset < n["end"]]
+        return around[-1]["label"].rpartition(" for ")[2].partition("<")[0] if around else "Self"
+
     def trait_of(self, block, targets):
-        """The key of the trait that an `impl` block implements, if it is the repository's."""
+        """The place of the trait that an `impl` block implements."""
         name = re.match(r"impl (?:\w+::)*(\w+).* for ", block["label"])
         words = self.words(block["start"], block["name"])
         found = [targets.get(self.place(at)) for at, word in words if name and word[1] == name[1]]
-        return next((key_of(place) for place in found[::-1] if place), None)
+        return next(filter(None, found[::-1]), None)
 
 
 def key_of(place):
@@ -177,7 +189,8 @@ def describe(sources, targets):
             "key": node["key"], "group": node["group"], "path": source.path,
             "name": node["label"], "kind": KINDS[node["kind"]],
             "line": line, "start": start, "end": end,
-            "overrides": [*filter(None, [members.get((trait, node["label"]))])],
+            "overrides": [*filter(None, [trait and members.get((key_of(trait), node["label"]))])],
+            "trait": trait and trait[0],
         }  # fmt: skip
     return definitions
 
@@ -191,39 +204,64 @@ def shape_of(word, block):
     return f"{shape} of a trait" if is_trait else shape
 
 
+class Oracle:
+    def __init__(self, paths, targets):
+        compiled = {path for path, _, _ in targets}
+        self.sources = [Source(path) for path in paths if path in compiled]
+        self.paths, self.targets = {source.path for source in self.sources}, targets
+        self.definitions = describe(self.sources, targets)
+        self.blocks = {n["key"]: n["parent"] for source in self.sources for n in source.nodes}
+        self.named = defaultdict(list)
+        for each in self.definitions.values():
+            self.named[each["name"].removeprefix("r#")].append(each)
+        self.found = {"calls": [], "neutral": [], "unknown": []}
+        for source in self.sources:
+            for offset, word in source.words():
+                if source.key(offset) not in self.blocks:
+                    self.read(source, offset, word)
+
+    def read(self, source, offset, word):
+        place, name, is_applied = source.place(offset), word[1], word.end(1) < word.end()
+        target = self.targets.get(place)
+        callee = self.definitions.get(target and key_of(target))
+        if not (callee or name in self.named or name == "Self"):
+            return
+
+        def add(section, **fields):
+            site = {"path": source.path, "line": place[1], "from": source.caller(offset)}
+            self.found[section].append(site | fields)
+
+        if callee and callee["kind"] == "function":
+            is_call, shape = word[2] or word[3], shape_of(word, self.blocks[callee["key"]])
+            add("calls" if is_call else "neutral", to=callee["key"], shape=shape)
+        elif not is_applied:
+            return
+        elif callee and not name.islower():
+            add("neutral", to=callee["key"])
+        elif name == "Self":
+            add("unknown", name=source.own_type(offset))
+        elif place not in self.targets or (target and target[0] in self.paths):
+            # No answer, a field in the place of a method, or a definition that a macro made.
+            add("unknown", name=name)
+        elif target:
+            # The method of an outside trait, which these implement.
+            for each in self.named[name]:
+                if each["trait"] == target[0]:
+                    add("neutral", to=each["key"])
+
+
 def main():
     library, registry, *paths = sys.argv[1:]
     graph = project(Path(library).resolve(), Path(registry).resolve())
     Path("rust-project.json").write_text(json.dumps(graph))
-    targets = resolved(output("rust-analyzer", "lsif", "rust-project.json"))
-    sources = [Source(path) for path in paths]
-    definitions = describe(sources, targets)
-    blocks = {node["key"]: node["parent"] for source in sources for node in source.nodes}
-    names = {each["name"].removeprefix("r#") for each in definitions.values()} | {"Self"}
-    found = {"calls": [], "neutral": [], "unknown": []}
-    for source in sources:
-        for offset, word in source.words():
-            place = source.place(offset)
-            target = targets.get(place)
-            if source.key(offset) in blocks or not (target or word[1] in names):
-                continue
-            site = {"path": source.path, "line": place[1], "from": source.caller(offset)}
-            callee = definitions.get(target and key_of(target))
-            if callee and callee["kind"] == "function" and (word[2] or word[3]):
-                shape = shape_of(word, blocks[callee["key"]])
-                found["calls"].append(site | {"to": callee["key"], "shape": shape})
-            elif callee and (callee["kind"] == "function" or word[0] != word[1]):
-                found["neutral"].append(site | {"to": callee["key"]})
-            elif word[0] != word[1] and (place not in targets or (target and target[0] in paths)):
-                # No answer, or a definition that the outline lacks: a macro made it, or it is
-                # a local, or the `impl` that `Self` stands for.
-                own = [n for n in source.nodes if n["kind"] == "Impl"]
-                own = [n["label"] for n in own if n["start"] <= offset < n["end"]]
-                is_self = word[1] == "Self" and own
-                name = own[-1].rpartition(" for ")[2].partition("<")[0] if is_self else word[1]
-                found["unknown"].append(site | {"name": name})
-    oracle = output("rust-analyzer", "--version").strip()
-    json.dump({"oracle": oracle, "definitions": [*definitions.values()], **found}, sys.stdout)
+    oracle = Oracle(paths, resolved(output("rust-analyzer", "lsif", "rust-project.json")))
+    result = {
+        "oracle": output("rust-analyzer", "--version").strip(),
+        "files": sorted(oracle.paths),
+        "support": sorted(set(paths) - oracle.paths),
+        "definitions": [*oracle.definitions.values()],
+    }
+    json.dump(result | oracle.found, sys.stdout)
 
 
 if __name__ == "__main__":
