@@ -4,8 +4,7 @@ import gc
 import os
 import sys
 
-from graft import system
-from graft.index.stat import sweep
+from graft.process import bytecode
 
 _IN_A_HURRY = ("ask", "pack", "symbol", "skeleton", "callers", "path", "map", "blast", "hook")
 
@@ -13,6 +12,10 @@ _IN_A_HURRY = ("ask", "pack", "symbol", "skeleton", "callers", "path", "map", "b
 def main() -> None:
     # Facts are millions of small tuples without cycles; looking for cycles among them is waste.
     gc.set_threshold(200_000, 50, 100)
+    bytecode.install()
+    from graft import system
+    from graft.index.stat import sweep
+
     _open_closed_streams()
     system.prepare_streams()
     argv = sys.argv[1:]
