@@ -2,6 +2,7 @@
 
 import re
 
+from graft.model.patterns import lazy_pattern
 from graft.model.text_files import MIGRATION, background_kind
 
 _JVM = (
@@ -38,18 +39,18 @@ _SPECIAL_FUNCTIONS = {
     "r": r"\.on(Load|Attach|Unload|Detach)",
     "cpp": r"operator\b.*|swap",
 }
-_TOOL_FILES = re.compile(
+_TOOL_FILES = lazy_pattern(
     r"(?:[\w.-]+\.conf(?:ig)?(?:\.\w+)?|\.\w+rc|(?i:gulpfile|gruntfile|dangerfile))\.[cm]?[jt]s"
     r"|gatsby-\w+\.[jt]sx?|(?:setup|conf|noxfile|fabfile|hatch_build|dodo|gunicorn[\w.]*)\.py"
     r"|build\.(?:rs|zig)|.+\.gradle\.kts|mix\.exs|Package\.swift|config\.ru|.+\.(?:rake|gemspec)"
     r"|magefile\.go"
 )
-_STORY = re.compile(r".+\.stor(?:y|ies)\.\w+")
+_STORY = lazy_pattern(r".+\.stor(?:y|ies)\.\w+")
 _SERVERS = ("wsgi.py", "asgi.py")
 TYPESCRIPT_DECLARATIONS, PYTHON_STUB = (".d.ts", ".d.mts", ".d.cts"), ".pyi"
 DECLARATIONS = (*TYPESCRIPT_DECLARATIONS, PYTHON_STUB)
-MIGRATION_STEPS = re.compile(r"(?i)(up|down)(grade)?|change|migrate|default|Build\w*Model")
-GORM_METHODS = re.compile(
+MIGRATION_STEPS = lazy_pattern(r"(?i)(up|down)(grade)?|change|migrate|default|Build\w*Model")
+GORM_METHODS = lazy_pattern(
     r"(Before|After)(Save|Create|Update|Delete)|AfterFind|TableName|Gorm(DB)?DataType|GormValue"
 )
 

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 from graft.languages.change_rules import change_rules_of
 from graft.model import facts as f
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from graft.index.view import View
 
 _LONGEST = 4000
-_NOT_CODE = re.compile(r'"(?:[^"\\\n]|\\.)*+"|\'[^\'\n]*+\'|/\*(?s:.*?)(?:\*/|$)|//.*|#(?!\[).*')
-_AT = re.compile(r"(?<![\w)])@(?:\w+:)?([A-Za-z_][\w.]*)")
-_BRACKETED = re.compile(r"(?:#\[|^[ \t]*+\[|\][ \t]*+\[)(?:\w+: )?\\?([A-Za-z_][\w.:\\]*)", re.M)
+_NOT_CODE = lazy_pattern(r'"(?:[^"\\\n]|\\.)*+"|\'[^\'\n]*+\'|/\*(?s:.*?)(?:\*/|$)|//.*|#(?!\[).*')
+_AT = lazy_pattern(r"(?<![\w)])@(?:\w+:)?([A-Za-z_][\w.]*)")
+_BRACKETED = lazy_pattern(r"(?:#\[|^[ \t]*+\[|\][ \t]*+\[)(?:\w+: )?\\?([A-Za-z_][\w.:\\]*)", re.M)
 _IN_BRACKETS = ("csharp", "php", "rust")
 _WITH_AT = ("python", "java", "kotlin", "scala", "swift", "dart")
 _SCRIPTS = ("javascript", "typescript", "vue", "svelte")

@@ -1,9 +1,8 @@
 """An application's routes, models, templates and jobs, with what joins them."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.application.areas import areas_of
 from graft.application.templates import is_template
@@ -12,13 +11,15 @@ from graft.frameworks.core.values import Definition, Instance, Typed, Values
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Edge, Node
+from graft.model.patterns import lazy_pattern
 from graft.model.roles import GENERATED, PRODUCTION, TEST
 from graft.model.text_files import MIGRATION, background_kind
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.view import View
 
-_JOB = re.compile(r"(?i)\b(jobs?|tasks?|commands?|worker|schedule[dr]?)\b")
+_JOB = lazy_pattern(r"(?i)\b(jobs?|tasks?|commands?|worker|schedule[dr]?)\b")
 _DEEPEST, _MOST_VISITED = 6, 300
 
 

@@ -9,6 +9,7 @@ from graft.languages.rules import folder_of, join
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.roles import PRODUCTION
 
 if TYPE_CHECKING:
@@ -16,30 +17,30 @@ if TYPE_CHECKING:
 
 _PIECE = rb"[\w@~./:\\-]{2,120}+"
 _HOLE = rb"(?:\{|[$#]\{|\$\w|%[s(v]|\*)"
-_STARTS = re.compile(rb"""["'`](%b)(?:%b|["'] *+[+.~|])""" % (_PIECE, _HOLE))
-_ENDS = re.compile(rb"""(?:\}|%%[sv]|\*|[+.~] *+["'])(%b)["'`]""" % _PIECE)
-_QUOTED = re.compile(rb"""["'`](%b)""" % _PIECE)
+_STARTS = lazy_pattern(rb"""["'`](%b)(?:%b|["'] *+[+.~|])""" % (_PIECE, _HOLE))
+_ENDS = lazy_pattern(rb"""(?:\}|%%[sv]|\*|[+.~] *+["'])(%b)["'`]""" % _PIECE)
+_QUOTED = lazy_pattern(rb"""["'`](%b)""" % _PIECE)
 _OF_FOLDERS = (b"require.context", b"iter_modules", b"walk_packages", b"readdirSync", b"readdir")
-_IMPORTS = re.compile(
+_IMPORTS = lazy_pattern(
     rb"\b(import|require|import_module|import_string|__import__|import\.meta\.glob\w*|%b)"
     rb"(?:<[^\n(]{0,80})?\(([^)]{0,300})" % b"|".join(map(re.escape, _OF_FOLDERS))
 )
-_LOOKS_UP = re.compile(
+_LOOKS_UP = lazy_pattern(
     rb"getattr\(|\b(?:globals|locals|vars)\(\)|import_(?:module|string)\(|__import__|send\b|\btry\b"
     rb"|constantize|const_get|method\(|method_exists|class_exists|call_user_func|is_callable"
     rb"|(?:->|::|new ) ?[{$]|\bapp\(|[Gg]et(?:Declared)?Method|forName|GetType|MethodByName"
     rb"|\b(?:this|window|globalThis|self|_G)\[|\bapply\(|\beval\b|do\.call"
 )
-_OWN_MEMBER = re.compile(
+_OWN_MEMBER = lazy_pattern(
     rb"""getattr\( *+(?:self|cls) *+, *+(?![bfr]?["'])"""
     rb"""|(?<![\w.])(?:self\.)?(?:public_)?send[( ]\w"""
     rb"""|(?:\$this->|(?:static|self)::)(?:\{\$\w+\}|\$\w+)\(|\[\$this, *+\$|\bthis\[\w"""
     rb"""|(?:getmembers|dir)\((?:self|cls)\b|instance_methods|get_class_methods"""
 )
-_OWN_GLOBAL = re.compile(
+_OWN_GLOBAL = lazy_pattern(
     rb"\b(?:globals|locals|vars)\(\)|sys\.modules\[__name__|\beval\b|\$\w+\b *\(\$"
 )
-_LISTS_SUBTYPES = re.compile(
+_LISTS_SUBTYPES = lazy_pattern(
     rb"__subclasses__|__init_subclass__|metaclass *=|\.(?:descendants|subclasses)\b|self\.inherited"
 )
 

@@ -1,10 +1,11 @@
 """The overview as plain rows, which are stored so that a hook's map needs no framework."""
 
 import marshal
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.view import View

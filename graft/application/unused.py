@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.application import conventions
 from graft.application.entries import entries_of, is_test
@@ -17,8 +17,10 @@ from graft.languages import rules_of
 from graft.model import facts as f
 from graft.model.facts import FILE, Symbol
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.roles import PRODUCTION, TEST
 from graft.model.text_files import DOCUMENT, TRANSLATION
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -26,11 +28,11 @@ if TYPE_CHECKING:
 _KINDS = f.TYPE_KINDS | {"function", "method"}
 _NOT_JUDGED = f.HIDDEN | f.LOCAL | f.ACCESSOR | f.TENTATIVE | f.PARTIAL
 _SCRIPTS = "ecmascript"
-_ACCESSOR = re.compile(r"(?:get|set|is|has)([A-Z]\w*)")
-_LOADED_BY_NAME = re.compile(
+_ACCESSOR = lazy_pattern(r"(?:get|set|is|has)([A-Z]\w*)")
+_LOADED_BY_NAME = lazy_pattern(
     r"(?:^|/)(?:routes|pages|functions|middlewares?|plugins|commands|workers|seed\w*|lambdas?)/"
 )
-_HOST_EXPORTS = re.compile(r"(?i)default|main|\w*handler|middleware|loader|action|(de)?activate")
+_HOST_EXPORTS = lazy_pattern(r"(?i)default|main|\w*handler|middleware|loader|action|(de)?activate")
 _MOST_MENTIONS = 200
 
 

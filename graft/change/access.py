@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.change.compare import BODY, Difference
 from graft.change.findings import Finding, Verdict, finding
@@ -15,6 +15,7 @@ from graft.languages.change_rules import Access, change_rules_of
 from graft.model import facts as f
 from graft.model.facts import FILE, Symbol
 from graft.model.graph import Node, Outcome, Site
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.view import View

@@ -1,12 +1,13 @@
 """Names that a file imports, exports, holds as fields or inherits, and how they changed."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.change.compare import Difference
 from graft.change.hierarchy import supertypes
 from graft.model import facts as f
 from graft.model.facts import EXPORTS, FILE, Expr, Symbol
 from graft.model.graph import Node
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.view import View

@@ -1,6 +1,6 @@
 """Uses that fitted before a change and surely do not after it."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.change.access import broken_access
 from graft.change.bindings import Rebinding
@@ -20,6 +20,7 @@ from graft.model.command import Row
 from graft.model.facts import FILE
 from graft.model.graph import Node
 from graft.model.roles import PRODUCTION
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.view import View

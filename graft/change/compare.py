@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft import __version__
 from graft.change.fields import pair_fields
@@ -15,6 +15,7 @@ from graft.languages import version
 from graft.model.command import Row, file_row
 from graft.model.facts import FILE, module_key
 from graft.model.graph import Node
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.view import View

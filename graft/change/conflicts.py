@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.change.bindings import rebindings
 from graft.change.broken import breakage
@@ -16,6 +16,7 @@ from graft.model import facts as f
 from graft.model.command import Row
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.view import View

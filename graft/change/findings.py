@@ -1,10 +1,9 @@
 """A place that a change may have broken, as every check reports it."""
 
-from typing import NamedTuple
-
 from graft.change.compare import MOVED, RENAMED, Change, Difference, place
 from graft.model.command import Row
 from graft.model.graph import Node
+from graft.model.tuples import NamedTuple
 
 TEXT_WIDTH = 200
 

@@ -5,9 +5,9 @@ A key is a name that other files spell in a string: a message, a setting, a mode
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
 
 from graft.model.text_files import DATA, background_kind
+from graft.model.tuples import NamedTuple
 
 _NAME = r"[A-Za-z_][\w-]*(?:\.[\w-]+)*"
 _QUOTED_KEY = rf"""\s*(["'])(?P<key>{_NAME})\1\s*(?:=>|:)"""

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.change.compare import MOVED, REMOVED, RENAMED, Change, Difference
 from graft.change.findings import disappearance
@@ -15,6 +15,7 @@ from graft.model.facts import FILE, Symbol
 from graft.model.graph import Node
 from graft.model.records import LABELLING
 from graft.model.roles import PRODUCTION
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.view import View

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from graft.change.compare import Difference
 from graft.change.lost_keys import LostKey, is_schema, key_of, may_hold_keys
@@ -25,6 +24,7 @@ from graft.index.mentions.search import background_of
 from graft.index.mentions.words import files_with
 from graft.model.command import Row
 from graft.model.roles import PRODUCTION
+from graft.model.tuples import NamedTuple
 
 MOST_NAMES = 400
 _MOST_NAMESAKES = 8

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from graft.change.compare import Difference
 from graft.change.source import Source
 from graft.index.mentions.lines import PROSE, usage
 from graft.index.mentions.words import Hit, WordReader, encoded
 from graft.model import facts as f
+from graft.model.tuples import NamedTuple
 
 USE, TEXT, COMMENT, UNPARSED, CODE = range(5)
 """An unresolved use; a string, or a line of a file that is not source; a comment or a sentence;

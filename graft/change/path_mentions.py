@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from graft.model.tuples import NamedTuple
 
 _FOLDER_STEMS = frozenset({"index", "__init__", "mod", "route", "page", "+page", "+server"})
 """Such a file is known by the name of its folder."""

@@ -1,7 +1,7 @@
 """What a change breaks, what it reaches, what it forgot, and which tests run it."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from graft.change.bindings import rebindings
 from graft.change.broken import breakage
@@ -16,6 +16,7 @@ from graft.model.command import Row
 from graft.model.facts import EXTENDS, FILE, IMPLEMENTS
 from graft.model.graph import Place
 from graft.model.roles import TEST
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.view import View

@@ -1,9 +1,10 @@
 """Reading a range: which two views it compares."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.git import ranges
 from graft.model.errors import GraftError
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.context import Context

@@ -4,13 +4,14 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.change.tokens import Reducer, Shape, Span, Tokens
 from graft.languages import DIALECTS, dialect_of_text, walker_of
 from graft.languages.change_rules import Access, ChangeRules, Declaration, change_rules_of
 from graft.model import facts as f
 from graft.model.facts import FILE
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree

@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from graft.languages.change_rules import ChangeRules
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -4,11 +4,12 @@ It gives up on anything doubtful. Typer then either parses the line or explains 
 """
 
 import os
-from typing import Any, NamedTuple
+from typing import Any
 
 from graft.commands import REGISTRY, load
 from graft.model.command import VIEW_PARAMS, Param
 from graft.model.errors import GraftError
+from graft.model.tuples import NamedTuple
 
 
 class Invocation(NamedTuple):

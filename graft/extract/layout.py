@@ -1,19 +1,20 @@
 """A file's constructs as its brackets and indentation show them, whatever the grammar thinks."""
 
-import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from tree_sitter import Node
 
+from graft.model.patterns import lazy_pattern
+from graft.model.tuples import NamedTuple
+
 _TEXT_NODES = ("string", "heredoc", "nowdoc", "comment", "regex", "char", "rune", "sigil")
 _OPENERS, _CLOSERS = (b"(", b"[", b"{"), (b")", b"]", b"}")
-_WORD = re.compile(rb"\w+|[^\s\\]")
-_CONTINUATION = re.compile(
+_WORD = lazy_pattern(rb"\w+|[^\s\\]")
+_CONTINUATION = lazy_pattern(
     rb"[)\]}{]|(?:end|fi|done|esac|else|elif|elsif|except|finally|catch|rescue|ensure|where|and)\b"
 )
 """The start of a line that goes on with the construct before it."""
-_LAST_CLOSERS = re.compile(rb"[)\]};,]{1,80}\n")
+_LAST_CLOSERS = lazy_pattern(rb"[)\]};,]{1,80}\n")
 """Brackets that end a line and close outer constructs, which count as a line of their own."""
 
 

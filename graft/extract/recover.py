@@ -18,6 +18,7 @@ from graft.extract.layout import Lines, bodies, constructs, lines_of
 from graft.extract.parse import accepts, grammar, parse_after
 from graft.languages.repairs import BLANK
 from graft.model.facts import CALLS, FILE, NOTHING, Links, Ref, Symbol
+from graft.model.patterns import lazy_pattern
 
 Span = tuple[int, int]
 
@@ -30,7 +31,7 @@ _JOINS = ((0, 0), (0, 1), (1, 0), (0, 3), (0, 8))
 """How many constructs above and below to try with one, since a decorator does not parse alone."""
 _NEAREST_TOKENS, _LONGEST_CUT, _MOST_CUTS = 24, 40, 300
 _SHORT_CONSTRUCT = 12
-_TOKEN = re.compile(rb"""[\w\x80-\xff]+|"(?:[^"\\\n]|\\.){0,200}"|'[^'\n]{0,80}'|\S""")
+_TOKEN = lazy_pattern(rb"""[\w\x80-\xff]+|"(?:[^"\\\n]|\\.){0,200}"|'[^'\n]{0,80}'|\S""")
 _DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(?:if|ifdef|ifndef|elif|else|endif)\b.*"
 _NESTING = {b"(": 1, b"[": 1, b"{": 1, b")": -1, b"]": -1, b"}": -1}
 

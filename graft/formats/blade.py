@@ -6,15 +6,16 @@ has its name there, so frameworks hear of `include` after an `@`, and of `:user`
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from graft.languages.recorder import Recorder
 from graft.languages.walker import spaces_for
+from graft.model.patterns import lazy_pattern
+from graft.model.tuples import NamedTuple
 
 FRAMEWORK = "laravel.views"
 TEMPLATE, COMPONENT, LIVEWIRE, DIRECTIVE = "template", "component", "livewire", "directive"
 
-_START = re.compile(
+_START = lazy_pattern(
     rb"""(?x) (?P<escaped>@(?:@\w+|\{\{|\{!!)) | (?P<pair>\{\{--|\{\{\{?|\{!!|<\?(?:php\b|=))
     | \B@(?P<directive>\w+)(?:::\w+)?[ \t]*(?P<bracket>\()?
     | <(?P<family>x[-:]|livewire:)(?P<tag>[\w.:-]+)"""
@@ -22,14 +23,14 @@ _START = re.compile(
 _CLOSERS = {b"{{--": b"--}}", b"{{{": b"}}}", b"{{": b"}}", b"{!!": b"!!}", b"<?": b"?>"}
 _CLOSERS |= {b"@{{": b"}}", b"@{!!": b"!!}"}
 _STRING = rb"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_BRACKETS = re.compile(rb"(?s)[()]|/\*.{0,400}?\*/|//[^\n()]*|" + _STRING)
-_ATTRIBUTE = re.compile(
+_BRACKETS = lazy_pattern(rb"(?s)[()]|/\*.{0,400}?\*/|//[^\n()]*|" + _STRING)
+_ATTRIBUTE = lazy_pattern(
     rb"""(?x) \s+ (?: \{\{[^{}]*\}\} | @\w+\((?:[^()]|\([^()]*\))*+\)
     | (?P<name>[\w:.@$%-]+) (?: =(?P<value>"(?:\{\{[^{}]*\}\}|[^"])*+"|'[^']*'|[^\s>]+) )? )"""
 )
 _LOOPS = {b"foreach": b"foreach", b"forelse": b"foreach", b"for": b"for"}
 _OF_CSS = b"media supports container import layer document scope page apply screen variant".split()
-_OWN = re.compile(
+_OWN = lazy_pattern(
     """(?xi) end\\w* | else\\w* | (?:include|extends|component|push|prepend|vite|has|can)\\w*
     | if|unless|isset|empty|switch|case|default|break|continue|for|foreach|forelse|while|php|use
     | section|sectionMissing|yield|show|stop|append|overwrite|parent|stack|slot|props|aware|each
@@ -37,7 +38,7 @@ _OWN = re.compile(
     | class|style|checked|selected|disabled|readonly|required|bool|js|json|dd|dump|unset|verbatim
     | livewire\\w*|entangle|this|script|assets|persist|teleport|inertia\\w*|filament\\w*|svg"""
 )
-_WIRED = re.compile(
+_WIRED = lazy_pattern(
     rb"""\swire:(?:click|submit|change|input|blur|key(?:down|up)|poll|init|model)[\w.-]*+"""
     rb"""="([a-z]\w*)[(."]"""
 )

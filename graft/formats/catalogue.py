@@ -1,16 +1,15 @@
 """Messages in JSON or YAML. Each is named by its keys from the top, joined with dots."""
 
-import re
-
 from graft.formats.entries import Entry, entries, is_alias
 from graft.languages import DIALECTS
 from graft.languages.recorder import Recorder
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = "messages"
 MESSAGE, INCOMPLETE = "message", "incomplete"
 """The second notes a group that may have more entries: through a YAML alias, or a syntax error."""
 
-_LANGUAGE = re.compile(r":?en(?:[-_]US)?")
+_LANGUAGE = lazy_pattern(r":?en(?:[-_]US)?")
 _PLURALS = frozenset({"zero", "one", "two", "few", "many", "other"})
 _DESCRIPTIONS = (
     frozenset({"defaultMessage", "description", "id", "file", "start", "end", "line", "col"}),

@@ -1,14 +1,13 @@
 """The variables that a Compose file gives its services, and those that it expands itself."""
 
-import re
-
 from graft.formats import env
 from graft.formats.entries import Entry, entries, items
 from graft.languages.recorder import Recorder
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = env.FRAMEWORK
 
-_NAME = re.compile(rb"""["']?([A-Za-z_]\w*+)(?![\w.-])""")
+_NAME = lazy_pattern(rb"""["']?([A-Za-z_]\w*+)(?![\w.-])""")
 
 
 def read(file: Recorder) -> None:

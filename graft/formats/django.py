@@ -7,13 +7,14 @@ from graft.languages.plain import django as language
 from graft.languages.plain.django import CONTEXT, TAGS, TEMPLATES
 from graft.languages.recorder import Detail, Details, Recorder
 from graft.model import facts as f
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = TEMPLATES
 _CLOSERS = {b"{%": b"%}", b"{{": b"}}", b"{#": b"#}"}
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
-_BITS = re.compile(rf"""(?:[^\s"']|{_STRING})++""")
-_PIECES = re.compile(rf"([|:]?)\s*+(?:_\()?({_STRING}|[\w.]++)")
-_JINJA = re.compile(rb"\{% (?:endmacro|(?:from|import) [\"'])|\{\{ ?url_for\(")
+_BITS = lazy_pattern(rf"""(?:[^\s"']|{_STRING})++""")
+_PIECES = lazy_pattern(rf"([|:]?)\s*+(?:_\()?({_STRING}|[\w.]++)")
+_JINJA = lazy_pattern(rb"\{% (?:endmacro|(?:from|import) [\"'])|\{\{ ?url_for\(")
 _LONGEST_TAG, _DEEPEST, _MOST_STEPS, _MOST_PASSED = 4000, 64, 12, 48
 _SCOPES = ("for", "with", "blocktrans", "blocktranslate")
 _SAME_ITEMS = ("dictsort", "dictsortreversed", "slice", "default", "default_if_none")

@@ -1,9 +1,10 @@
 """JSON and YAML as nested entries with their places, for the formats that are written in them."""
 
 import json
-from typing import NamedTuple
 
 from tree_sitter import Node
+
+from graft.model.tuples import NamedTuple
 
 _MAPPINGS = frozenset({"object", "block_mapping", "flow_mapping"})
 _SEQUENCES = frozenset({"array", "block_sequence", "flow_sequence"})

@@ -1,19 +1,18 @@
 """The variables that a sample such as `.env.example` lists. No value is read."""
 
-import re
-
 from graft.languages.recorder import Recorder
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = "env"
 SETTING, VARIABLE = "setting", "env"
 """The kinds of a declaration and of a use."""
 
-_SETTING = re.compile(
+_SETTING = lazy_pattern(
     rb"(?m)^[ \t]*+(?:(?:export[ \t]++)?([A-Za-z_]\w*+)[ \t]*+(?:=|$)"
     rb"""(?:[ \t]*+(?:"[^"]*+"|'[^']*+'))?|#[# \t]*+(?:export )?([A-Z][A-Z\d_]*+)=)"""
 )
 """A sample comments out what is optional."""
-_EXPANSION = re.compile(rb"(?m)^[ \t]*+#.*|\$\$|\$\{?([A-Za-z_]\w*+)")
+_EXPANSION = lazy_pattern(rb"(?m)^[ \t]*+#.*|\$\$|\$\{?([A-Za-z_]\w*+)")
 
 
 def read(file: Recorder) -> None:

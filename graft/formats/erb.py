@@ -1,14 +1,13 @@
 """ERB templates, which are read as the Ruby code in their tags."""
 
-import re
-
 from graft.languages.recorder import Recorder
 from graft.languages.walker import spaces_for
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = "rails"
 
-_OPENER = re.compile(rb"<%(%|#|-?={0,2})")
-_TOKEN = re.compile(rb""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|(?<![^\s;)])#(?!\{)""")
+_OPENER = lazy_pattern(rb"<%(%|#|-?={0,2})")
+_TOKEN = lazy_pattern(rb""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|(?<![^\s;)])#(?!\{)""")
 
 
 def code(text: bytes) -> bytes:

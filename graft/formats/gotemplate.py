@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from graft.formats.catalogue import MESSAGE
 from graft.languages.literals import kinds
@@ -10,21 +9,25 @@ from graft.languages.plain import gotemplate as language
 from graft.languages.plain.gotemplate import DATA, TEMPLATES
 from graft.languages.recorder import Details, Recorder
 from graft.model import facts as f
+from graft.model.patterns import lazy_pattern
+from graft.model.tuples import NamedTuple
 
 FRAMEWORK = TEMPLATES
-_TELLING = re.compile(rb'\{\{-?\s{0,9}(?:(?:define|template|block) "|end\b|(?:\w+ )?\$?\.[A-Za-z])')
+_TELLING = lazy_pattern(
+    rb'\{\{-?\s{0,9}(?:(?:define|template|block) "|end\b|(?:\w+ )?\$?\.[A-Za-z])'
+)
 _STRING = rb'"(?:[^"\\\n]|\\.)*+"|`[^`]*+`'
-_ACTION = re.compile(
+_ACTION = lazy_pattern(
     rb"(?s)\{\{(?:-?\s?/\*.*?(?:\*/|\Z)|((?:%s|[^}]|\}(?!\}))*+))[\s-]*+(?:\}\}|\Z)?" % _STRING
 )
-_TOKEN = re.compile(_STRING + rb"|'(?:[^'\\]|\\.)'|\$?[\w.]++|:=|[$()|=]")
+_TOKEN = lazy_pattern(_STRING + rb"|'(?:[^'\\]|\\.)'|\$?[\w.]++|:=|[$()|=]")
 _BUILT_IN = kinds(
     """and break call continue eq false ge gt html index js le len lt ne nil not or print printf
     println slice true urlquery"""
 )
 _TRANSLATING = frozenset({"t", "T", "tr", "Tr", "i18n", "translate", "plural"})
-_TRANSLATING_METHOD = re.compile(r"\.(?:T|Tr(?:[A-Z]\w*)?|Translate)$")
-_LINKING = re.compile(r"(?i)\w*(?:url|path|route|link)\w*")
+_TRANSLATING_METHOD = lazy_pattern(r"\.(?:T|Tr(?:[A-Z]\w*)?|Translate)$")
+_LINKING = lazy_pattern(r"(?i)\w*(?:url|path|route|link)\w*")
 _DEEPEST, _MOST_STEPS = 48, 12
 
 

@@ -4,26 +4,25 @@ Indentation ends their blocks. Conditions are read as plain statements, and each
 in the next stretch of markup that has room for one.
 """
 
-import re
-
 from graft.formats.erb import without_comment
 from graft.languages.recorder import Recorder
 from graft.languages.walker import spaces_for
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = "rails"
 
 _END = b";end;"
 _CLOSERS = {ord("("): ord(")"), ord("["): ord("]"), ord("{"): ord("}")}
-_BRACKET = re.compile(rb"""[][(){}]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'""")
+_BRACKET = lazy_pattern(rb"""[][(){}]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'""")
 _LONGEST_BRACKETED = 4000
-_SCRIPT = re.compile(rb"-|[&!]?=[=<>']*|~")
-_CONTROL = re.compile(rb"\s*(?:if|unless|elsif|else|case|while|until|begin|ensure|end)\b")
-_CLAUSE = re.compile(rb"\s*(?:when|in|rescue|for)\b")
-_OPENS = re.compile(rb"\bdo\s*(?:\|[^|]*\|\s*)?$")
-_FILTER = re.compile(rb":(\w+)\s*$|(\w+):\s*$")
-_TAG = re.compile(rb"[%.#]?\w[\w-]*(?:[.#:][\w-]+)*")
-_ATTRIBUTE = re.compile(rb"\s*[\w:@.-]+==?")
-_VALUE = re.compile(rb"""[^\s()[\]{}"']+|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*'""")
+_SCRIPT = lazy_pattern(rb"-|[&!]?=[=<>']*|~")
+_CONTROL = lazy_pattern(rb"\s*(?:if|unless|elsif|else|case|while|until|begin|ensure|end)\b")
+_CLAUSE = lazy_pattern(rb"\s*(?:when|in|rescue|for)\b")
+_OPENS = lazy_pattern(rb"\bdo\s*(?:\|[^|]*\|\s*)?$")
+_FILTER = lazy_pattern(rb":(\w+)\s*$|(\w+):\s*$")
+_TAG = lazy_pattern(rb"[%.#]?\w[\w-]*(?:[.#:][\w-]+)*")
+_ATTRIBUTE = lazy_pattern(rb"\s*[\w:@.-]+==?")
+_VALUE = lazy_pattern(rb"""[^\s()[\]{}"']+|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*'""")
 
 
 class Markup:

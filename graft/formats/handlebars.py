@@ -1,16 +1,15 @@
 """Handlebars templates: their partials, layouts and helpers."""
 
-import re
-
 from graft.languages.recorder import Recorder
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = "views"
 
-_MUSTACHE = re.compile(rb"(?s)\{\{~?!--.*?(?:--~?\}\}|\Z)|(?<!\\)\{\{(.*?)(?:\}\}|\Z)")
-_PARTIAL = re.compile(rb"""[~\s]*+(?:#?>|(!<))\s*+["'\[]?([\w./-]+)""")
-_INLINE = re.compile(rb"""#\*inline\s++["']([^"']++)""")
-_HEAD = re.compile(rb"[{~\s]*+(#|else\s)?\s*+([A-Za-z_][\w-]*+)(?:(\s++[^\s}~])|[\s}~]*+$)")
-_SUBEXPRESSION = re.compile(rb""""[^"]*+"|'[^']*+'|\(\s*+([A-Za-z_][\w-]*+)(?=[\s)])""")
+_MUSTACHE = lazy_pattern(rb"(?s)\{\{~?!--.*?(?:--~?\}\}|\Z)|(?<!\\)\{\{(.*?)(?:\}\}|\Z)")
+_PARTIAL = lazy_pattern(rb"""[~\s]*+(?:#?>|(!<))\s*+["'\[]?([\w./-]+)""")
+_INLINE = lazy_pattern(rb"""#\*inline\s++["']([^"']++)""")
+_HEAD = lazy_pattern(rb"[{~\s]*+(#|else\s)?\s*+([A-Za-z_][\w-]*+)(?:(\s++[^\s}~])|[\s}~]*+$)")
+_SUBEXPRESSION = lazy_pattern(rb""""[^"]*+"|'[^']*+'|\(\s*+([A-Za-z_][\w-]*+)(?=[\s)])""")
 _BUILT_IN = frozenset({b"if", b"unless", b"each", b"with", b"lookup", b"log", b"else", b"this"})
 
 

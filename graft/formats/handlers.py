@@ -1,21 +1,20 @@
 """The scripts that markup runs: functions in `onclick` and its kin, and Stimulus's actions."""
 
-import re
-
 from graft.languages.recorder import Recorder
 from graft.languages.walker import spaces_for
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = "handlers"
 GLOBAL, CONTROLLER, ACTION = "global function", "Stimulus controller", "Stimulus action"
 
 _VALUE = rb"""(?:"([^"]{1,2000})"|'([^']{1,2000})')"""
-_INLINE = re.compile(rb"\s(?:on[a-z]{3,20}|hx-on[:-][\w:.-]{1,60}|x-data|x-init)=" + _VALUE)
-_STIMULUS = re.compile(
+_INLINE = lazy_pattern(rb"\s(?:on[a-z]{3,20}|hx-on[:-][\w:.-]{1,60}|x-data|x-init)=" + _VALUE)
+_STIMULUS = lazy_pattern(
     rb"(?:\sdata-|data: *\{(?:[^{}]{0,400}?\s)?)(action|controller)[=:] *" + _VALUE
 )
-_NOT_SCRIPT = re.compile(rb"""(?s)\{\{.*?(?:\}\}|\Z)|[<{]%.*?(?:%[>}]|\Z)|'[^']*+'|"[^"]*+\"""")
-_CALL = re.compile(rb"(?<![\w$.@])(?:window\.)?([A-Za-z_$][\w$]*+)\(")
-_NAME = re.compile(rb"(?:(?<=\s)|(?<=->)|^)([a-z][\w-]*+(?:#\w++)?)(?=[\s:]|$)")
+_NOT_SCRIPT = lazy_pattern(rb"""(?s)\{\{.*?(?:\}\}|\Z)|[<{]%.*?(?:%[>}]|\Z)|'[^']*+'|"[^"]*+\"""")
+_CALL = lazy_pattern(rb"(?<![\w$.@])(?:window\.)?([A-Za-z_$][\w$]*+)\(")
+_NAME = lazy_pattern(rb"(?:(?<=\s)|(?<=->)|^)([a-z][\w-]*+(?:#\w++)?)(?=[\s:]|$)")
 
 
 def read(file: Recorder) -> None:

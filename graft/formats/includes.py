@@ -3,6 +3,7 @@
 import re
 
 from graft.languages.recorder import Recorder
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = "views"
 
@@ -12,11 +13,11 @@ _INCLUDES = {
     ),
     "pug": re.compile(rb"(?m)^[ \t]*+(?:include|extends?)[ \t]++([\w./-]++)[ \t]*+$"),
 }
-_PUG_LINK = re.compile(
+_PUG_LINK = lazy_pattern(
     rb"""(?m)(?:^|[ \t])(a|form)(?:[.#][\w-]++)*+\(([^()\n]{0,400}?\b(?:href|action)=)"""
     rb"""(["'])(/(?!/)[^"'\n]*+)\3(?=[\s,)])(?!\s*\+)([^()\n]{0,400})"""
 )
-_METHOD = re.compile(rb"""\bmethod=["'](\w+)""")
+_METHOD = lazy_pattern(rb"""\bmethod=["'](\w+)""")
 
 
 def read(file: Recorder) -> None:

@@ -13,15 +13,16 @@ from graft.languages.plain.django import VALUE
 from graft.languages.plain.jinja import NAMES, TEMPLATES
 from graft.languages.recorder import Detail, Recorder
 from graft.model import facts as f
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = TEMPLATES
-_OPENER = re.compile(rb"\{[%{#]")
+_OPENER = lazy_pattern(rb"\{[%{#]")
 _CLOSERS = {b"{%": b"%}", b"{{": b"}}", b"{#": b"#}"}
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     rb""""(?:[^"\\]|\\.){0,4000}+"|'(?:[^'\\]|\\.){0,4000}+'|\w++|[=!<>]=|%}|\S""", re.DOTALL
 )
-_RAW_END = re.compile(rb"\{%[-+]?\s*+endraw\b")
-_OTHER_LANGUAGE = re.compile(
+_RAW_END = lazy_pattern(rb"\{%[-+]?\s*+endraw\b")
+_OTHER_LANGUAGE = lazy_pattern(
     rb"\{% ?(?:load|url|csrf_token|static|blocktrans\w*|comment|empty)\b"
     rb"|\{\{-? ?(?:[.$]|end ?-?\}\}|(?:define|template) \")"
 )

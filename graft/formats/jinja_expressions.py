@@ -1,13 +1,12 @@
 """Jinja's expressions, as far as they name something: variables, members, calls and filters."""
 
-from typing import NamedTuple
-
 from graft.languages.plain import jinja as language
 from graft.languages.plain.django import VALUE
 from graft.languages.plain.jinja import CONTEXT, NAMES
 from graft.languages.recorder import Detail, Details, Recorder
 from graft.model import facts as f
 from graft.model.records import Text
+from graft.model.tuples import NamedTuple
 
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _ENDS = frozenset({"", ",", ")", "]", "}", ":", "=", "as", "import", "ignore", "with", "without"})

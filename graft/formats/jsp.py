@@ -1,23 +1,22 @@
 """JSP, FreeMarker and Mustache views: what they include, and their messages and URLs."""
 
-import re
-
 from graft.languages.plain import spring as words
 from graft.languages.recorder import Recorder
 from graft.languages.walker import spaces_for
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = words.VIEWS
 
-_COMMENT = re.compile(rb"(?s)<[%#]--.*?(?:--%?>|\Z)|\{\{!.*?(?:\}\}|\Z)")
-_INCLUDE = re.compile(
+_COMMENT = lazy_pattern(rb"(?s)<[%#]--.*?(?:--%?>|\Z)|\{\{!.*?(?:\}\}|\Z)")
+_INCLUDE = lazy_pattern(
     rb"""(?x) <(?:%@\s*+include\s++file|jsp:include\s++page)\s*+=\s*+["']([\w./-]++)["']
     | <\#(?:include|import)\s++["']([\w./-]++)["'] | \{\{[<>]\s*+([\w./-]++)\s*+\}\}"""
 )
-_MESSAGE = re.compile(
+_MESSAGE = lazy_pattern(
     rb"""(?x) <(?:spring|fmt|s):message\b[^<>]{0,200}?\b(?:code|key)=["']([\w.-]++)["']
     | <@(?:spring|s)\.message\w*+\s++(?:code=)?["']([\w.-]++)["']"""
 )
-_URL = re.compile(rb"""<(?:c|spring|s):url\b[^<>]{0,200}?\bvalue=["'](/[\w/{}-]*+)["'?]""")
+_URL = lazy_pattern(rb"""<(?:c|spring|s):url\b[^<>]{0,200}?\bvalue=["'](/[\w/{}-]*+)["'?]""")
 
 
 def read(file: Recorder) -> None:

@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left
 
 from graft.languages.recorder import Details, Recorder
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, Text
 
 FRAMEWORK = "fetch"
@@ -26,24 +27,24 @@ _BRACKETS = {
     b"${": b"}",
 }
 _CODE = b"\1"
-_OPENING = re.compile(b"|".join(map(re.escape, _BRACKETS)))
-_MAY_LINK = re.compile(rb"(?i)(?:href|action|to|hx-[a-z]{3,6})\s{0,9}=")
-_TAG = re.compile(rb"""<([A-Za-z][\w.-]*+)((?:"[^"<]*+"|'[^'<]*+'|\{[^{}<]*+\}|[^<>])*+)>""")
-_ATTRIBUTE = re.compile(
+_OPENING = lazy_pattern(b"|".join(map(re.escape, _BRACKETS)))
+_MAY_LINK = lazy_pattern(rb"(?i)(?:href|action|to|hx-[a-z]{3,6})\s{0,9}=")
+_TAG = lazy_pattern(rb"""<([A-Za-z][\w.-]*+)((?:"[^"<]*+"|'[^'<]*+'|\{[^{}<]*+\}|[^<>])*+)>""")
+_ATTRIBUTE = lazy_pattern(
     rb"""([\w:.@-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\{(?:[^{}]|\{[^{}]*+\})*+\}|\S++)))?"""
 )
-_FORM_END = re.compile(rb"(?i)</?form\b")
-_OVERRIDE = re.compile(
+_FORM_END = lazy_pattern(rb"(?i)</?form\b")
+_OVERRIDE = lazy_pattern(
     rb"""(?i)(?:@method\(|method_field\(|name=["']_method["'][^<>]{0,60}?value=)["'](\w+)"""
     rb"""|value=["'](\w+)["'][^<>]{0,60}?name=["']_method"""
 )
-_BASE = re.compile(
+_BASE = lazy_pattern(
     rb"(?i)[^(]*(?:root|base|prefix|host|origin|site|context"
     rb"|(?:sub|app|external|public|server)_?ur[li])"
 )
-_STRING = re.compile(r"""'([^']*)'|"([^"]*)"|`([^`]*)`|(\+)|[^'"`+\s]+""")
-_RAZOR = re.compile(r"@(?=[\w(])(?:\w|[?!]?\.\w|\((?:[^()]|\([^()]*+\))*+\)?)*+")
-_ASSET = re.compile(r"(?i)\.(?:css|m?js|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf|mp[34])$")
+_STRING = lazy_pattern(r"""'([^']*)'|"([^"]*)"|`([^`]*)`|(\+)|[^'"`+\s]+""")
+_RAZOR = lazy_pattern(r"@(?=[\w(])(?:\w|[?!]?\.\w|\((?:[^()]|\([^()]*+\))*+\)?)*+")
+_ASSET = lazy_pattern(r"(?i)\.(?:css|m?js|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf|mp[34])$")
 _NO_LINKS = frozenset({"link", "base", "use", "image"})
 _VERBS = ("get", "post", "put", "patch", "delete")
 

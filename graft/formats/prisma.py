@@ -7,6 +7,7 @@ from graft.formats import env
 from graft.languages.builder import Draft
 from graft.languages.recorder import Recorder
 from graft.model import facts as f
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = "prisma"
 MODEL, ENUM, VALUE = "class", "enum", "constant"
@@ -17,17 +18,17 @@ TYPE_USE, FIELD_USE, COMPOUND = "prisma type", "prisma field", "prisma compound"
 ROWS = "prisma rows"
 """The kind of a value that is one row of a model, or many."""
 
-_COMMENT = re.compile(rb'"(?:[^"\\\n]|\\.)*+"|(//.*|/\*(?:[^*]|\*(?!/))*+(?:\*/)?)')
-_BLOCK = re.compile(
+_COMMENT = lazy_pattern(rb'"(?:[^"\\\n]|\\.)*+"|(//.*|/\*(?:[^*]|\*(?!/))*+(?:\*/)?)')
+_BLOCK = lazy_pattern(
     rb"(?m)^[ \t]*+(model|view|type|enum|datasource|generator)[ \t]++(\w+)[ \t]*+\{"
 )
-_END = re.compile(rb"(?m)^[ \t]*+\}|\A[ \t]*+\}")
-_LINE = re.compile(rb"(?m)^[ \t]*+(?:(@@\w+)|(\w+)(?:[ \t]++(\w+)(\[\])?)?)(.*)")
-_MAPPED = re.compile(rb'(?:^|@map)\(\s*(?:name:\s*)?"([^"]+)"')
-_LIST = re.compile(rb"(?:(\w+):\s*|^\(\s*)\[([^][]*)\]")
-_ITEM = re.compile(rb"(\w+)(?:\([^()]*\))?")
-_NAMED = re.compile(rb'\bname:\s*"(\w+)"')
-_VARIABLE = re.compile(rb'\benv\("(\w+)"\)')
+_END = lazy_pattern(rb"(?m)^[ \t]*+\}|\A[ \t]*+\}")
+_LINE = lazy_pattern(rb"(?m)^[ \t]*+(?:(@@\w+)|(\w+)(?:[ \t]++(\w+)(\[\])?)?)(.*)")
+_MAPPED = lazy_pattern(rb'(?:^|@map)\(\s*(?:name:\s*)?"([^"]+)"')
+_LIST = lazy_pattern(rb"(?:(\w+):\s*|^\(\s*)\[([^][]*)\]")
+_ITEM = lazy_pattern(rb"(\w+)(?:\([^()]*\))?")
+_NAMED = lazy_pattern(rb'\bname:\s*"(\w+)"')
+_VARIABLE = lazy_pattern(rb'\benv\("(\w+)"\)')
 _SCALARS = frozenset(
     b"String Boolean Int BigInt Float Decimal DateTime Json Bytes Unsupported".split()
 )

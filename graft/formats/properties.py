@@ -7,13 +7,16 @@ from graft.formats.entries import Entry, entries
 from graft.languages.plain import spring as words
 from graft.languages.recorder import Recorder
 from graft.model.calls import Span
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = words.SETTINGS
 
-_LINE = re.compile(rb"(?m)^[ \t\f]*+(?:[#!].*|((?:[^\s=:\\]|\\.)++)[ \t]*+[=:]?((?:\\[\s\S]|.)*+))")
+_LINE = lazy_pattern(
+    rb"(?m)^[ \t\f]*+(?:[#!].*|((?:[^\s=:\\]|\\.)++)[ \t]*+[=:]?((?:\\[\s\S]|.)*+))"
+)
 _PROFILES = ("spring.config.activate.onprofile", "spring.profiles")
-_KEPT = re.compile(r"(?i).*(?:path|prefix|basename|url|uri|base|root|version)")
-_PATH = re.compile(r"(?:classpath\*?:|/|\$\{)[\w./${}:*-]*")
+_KEPT = lazy_pattern(r"(?i).*(?:path|prefix|basename|url|uri|base|root|version)")
+_PATH = lazy_pattern(r"(?:classpath\*?:|/|\$\{)[\w./${}:*-]*")
 _DEEPEST = 24
 
 _Row = tuple[str, Span, bytes]

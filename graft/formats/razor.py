@@ -6,6 +6,7 @@ from graft.languages.razor.scanner import Scanner
 from graft.languages.razor.walk import MODEL
 from graft.languages.recorder import Details, Recorder
 from graft.languages.walker import spaces_for
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = "aspnet.views"
 PAGES, LINKS = "aspnet.pages", "aspnet.links"
@@ -13,10 +14,10 @@ PARTIAL, SECTION, COMPONENT, VIEW_COMPONENT = "partial", "section", "component",
 ACTION, PAGE, HANDLER, NAMED_ROUTE = "action", "page", "page handler", "named route"
 RUN, RAZOR = "page's code", "razor"
 
-_COMMENT = re.compile(rb"(?s)@\*.*?(?:\*@|\Z)")
-_SECTION = re.compile(rb"@section\s++(\w++)")
-_TAG = re.compile(rb"""(?<![\w.])<([A-Za-z][\w:.-]*+)((?:"[^"<]*+"|'[^'<]*+'|=>|[^<>])*+)""")
-_ATTRIBUTE = re.compile(rb"""([\w@:.-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'))?""")
+_COMMENT = lazy_pattern(rb"(?s)@\*.*?(?:\*@|\Z)")
+_SECTION = lazy_pattern(rb"@section\s++(\w++)")
+_TAG = lazy_pattern(rb"""(?<![\w.])<([A-Za-z][\w:.-]*+)((?:"[^"<]*+"|'[^'<]*+'|=>|[^<>])*+)""")
+_ATTRIBUTE = lazy_pattern(rb"""([\w@:.-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'))?""")
 _MEMBERS = ("asp-for", "asp-validation-for", "asp-items")
 _CODE = "@"
 """The value of an attribute that is computed."""

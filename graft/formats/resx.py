@@ -1,14 +1,14 @@
 """The strings of a .NET resource file."""
 
 import html
-import re
 
 from graft.formats import catalogue
 from graft.languages.recorder import Recorder
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = catalogue.FRAMEWORK
 
-_DATA = re.compile(
+_DATA = lazy_pattern(
     rb'(?s)<!--.*?(?:-->|\Z)|<data\s++name="([^"<]++)"([^<>]*+)>(?:\s*+<value>[^<]*+)?'
 )
 

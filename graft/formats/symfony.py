@@ -5,12 +5,13 @@ import re
 from graft.formats.entries import Entry, entries
 from graft.formats.twig import vocabulary as v
 from graft.languages.recorder import Details, Recorder
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = v.ROUTES
 
-_CLASS = re.compile(rb"(?<![\w\\])[A-Z]\w*+(?:\\{1,2}[A-Z]\w*+)++(?:::\w++)?(?![\\*])")
-_TEMPLATE = re.compile(rb"""(?<=[\s'"\[])[\w@][\w/:.-]{0,200}\.twig\b""")
-_COMMENT = re.compile(rb"(?m)(?:^|(?<=\s))#.*")
+_CLASS = lazy_pattern(rb"(?<![\w\\])[A-Z]\w*+(?:\\{1,2}[A-Z]\w*+)++(?:::\w++)?(?![\\*])")
+_TEMPLATE = lazy_pattern(rb"""(?<=[\s'"\[])[\w@][\w/:.-]{0,200}\.twig\b""")
+_COMMENT = lazy_pattern(rb"(?m)(?:^|(?<=\s))#.*")
 
 
 def read(file: Recorder) -> None:

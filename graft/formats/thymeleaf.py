@@ -3,32 +3,33 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from graft.languages.plain import spring as words
 from graft.languages.recorder import Detail, Details, Recorder
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE
+from graft.model.tuples import NamedTuple
 
 FRAMEWORK = words.VIEWS
 
-_MAY_BE_OURS = re.compile(rb"\s(?:data-th-|th:|layout:)[\w-]+\s?=|\[[\[(][$#]\{")
-_MARKUP = re.compile(
+_MAY_BE_OURS = lazy_pattern(rb"\s(?:data-th-|th:|layout:)[\w-]+\s?=|\[[\[(][$#]\{")
+_MARKUP = lazy_pattern(
     r"""<!--(?!/\*/).*?(?:-->|\Z)|<(/?)([A-Za-z][\w:.-]*+)((?:"[^"]*+"|'[^']*+'|[^<>"'])*+)>?""",
     re.DOTALL,
 )
-_ATTRIBUTE = re.compile(r"""([\w:.-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'))?""")
-_INLINE = re.compile(r"\[[\[(]([$#*@]\{(?:(?!\[[\[(])[^\n]){1,400}?)[\])]\]")
+_ATTRIBUTE = lazy_pattern(r"""([\w:.-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'))?""")
+_INLINE = lazy_pattern(r"\[[\[(]([$#*@]\{(?:(?!\[[\[(])[^\n]){1,400}?)[\])]\]")
 _STRING = r"'(?:[^'\\]|\\.)*+'"
-_SPEL = re.compile(rf"{_STRING}|[#@]?[A-Za-z_][\w$]*+|\d[\w.]*+|\??\.|\S")
+_SPEL = lazy_pattern(rf"{_STRING}|[#@]?[A-Za-z_][\w$]*+|\d[\w.]*+|\??\.|\S")
 _RESERVED = """and or not null true false eq ne lt gt le ge div mod new instanceof matches T
 param session application"""
 _EMPTY = "area base br col embed hr img input link meta source track wbr"
 _KEYWORDS, _VOID = frozenset(_RESERVED.split()), frozenset(_EMPTY.split())
 _INCLUDING = ("insert", "replace", "include", "substituteby")
-_LAYOUT = re.compile(r"\s*+(?:~\{\s*+)?([\w./-]++)")
+_LAYOUT = lazy_pattern(r"\s*+(?:~\{\s*+)?([\w./-]++)")
 _FIRST = ("fragment", "each", "object", "with")
 """The attributes that declare variables, in the order in which they take effect."""
-_ASSET = re.compile(r"(?i)\.(?:css|m?js|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf)$|^/webjars/")
+_ASSET = lazy_pattern(r"(?i)\.(?:css|m?js|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf)$|^/webjars/")
 _LONGEST_VALUE, _DEEPEST, _MOST_VARIABLES = 4000, 8, 32
 _SELECTED = "*"
 """The name under which `th:object` is kept."""

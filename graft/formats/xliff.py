@@ -1,16 +1,16 @@
 """Messages in XLIFF 1.2 and 2. A unit is known by its name, or else by its source text."""
 
 import html
-import re
 
 from graft.formats import catalogue
 from graft.languages.recorder import Recorder
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = catalogue.FRAMEWORK
 
-_UNIT = re.compile(rb"<(?:trans-)?unit\b[^<>]*+>")
-_NAME = re.compile(rb'\s(?:res)?name="([^"]++)"')
-_SOURCE = re.compile(rb"<source\b[^<>]*+>(?:<!\[CDATA\[([^\]]*+)|([^<]*+))")
+_UNIT = lazy_pattern(rb"<(?:trans-)?unit\b[^<>]*+>")
+_NAME = lazy_pattern(rb'\s(?:res)?name="([^"]++)"')
+_SOURCE = lazy_pattern(rb"<source\b[^<>]*+>(?:<!\[CDATA\[([^\]]*+)|([^<]*+))")
 
 
 def read(file: Recorder) -> None:

@@ -2,7 +2,9 @@
 
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.frameworks.core.base import Framework

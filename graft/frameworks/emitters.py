@@ -11,6 +11,7 @@ from graft.languages.builder import Draft
 from graft.languages.recorder import Details, Recorder
 from graft.model.calls import DECORATOR, Argument, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, NOTE, Label
 
 EVENT, JOB = "event", "job"
@@ -24,8 +25,8 @@ _CHANNELS = {
     _SOCKET: (_CLIENT, _SERVER, "@nestjs.websockets"),
     _QUEUE: ("bullmq", "bull", "@nestjs.bullmq", "@nestjs.bull"),
 }
-_SOCKET_NAME = re.compile(r"(?i)(?:socket|\bio|\bnsp|namespace)(?:\(\))?$")
-_BUILT_IN = re.compile(
+_SOCKET_NAME = lazy_pattern(r"(?i)(?:socket|\bio|\bnsp|namespace)(?:\(\))?$")
+_BUILT_IN = lazy_pattern(
     r"error|close|data|end|finish|drain|open|message|exit|listening|click|change|submit|load"
     r"|(?:dis|re)?connect(?:ion|ing|_error|_attempt)?|(?:new|remove)Listener|SIG[A-Z]+"
 )

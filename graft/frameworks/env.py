@@ -15,6 +15,7 @@ from graft.languages.rules import ancestors, closeness, folder_of
 from graft.model import facts as f
 from graft.model.calls import STRING, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE
 
 _READERS = {
@@ -29,10 +30,10 @@ _READERS = {
     "str|bool|int|float|list|url|db": "env",
 }
 """For each function, how what stands before it is spelled."""
-_TABLE = re.compile(rb"(?:environ|(?<![\w$])ENV|\$_ENV|(?:process|meta|Bun)\.env)\[$")
-_HOLDERS = re.compile(rb"(?:process|import\.meta|Bun)\??\.env\b|\$env/")
+_TABLE = lazy_pattern(rb"(?:environ|(?<![\w$])ENV|\$_ENV|(?:process|meta|Bun)\.env)\[$")
+_HOLDERS = lazy_pattern(rb"(?:process|import\.meta|Bun)\??\.env\b|\$env/")
 _MODULES = ("process", "node:process")
-_NAME = re.compile(rf"[A-Za-z_{HOLE}][\w{HOLE}]*")
+_NAME = lazy_pattern(rf"[A-Za-z_{HOLE}][\w{HOLE}]*")
 
 
 class Environment(Framework):

@@ -11,14 +11,15 @@ from graft.languages.rules import folder_of, join
 from graft.model.calls import Argument, Call, Span
 from graft.model.facts import FILE, NOTHING
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, MOUNT, Label, written
 
 _VERBS = "get|post|put|patch|delete|del|head|options|all|ws"
 _METHODS = {"all": ANY, "*": ANY, "del": "DELETE", "ws": "GET"}
 _MAKERS = "express|(?:Koa|Promise|Express)?Router|(?:OpenAPI)?Hono|[Ff]astify|Koa|Elysia|polka"
-_ROUTER = re.compile(r"(?i)(?:app|router|routes?|server|fastify|hono|instance|\br)$")
-_TAKES_REQUEST = re.compile(rb"[^=]{0,40}?\b_?(?:req|request|ctx)\b")
-_FOLDER = re.compile(r"""dirname\b[^'"`]*['"`]([^'"`]+)['"`]\)*$""")
+_ROUTER = lazy_pattern(r"(?i)(?:app|router|routes?|server|fastify|hono|instance|\br)$")
+_TAKES_REQUEST = lazy_pattern(rb"[^=]{0,40}?\b_?(?:req|request|ctx)\b")
+_FOLDER = lazy_pattern(r"""dirname\b[^'"`]*['"`]([^'"`]+)['"`]\)*$""")
 
 
 class Express(Routing):

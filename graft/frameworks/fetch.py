@@ -12,6 +12,7 @@ from graft.languages.recorder import Detail, Recorder
 from graft.model import facts as f
 from graft.model.calls import ASSIGNMENT, STRING, Argument, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, NOTE, OPTION, Text, written
 
 _VERBS = {
@@ -27,15 +28,15 @@ _CLIENTS = r"(?i:\$?(?:axios\w*|ky|got|api|\w*client|http|request|service|instan
 """What a client that is called like a function, perhaps with options alone, tends to be named."""
 _NAVIGATES = "prefetch|redirect|permanentRedirect|navigateTo|sendRedirect|goto"
 _ELEMENTS = r"<(?:a|[Ff]orm|\w*Link\w*)>"
-_GLOBALS = re.compile(
+_GLOBALS = lazy_pattern(
     rf"\?(?:(?:window|globalThis|self)\.)?(?:{_FETCHES}|axios\b.*|cy\.\w+|(?:\$|jQuery)\.\w+"
     r"|navigator\.sendBeacon|XMLHttpRequest\(\)\.open|location\.\w+|navigateTo|sendRedirect"
     r"|useRouter\(\)\.\w+|\$?fetch\.create\(\))"
 )
-_CLIENT_NAME = re.compile(
+_CLIENT_NAME = lazy_pattern(
     r"(?i)(?:api|client|http|request|agent|axios|page|xhr|^(?:ky|got|cy|\$))$"
 )
-_NAVIGATOR = re.compile(r"(?i)(?:router|location|\bres|response|reply|ctx|\bc)(?:\(\))?$")
+_NAVIGATOR = lazy_pattern(r"(?i)(?:router|location|\bres|response|reply|ctx|\bc)(?:\(\))?$")
 _LINK = {"role": "link", "link": "yes"}
 _PAGE_ROUTERS = ("next", "nuxt", "$app", "@sveltejs.kit", "#app", "#imports", "vue-router", "h3")
 

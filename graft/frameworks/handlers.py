@@ -11,8 +11,9 @@ from graft.frameworks.core.tree import Fact
 from graft.frameworks.core.values import MISSING, UNKNOWN, Definition, Instance
 from graft.model import facts as f
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 
-_CONTROLLER = re.compile(r"(?:^|/)controllers/(.+)[_-]controller\.[jt]s$")
+_CONTROLLER = lazy_pattern(r"(?:^|/)controllers/(.+)[_-]controller\.[jt]s$")
 _STIMULUS = ("@hotwired.stimulus.Controller", "stimulus.Controller")
 _SUPPLIED = ("initialize", "connect", "disconnect", "dispatch")
 

@@ -12,6 +12,7 @@ from graft.languages.rules import ancestors, closeness, folder_of
 from graft.model.calls import DECORATOR, Argument, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import NOTE
 
 _VERBS = {
@@ -33,7 +34,7 @@ _RUN = {
     **dict.fromkeys(("Processor", "Process", "OnWorkerEvent"), "queue consumer"),
 }
 """What each decorator makes of a class or a method."""
-_LIFECYCLE = re.compile(r"constructor|onModule(Init|Destroy)|(on|before)Application[A-Z]\w+")
+_LIFECYCLE = lazy_pattern(r"constructor|onModule(Init|Destroy)|(on|before)Application[A-Z]\w+")
 _CALLBACKS = {
     "module": "configure",
     "provider": "canActivate intercept transform use validate handleRequest",

@@ -19,11 +19,12 @@ from graft.frameworks.core.urls import RouteTable
 from graft.languages.recorder import Recorder
 from graft.languages.rules import folder_of
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE
 
-_APP = re.compile(rf"(?:src/)?app/((?:.*/)?)([\w-]+){SCRIPT}")
-_PAGES = re.compile(rf"(?:src/)?pages/(.*?)(?:\.page)?(?<!\.d)(?<!\.test)(?<!\.spec){SCRIPT}")
-_TOP = re.compile(
+_APP = lazy_pattern(rf"(?:src/)?app/((?:.*/)?)([\w-]+){SCRIPT}")
+_PAGES = lazy_pattern(rf"(?:src/)?pages/(.*?)(?:\.page)?(?<!\.d)(?<!\.test)(?<!\.spec){SCRIPT}")
+_TOP = lazy_pattern(
     rf"(?:src/)?(middleware|proxy|instrumentation|mdx-components)(?:-client)?{SCRIPT}"
 )
 _ROLES = {
@@ -33,9 +34,9 @@ _ROLES = {
     **dict.fromkeys(("sitemap", "robots", "manifest", "icon", "apple-icon"), "metadata file"),
     **dict.fromkeys(("opengraph-image", "twitter-image"), "metadata file"),
 }
-_HANDLES_REQUESTS = re.compile(rb"NextApi|\(_?req(?:uest)?, _?res")
-_REWRITE = re.compile(r"""\bsource: *["'](/[^"']*)["'],\s*+destination: *["'](/[^"'?]*)""")
-_REST = re.compile(r"/:\w+\*$")
+_HANDLES_REQUESTS = lazy_pattern(rb"NextApi|\(_?req(?:uest)?, _?res")
+_REWRITE = lazy_pattern(r"""\bsource: *["'](/[^"']*)["'],\s*+destination: *["'](/[^"'?]*)""")
+_REST = lazy_pattern(r"/:\w+\*$")
 
 
 class NextJs(FileRouting):

@@ -14,6 +14,7 @@ from graft.languages.recorder import Detail, Recorder
 from graft.languages.rules import ancestors, join
 from graft.model import facts as f
 from graft.model.calls import RETURN, Argument, Call
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, NOTE, Text, written
 from graft.model.roles import TEST, role_of
 
@@ -21,9 +22,9 @@ _BASE = "base"
 _CLIENTS = "(Async)?Client|ClientSession|TestClient|BaseUrlSession"
 _WITH_METHOD = ("request", "stream", "build_request")
 _SOCKETS = ("websocket_connect", "ws_connect")
-_LIKELY = re.compile(r"(?i)(client|\bac|\bc|\bapp|\bapi|\bhttp|browser|page)\w*(\(\))?$")
-_ORIGIN = re.compile(rf"[\w{HOLE}]*:?//")
-_TESTING = re.compile(
+_LIKELY = lazy_pattern(r"(?i)(client|\bac|\bc|\bapp|\bapi|\bhttp|browser|page)\w*(\(\))?$")
+_ORIGIN = lazy_pattern(rf"[\w{HOLE}]*:?//")
+_TESTING = lazy_pattern(
     r"\.test_client\(\)|^(fastapi|starlette)\.testclient\.|^(flask|quart)\.testing\."
 )
 _SERVED = ("app", "transport")

@@ -19,14 +19,15 @@ from graft.frameworks.core.values import MISSING, Definition
 from graft.languages.recorder import Recorder
 from graft.model.facts import FILE, REFERENCES
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE
 
-_ROUTE = re.compile(
+_ROUTE = lazy_pattern(
     rf"src/routes/((?:.*/)?)\+(page|layout|server|error)(?:@[^./]*)?(\.server)?(\.svelte|{SCRIPT})"
 )
-_OTHER = re.compile(rf"src/(?:(hooks)(?:\.server|\.client)?|(service-worker)|params/\w+){SCRIPT}")
-_DATA = re.compile(rb"\bexport let data\b|\bdata\b(?=[^=;]{0,300}= *\$props\()")
-_ACTION = re.compile(rb"""\b(?:form)?action=["']([^"'?\s]{0,200})\?/(\w+)""")
+_OTHER = lazy_pattern(rf"src/(?:(hooks)(?:\.server|\.client)?|(service-worker)|params/\w+){SCRIPT}")
+_DATA = lazy_pattern(rb"\bexport let data\b|\bdata\b(?=[^=;]{0,300}= *\$props\()")
+_ACTION = lazy_pattern(rb"""\b(?:form)?action=["']([^"'?\s]{0,200})\?/(\w+)""")
 
 
 class SvelteKit(FileRouting):

@@ -15,14 +15,15 @@ from graft.languages.rules import folder_of, join
 from graft.model import facts as f
 from graft.model.calls import DECORATOR, Argument, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, NOTE
 
 _EXTENSIONS = (".hbs", ".handlebars", ".ejs", ".pug", ".jade", ".njk", ".twig", ".html")
-_RESPONSE = re.compile(r"(?:^|\.)(?:res|resp|response|reply|ctx|app|h)$")
+_RESPONSE = lazy_pattern(r"(?:^|\.)(?:res|resp|response|reply|ctx|app|h)$")
 _FOLDERS = {"view": "views", "partial": "partials", "layout": "layouts"}
 """Where each kind of template is, unless the application says otherwise."""
 _OPTIONS = {"partialsDir": "partial", "layoutsDir": "layout", "viewPath": "view"}
-_LAST_FOLDER = re.compile(r"""([\w-]+)/?["'`]\s*\)*$""")
+_LAST_FOLDER = lazy_pattern(r"""([\w-]+)/?["'`]\s*\)*$""")
 
 
 class Views(Framework):

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from graft.git.process import NO_FETCH, fields, request
 from graft.git.repo import Repo
+from graft.model.tuples import NamedTuple
 
 
 class Change(NamedTuple):

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
 
 from graft import system
 from graft.git.process import fields
 from graft.git.repo import Repo
+from graft.model.tuples import NamedTuple
 
 _GITLINK, _SYMLINK = "160000", "120000"
 _PATHSPECS = 50

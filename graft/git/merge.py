@@ -1,10 +1,9 @@
 """Merging two commits without a work tree."""
 
-from typing import NamedTuple
-
 from graft.git.process import fields
 from graft.git.repo import Repo
 from graft.model.errors import GraftError
+from graft.model.tuples import NamedTuple
 
 # Git's defaults, so that personal settings do not change the merged tree.
 _SETTINGS = (

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from graft import system
 from graft.model.errors import GraftError
+from graft.model.tuples import NamedTuple
 
 # No optional locks: a query must never take index.lock from under the user's own command.
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C", "GIT_PAGER": "cat"}

@@ -8,7 +8,9 @@ import json
 import os
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
+
+from graft.model.tuples import NamedTuple
 
 Payload = dict[str, Any]
 Reply = dict[str, Any]

@@ -9,12 +9,12 @@ import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
 from graft.git import moves
 from graft.hooks.memory import digest
 from graft.hooks.turn import Turn
 from graft.model.errors import DamagedCache
+from graft.model.tuples import NamedTuple
 from graft.store.codec import seal, unseal
 from graft.store.files import publish
 

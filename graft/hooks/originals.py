@@ -1,10 +1,11 @@
 """The text that files had before an edit, as far as the host's payload tells."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from graft.hooks import events
 from graft.hooks.events import Event, mapping, string
+from graft.model.tuples import NamedTuple
 
 
 class Unknown(Exception):

@@ -3,7 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from graft.model.tuples import NamedTuple
 
 _SEARCHERS = ("grep", "egrep", "fgrep", "rg", "ag", "ack", "ugrep", "git-grep")
 _READERS = ("cat", "nl", "bat", "get-content", "gc")

@@ -6,10 +6,10 @@ This is judged from the words alone, so most prompts that need no code never ope
 import re
 from functools import cache
 from itertools import dropwhile
-from typing import NamedTuple
 
 from graft.extract.words import stem, terms_of_word, words_in
 from graft.install.assets import section
+from graft.model.tuples import NamedTuple
 
 _LONGEST = 20_000
 _HOST_TAGS = r"hook_context|system-reminder|task-notification|local-command-\w+|bash-\w+"

@@ -3,7 +3,9 @@
 import re
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
+
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.languages.rules import Rules

@@ -10,10 +10,11 @@ from enum import IntEnum
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar
 
 from graft.languages import DIALECTS
 from graft.model.facts import Links, Symbol
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree

@@ -1,11 +1,10 @@
 """Recording fields: those that a type declares, and those that assigning to `self.x` creates."""
 
-from typing import NamedTuple
-
 from tree_sitter import Node
 
 from graft.languages.builder import Builder, Draft
 from graft.model import facts as f
+from graft.model.tuples import NamedTuple
 
 _MOST_ANCESTORS = 64
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Protocol, final
+from typing import ClassVar, Protocol, final
 
 from graft.model.facts import Links, Symbol, module_key
 from graft.model.records import Record
+from graft.model.tuples import NamedTuple
 
 EVERY_FAMILY = "*"
 """The family of a template or a schema, whose names may be those of any language."""

@@ -7,11 +7,11 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from importlib import import_module, util
-from typing import NamedTuple
 
 from graft.languages import DIALECTS
 from graft.languages.rules import ancestors, folder_of
 from graft.model.facts import Symbol
+from graft.model.tuples import NamedTuple
 
 TESTS, FILES, FOLDERS, EVERYTHING = "tests", "files", "folders", "everything"
 

@@ -2,12 +2,12 @@
 
 import os
 from contextlib import suppress
-from typing import NamedTuple
 
 from graft import system
 from graft.git.folder import MOST_MEMBERS, member_names
 from graft.git.repo import Repo
 from graft.model.errors import GraftError
+from graft.model.tuples import NamedTuple
 
 
 class Place(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from graft.api.execute import execute
 from graft.commands import load
@@ -13,6 +13,7 @@ from graft.model.command import Param
 from graft.model.errors import GraftError
 from graft.model.progress import Progress, silent
 from graft.model.text import CHARACTERS_PER_TOKEN
+from graft.model.tuples import NamedTuple
 from graft.render.text import clip, diagnostic, printable
 
 LARGEST_ANSWER = 8000

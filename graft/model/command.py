@@ -1,9 +1,10 @@
 """How a command describes itself. The CLI, the MCP schemas and the manual derive from this."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from graft.model.errors import GraftError
+from graft.model.tuples import NamedTuple
 
 Options = Mapping[str, Any]
 Row = dict[str, Any]

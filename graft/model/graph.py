@@ -1,6 +1,6 @@
 """What resolution makes of the facts."""
 
-from typing import NamedTuple
+from graft.model.tuples import NamedTuple
 
 EXACT, INFERRED = "exact", "inferred"
 

@@ -1,7 +1,8 @@
 """What every layer may need to know about agents' hosts."""
 
 import os
-from typing import NamedTuple
+
+from graft.model.tuples import NamedTuple
 
 IGNORE_FILES = (
     *(".aiderignore", ".aiexclude", ".aiignore", ".augmentignore", ".claudeignore"),

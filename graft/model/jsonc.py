@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
+
+from graft.model.tuples import NamedTuple
 
 Path = Sequence[str | int]
 

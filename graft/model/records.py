@@ -5,9 +5,9 @@ Like all facts, records know nothing of paths. A framework says what they mean i
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from graft.model.facts import HIDDEN, TENTATIVE, Symbol
+from graft.model.tuples import NamedTuple
 
 Text = tuple[str | int, ...]
 """A string as one file knows it: pieces that are written out, and expressions between them."""

@@ -12,15 +12,16 @@ from graft.frameworks.core.urls import RouteTable
 from graft.frameworks.core.values import Definition, Instance
 from graft.model.facts import FILE, TYPE_KINDS
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE
 
 if TYPE_CHECKING:
     from graft.index.view import View
 
 _LONGEST = 500
-_VARIABLE = re.compile(r"(?:process\.env\.|import\.meta\.env\.|env\.|\$\{?)([A-Z]\w*)\}?")
-_MEMBER = re.compile(r"([\w.:\\]+?)(?:\.|#|@|::\$?|->)(\w+[?!]?)")
-_PARAMETER = re.compile(f"[{ONE}{DIGITS}{SOME}{REST}]")
+_VARIABLE = lazy_pattern(r"(?:process\.env\.|import\.meta\.env\.|env\.|\$\{?)([A-Z]\w*)\}?")
+_MEMBER = lazy_pattern(r"([\w.:\\]+?)(?:\.|#|@|::\$?|->)(\w+[?!]?)")
+_PARAMETER = lazy_pattern(f"[{ONE}{DIGITS}{SOME}{REST}]")
 
 
 def find_by_key(view: "View", text: str) -> list[Node]:

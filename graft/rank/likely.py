@@ -4,8 +4,8 @@ from collections.abc import Callable
 from heapq import nlargest
 from itertools import islice
 from math import exp
-from typing import NamedTuple
 
+from graft.model.tuples import NamedTuple
 from graft.rank import weights as w
 from graft.rank.files import Evidence
 from graft.rank.past import Past

@@ -10,12 +10,12 @@ from heapq import heapify, heappop, heappush, nlargest
 from itertools import accumulate, islice, pairwise, repeat
 from math import exp, log, sqrt
 from operator import add
-from typing import NamedTuple
 
 from graft.extract.words import spelling
 from graft.index.history.added_lines import checksums
 from graft.model.facts import FILE, HIDDEN, Symbol
 from graft.model.graph import Node
+from graft.model.tuples import NamedTuple
 from graft.rank import weights as w
 from graft.rank.files import path_terms
 from graft.rank.lines import rows_with

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 from graft.languages import EXTENSIONS
+from graft.model.tuples import NamedTuple
 
 # The look-behind keeps the search linear on a long unbroken word.
 _PLACE = (

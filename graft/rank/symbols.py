@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from math import log
-from typing import NamedTuple
 
 from graft.extract.words import spelling, terms_in
 from graft.model.facts import CALLABLE_KINDS, FILE, HIDDEN, VALUE_KINDS, Symbol
 from graft.model.roles import PRODUCTION
+from graft.model.tuples import NamedTuple
 from graft.rank import weights as w
 from graft.rank.files import Evidence
 

@@ -1,10 +1,10 @@
 """Every name under which a definition can be used, for finding callers without a full pass."""
 
 from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
 
 from graft.languages.rules import Module
 from graft.model import facts as f
+from graft.model.tuples import NamedTuple
 from graft.resolve.resolver import Resolver
 from graft.resolve.unit import Entity, Unit
 from graft.resolve.values import AS_CALLEE, AS_TYPE, AS_VALUE, Field, Value, entity_of

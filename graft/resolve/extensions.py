@@ -1,8 +1,9 @@
 """Members that the repository adds to outside types, or to every type."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.model import facts as f
+from graft.model.tuples import NamedTuple
 from graft.resolve import library
 from graft.resolve.generics import env_of
 from graft.resolve.memo import Table

@@ -1,7 +1,7 @@
 """Binding the uses of keys, also those that reach a framework through a project's own wrapper."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.frameworks.core.base import URL
 from graft.frameworks.core.tree import Fact
@@ -20,6 +20,7 @@ from graft.model.records import (
     words_of,
     wrappers_key,
 )
+from graft.model.tuples import NamedTuple
 from graft.resolve.origins import passed_for
 from graft.resolve.unit import Entity, Unit
 

@@ -2,11 +2,12 @@
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.frameworks import FRAMEWORKS, framework_type
 from graft.languages.rules import Rules
 from graft.model.facts import SELF
+from graft.model.tuples import NamedTuple
 from graft.resolve.generics import substitute
 from graft.resolve.values import UNKNOWN, Env, Foreign, Method, Signature, TypeVar, Values
 

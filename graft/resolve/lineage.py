@@ -1,9 +1,10 @@
 """The shape of a type: the places that give it members, and its supertypes in lookup order."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.model import facts as f
+from graft.model.tuples import NamedTuple
 from graft.resolve.generics import env_of, substitute
 from graft.resolve.memo import Table
 from graft.resolve.unit import Entity, Unit

@@ -1,8 +1,7 @@
 """The parameter and result types of a method, in a form that can be compared across files."""
 
-from typing import NamedTuple
-
 from graft.model import facts as f
+from graft.model.tuples import NamedTuple
 from graft.resolve.resolver import Resolver
 from graft.resolve.unit import Entity, Unit
 from graft.resolve.values import AS_TYPE, External

@@ -1,12 +1,12 @@
 """Binding one use of a name to its targets."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from graft.languages.rules import Module
 from graft.model import facts as f
 from graft.model.facts import CALLS, FILE, REFERENCES
 from graft.model.graph import EXACT, INFERRED, Node
+from graft.model.tuples import NamedTuple
 from graft.resolve.arguments import misfit
 from graft.resolve.fields import accessed, inherited
 from graft.resolve.outside import POSSIBLE, SURE, UNLIKELY, doubt_of

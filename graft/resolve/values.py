@@ -6,10 +6,11 @@ could also be anything else.
 
 from collections.abc import Iterable
 from enum import Enum
-from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias, final
+from typing import TYPE_CHECKING, Final, TypeAlias, final
 
 from graft.languages.rules import Module
 from graft.model.facts import PROPERTY, TAKES_SELF
+from graft.model.tuples import NamedTuple
 from graft.resolve.unit import Entity, Unit
 
 

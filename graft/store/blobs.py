@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 from zlib import crc32
 
 from graft.model.errors import DamagedCache
 from graft.model.facts import Facts, Links, Symbol
 from graft.model.records import Record as FrameworkRecord
 from graft.model.text_files import TEXT
+from graft.model.tuples import NamedTuple
 from graft.store.codec import LINKS, OUTLINE, RECORDS, TERMS, BlobKey, Record, unseal
 from graft.store.database import Database
 from graft.store.postings import Postings

@@ -5,10 +5,11 @@ marshal is unsafe on hostile input, so nothing that was fetched is ever decoded 
 
 import marshal
 from _thread import _local
-from typing import Any, NamedTuple
+from typing import Any
 
 from graft.model.errors import DamagedCache
 from graft.model.facts import Facts
+from graft.model.tuples import NamedTuple
 from graft.store.native import zstandard
 
 OUTLINE, LINKS, TERMS, RECORDS = range(4)

@@ -5,8 +5,8 @@ of its files that was paid for, on any branch and by any teammate.
 """
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
+from graft.model.tuples import NamedTuple
 from graft.summaries.records import Record, digest
 
 LEAST_FILES = 2

@@ -1,7 +1,9 @@
 """One piece of paid text, in the form in which it is stored and shared: format 1."""
 
 import json
-from typing import Any, NamedTuple
+from typing import Any
+
+from graft.model.tuples import NamedTuple
 
 FORMAT = 1
 FILE_TEXT, SYMBOL_TEXT, CONCEPT, NOTE = "file", "symbol", "concept", "note"

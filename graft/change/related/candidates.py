@@ -1,10 +1,11 @@
 """The files that a change left alone and might need, and the form of a signal about them."""
 
 from collections.abc import Callable, Collection, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.model.roles import PRODUCTION
 from graft.model.text_files import TEXT, background_kind
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.view import View

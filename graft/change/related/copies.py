@@ -1,20 +1,20 @@
 """Files that still have the very code that a change replaced. Only a shortlist is read."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from graft.change.related.candidates import Reason, Signal, rooted
 from graft.change.related.edits import Edit
+from graft.model.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from graft.index.view import View
 
 _SHORTEST_LINE, _SHORTEST_PHRASE = 13, 9
 _MOST_PIECES = 40
-_IMPORT = re.compile(rb'(import|from|use|require)\b|"[\w./-]+"$')
-_PHRASE = re.compile(rb"\b(?=(\w+[^\w\n]{1,4}\w+))")
+_IMPORT = lazy_pattern(rb'(import|from|use|require)\b|"[\w./-]+"$')
+_PHRASE = lazy_pattern(rb"\b(?=(\w+[^\w\n]{1,4}\w+))")
 """Two words and the marks between them."""
 
 

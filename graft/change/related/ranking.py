@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache, partial
 from math import exp
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.change.related import weights as w
 from graft.change.related.calibration import Calibration, changes_alone
@@ -12,6 +12,7 @@ from graft.change.related.evidence import Evidence, scores
 from graft.change.related.past import companions, explain_cochange
 from graft.change.siblings import is_generated
 from graft.model.command import Row, file_row
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.change.review import Review

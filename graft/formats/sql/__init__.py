@@ -7,18 +7,19 @@ from graft.formats.sql.records import Writer
 from graft.formats.sql.text import Sql, statement
 from graft.languages.recorder import Recorder
 from graft.model.calls import Piece
+from graft.model.patterns import lazy_pattern
 
 FRAMEWORK = "sql"
 
-_UNDOING = re.compile(
+_UNDOING = lazy_pattern(
     rb"(?im)^(?:-- ?(?:\+goose |\+migrate |migrate:)down|(?:--|# ---) !downs|-- ?//@undo"
     rb"|---- create above / drop below ----)"
 )
 """What goose, sql-migrate, dbmate, Play, MyBatis and tern put before a migration's reverse."""
-_DEFINING = re.compile(r"(?i)create|alter|drop|rename")
-_IGNORED = re.compile(r"(?i)grant|revoke|comment")
-_ROWS = re.compile(r"(?i)(?:insert|replace)\b[^;']{0,4000}?\bvalues\b")
-_MORE_THAN_ROWS = re.compile(r"(?i)\b(?:on conflict|on duplicate|returning|select)\b")
+_DEFINING = lazy_pattern(r"(?i)create|alter|drop|rename")
+_IGNORED = lazy_pattern(r"(?i)grant|revoke|comment")
+_ROWS = lazy_pattern(r"(?i)(?:insert|replace)\b[^;']{0,4000}?\bvalues\b")
+_MORE_THAN_ROWS = lazy_pattern(r"(?i)\b(?:on conflict|on duplicate|returning|select)\b")
 _LONGEST_ROWS, _LONGEST = 4000, 200_000
 
 

@@ -10,26 +10,27 @@ from graft.formats.sql.parse import name_of, parsed
 from graft.formats.sql.queries import Uses
 from graft.formats.sql.records import Name, Writer
 from graft.formats.sql.text import Statement
+from graft.model.patterns import lazy_pattern
 
 _NAME = r"""(?:[\w"`\[\]]+\.){0,2}["`\[]?(\w+)["`\]]?"""
-_HEAD = re.compile(
+_HEAD = lazy_pattern(
     r"(?i)(create|alter)\s+(?:\w+\s+){0,3}?(?:table|view)\s+(?:if\s+(?:not\s+)?exists\s+)?"
     rf"(?:only\s+)?{_NAME}(?:\s+on\s+cluster\s+\S+)?\s*"
 )
-_TEMPORARY = re.compile(r"(?i)create\s+(?:global\s+|local\s+)?temp")
-_RENAMED = re.compile(rf"(?i){_NAME}\s+to\s+{_NAME}")
-_CONSTRAINT = re.compile(
+_TEMPORARY = lazy_pattern(r"(?i)create\s+(?:global\s+|local\s+)?temp")
+_RENAMED = lazy_pattern(rf"(?i){_NAME}\s+to\s+{_NAME}")
+_CONSTRAINT = lazy_pattern(
     r"(?i)(?:constraint|primary|foreign|unique|check|exclude|fulltext|spatial|projection|period)\b"
     r"|(?:key|index)\b\s*(?:[^\s(]+\s*(?:\(\D|\S+\s+type\b)|\()"
 )
-_COLUMN = re.compile(r"""(?i)"([^"]+)"|`([^`]+)`|\[([^]]+)\]|(?!like\b)(\w+)""")
-_ADD = re.compile(r"(?i)add\s+(?:column\s+)?(?:if\s+not\s+exists\s+)?")
-_HARMLESS = re.compile(
+_COLUMN = lazy_pattern(r"""(?i)"([^"]+)"|`([^`]+)`|\[([^]]+)\]|(?!like\b)(\w+)""")
+_ADD = lazy_pattern(r"(?i)add\s+(?:column\s+)?(?:if\s+not\s+exists\s+)?")
+_HARMLESS = lazy_pattern(
     r"(?i)(?:add|drop|rename)\s+(?:constraint|primary|foreign|unique|check|index|key|partition)\b"
     r"|(?:alter|modify|owner|enable|disable|set|reset|convert|engine|attach|detach|validate|force"
     r"|materialize|comment|replica|auto_increment|default|character|with|update|delete)\b"
 )
-_MARK = re.compile(r"""'[^']*+'|"[^"]*+"|[(),]""")
+_MARK = lazy_pattern(r"""'[^']*+'|"[^"]*+"|[(),]""")
 
 
 class Definitions:

@@ -1,24 +1,23 @@
 """Pieces of SQL that no parser can take: those that code collects for a statement's holes."""
 
-import re
-
 from graft.formats.sql.records import MAYBE, OPEN, Writer
 from graft.formats.sql.text import KEYWORDS
+from graft.model.patterns import lazy_pattern
 from graft.model.records import Text
 
 _NAME = r"""["`]?([A-Za-z_]\w*+)["`]?"""
-_SOURCE = re.compile(
+_SOURCE = lazy_pattern(
     rf"(?i)\b(?:from|join|into|^update)\s++(?:\w++\.)?{_NAME}(?![.(])(?:(?=\s++(?:as\s++)?{_NAME}))?"
 )
-_QUALIFIED = re.compile(rf"(?<![\w.]){_NAME}\.{_NAME}(?![.(])")
-_COMPARED = re.compile(
+_QUALIFIED = lazy_pattern(rf"(?<![\w.]){_NAME}\.{_NAME}(?![.(])")
+_COMPARED = lazy_pattern(
     rf"(?i)(?:^|[(,]|\b(?:and|or|where|by|set|not)\s)\s*+{_NAME}\s*+"
     r"(?:(?:[=<>]|[!<>]=|<>)\s*+(?:$|[?$:%@(\0\d']|true|false)|\b(?:asc|desc|is (?:not )?null)\b"
     r"|\b(?:not )?(?:in ?\(|i?like [?$:%@\0']))"
 )
-_CTE = re.compile(r"(?i)\b(\w++)\s++as\s*+\(")
-_ALONE = re.compile(rf"\s*+{_NAME}\s*+")
-_CLAUSE = re.compile(r"\s*+(?:AND|OR|WHERE|ORDER BY|GROUP BY|HAVING|SET|(?:\w+ ){0,2}JOIN)\s")
+_CTE = lazy_pattern(r"(?i)\b(\w++)\s++as\s*+\(")
+_ALONE = lazy_pattern(rf"\s*+{_NAME}\s*+")
+_CLAUSE = lazy_pattern(r"\s*+(?:AND|OR|WHERE|ORDER BY|GROUP BY|HAVING|SET|(?:\w+ ){0,2}JOIN)\s")
 
 
 def read_sources(writer: Writer, text: str, offset: int = 0) -> None:

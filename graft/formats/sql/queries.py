@@ -1,7 +1,6 @@
 """The tables that a statement names, and for each column the tables that it may be of."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -9,6 +8,7 @@ from graft.formats.sql.parse import name_of
 from graft.formats.sql.records import MAYBE, OPEN, SURE, Name, Writer
 from graft.formats.sql.text import Statement
 from graft.model.records import Text
+from graft.model.tuples import NamedTuple
 
 _SCOPES = (exp.Select, exp.Update, exp.Delete, exp.Insert, exp.Merge, exp.Create)
 _SYSTEM_SCHEMAS = frozenset({"information_schema", "pg_catalog", "sys", "system", "mysql"})

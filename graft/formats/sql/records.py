@@ -1,12 +1,13 @@
 """What is recorded of SQL. Names in keys are in lower case, as most engines compare them."""
 
 import re
-from typing import NamedTuple
 
 from graft.formats.sql.text import HOLE_SIZE, Sql
 from graft.languages.builder import Draft
 from graft.languages.recorder import Details, Recorder
+from graft.model.patterns import lazy_pattern
 from graft.model.records import Text
+from graft.model.tuples import NamedTuple
 
 TABLE, COLUMN = "table", "column"
 TABLE_USE, COLUMN_USE = "sql table", "sql column"
@@ -16,7 +17,7 @@ SURE, OPEN, MAYBE = "", "open", "maybe"
 """A name is a column of the tables listed; or of one that is not; or perhaps no column at all."""
 CLICKHOUSE = "clickhouse"
 
-_CLICKHOUSE = re.compile(
+_CLICKHOUSE = lazy_pattern(
     r"\{\w+: ?[A-Z]\w*[}(]|MergeTree"
     r"|\b(?:uniq|uniqExact|countIf|sumIf|argM(?:in|ax)|toStartOf\w+)\("
 )

@@ -1,29 +1,29 @@
 """SQL as a parser can take it: one statement at a time, with something in place of each hole."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from graft.model.calls import Piece
+from graft.model.patterns import lazy_pattern
 from graft.model.records import Text
+from graft.model.tuples import NamedTuple
 
 _GAP = "\0"
 HOLE_SIZE = 10
 """Room for `select _`."""
 _ASCII = bytes([*b" ", *range(1, 128), *b"x" * 128])
-_ESCAPE = re.compile(rb"(?s)\\(.)")
+_ESCAPE = lazy_pattern(rb"(?s)\\(.)")
 _COMMENT = r"--[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|(?<![^\n])\#[ #][^\n]*+"
 _STRING = r"'(?:[^'\\]|\\'(?![ ,)\n])|\\\\?)*+'?"
 _QUOTED = r'"[^"\n]*+"|`[^`\n]*+`'
-_BOUNDARY = re.compile(
+_BOUNDARY = lazy_pattern(
     rf"{_COMMENT}|{_STRING}|{_QUOTED}|(?P<end>;|\$[A-Za-z_]*+\$|(?<![^\n])GO(?![^\n]))"
 )
-_START = re.compile(
+_START = lazy_pattern(
     rf"(?i){_COMMENT}|{_STRING}|{_QUOTED}|\b(?P<word>select|with|insert|replace(?= into)|merge"
     r"|update|delete|create|alter|drop|rename(?= table)|truncate|grant|revoke|comment)\b"
 )
-_ROUTINE = re.compile(
+_ROUTINE = lazy_pattern(
     r"(?is)create\s+(?:\S+\s+){0,3}?(?:trigger|procedure|function)\b(?:.*?\bbegin\s+)?"
 )
 _HOLE = (
@@ -31,9 +31,9 @@ _HOLE = (
     r"|(?<![\w:\]])[:@$]\w++"
 )
 """Code, or a parameter as any driver or formatter spells it."""
-_TOKEN = re.compile(rf"(?P<comment>{_COMMENT})|{_STRING}|(?P<hole>{_HOLE})|\w++|{_QUOTED}|\S")
-_ALIAS = re.compile(r" +\w++\s*+(?:,|\n|(?i:from)\b)")
-_AS = re.compile(r"(?i)\bas\s*+\(\s*+$")
+_TOKEN = lazy_pattern(rf"(?P<comment>{_COMMENT})|{_STRING}|(?P<hole>{_HOLE})|\w++|{_QUOTED}|\S")
+_ALIAS = lazy_pattern(r" +\w++\s*+(?:,|\n|(?i:from)\b)")
+_AS = lazy_pattern(r"(?i)\bas\s*+\(\s*+$")
 _KEYWORDS = (
     "all and as asc between by case cross desc distinct else end exists false for from full group"
     " having ilike in inner interval into is join left like limit natural not null offset on or"

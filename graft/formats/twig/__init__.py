@@ -1,19 +1,18 @@
 """Twig's templates: their tags, and the scopes that those open."""
 
-import re
-
 from graft.formats.twig import vocabulary as v
 from graft.formats.twig.expressions import Expressions, Term
 from graft.formats.twig.tokens import Tag, tags
 from graft.languages.builder import Draft
 from graft.languages.recorder import Details, Recorder
 from graft.model import facts as f
+from graft.model.patterns import lazy_pattern
 from graft.model.records import Text, written
 
 FRAMEWORK = v.TEMPLATES
 
-_DECLARED = re.compile(rb"@var\s+(?:(\w+)\s+([\w\\]+)(\[\])?|([\w\\]+)(\[\])?\s+\$?(\w+))")
-_MESSAGE = re.compile(rb"([^{}]{1,600}+)\{%[-~]?\s*+endtrans")
+_DECLARED = lazy_pattern(rb"@var\s+(?:(\w+)\s+([\w\\]+)(\[\])?|([\w\\]+)(\[\])?\s+\$?(\w+))")
+_MESSAGE = lazy_pattern(rb"([^{}]{1,600}+)\{%[-~]?\s*+endtrans")
 _DEEPEST = 64
 
 

@@ -3,22 +3,23 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from graft.formats.twig import vocabulary as v
 from graft.formats.twig.tokens import Token, tokens_in
 from graft.languages.arguments import joined
 from graft.languages.recorder import Detail, Details, Recorder
 from graft.model import facts as f
+from graft.model.patterns import lazy_pattern
 from graft.model.records import Text, written
+from graft.model.tuples import NamedTuple
 
-_OPERATORS = re.compile(
+_OPERATORS = lazy_pattern(
     r"[-+*/%<>]|\*\*|//|\.\.|<=>|[=!]==?|[<>]=|and|x?or|not|in|matches|starts|ends|has|b-\w+"
 )
 _PREFIXES = frozenset({"not", "-", "+", "...", "in", "with", "some", "every"})
 _CONSTANTS = frozenset({"true", "false", "null", "none", "loop", "_context"})
 _SAME_ITEMS = frozenset({"filter", "sort", "reverse", "slice", "merge", "shuffle", "default"})
-_INTERPOLATION = re.compile(rb"#\{")
+_INTERPOLATION = lazy_pattern(rb"#\{")
 _DEEPEST, _MOST_TEXTS, _MOST_PASSED, _LONGEST_TEXT = 40, 8, 48, 500
 
 

@@ -1,17 +1,18 @@
 """Splitting a Twig template into its tags, and a tag into its tokens."""
 
-import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-_OPENER = re.compile(rb"\{[{%#]|<twig:[\w:]+")
-_TOKEN = re.compile(
+from graft.model.patterns import lazy_pattern
+from graft.model.tuples import NamedTuple
+
+_OPENER = lazy_pattern(rb"\{[{%#]|<twig:[\w:]+")
+_TOKEN = lazy_pattern(
     rb"""(?sx) \s*+ (?: \#[^\n{}%]*+\s*+ )*+
     ( [-~]?%\} | [-~](?=\}\}) | \{% | '(?:[^'\\]|\\.){0,4000}+' | "(?:[^"\\]|\\.){0,4000}+"
     | b-(?:and|x?or)\b | [\w\x80-\xff]++ | \.{2,3} | <=>
     | [=!]==? | [<>]= | => | \?[?:.] | \*\* | // | . )"""
 )
-_END_OF_VERBATIM = re.compile(rb"\{%[-~]?\s*+end(?:verbatim|raw)\b")
+_END_OF_VERBATIM = lazy_pattern(rb"\{%[-~]?\s*+end(?:verbatim|raw)\b")
 
 
 class Token(NamedTuple):

@@ -16,13 +16,14 @@ from graft.model import facts as f
 from graft.model.calls import CALL, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import NOTE
 
 _METHODS = {f"Http{verb.title()}": verb for verb in VERBS}
 _ATTRIBUTES = "Route RoutePrefix Area ActionName NonAction NonController ApiController AcceptVerbs"
 PREFIX, _PATTERN, _SLUGS = "prefix", "pattern", "slugs"
 _USUAL_PATTERN = "{controller=Home}/{action=Index}/{id?}"
-_TOKEN = re.compile(r"\{(controller|action|area)(:[^{}=?]*)?(?:=([^{}]*))?\??\}", re.IGNORECASE)
+_TOKEN = lazy_pattern(r"\{(controller|action|area)(:[^{}=?]*)?(?:=([^{}]*))?\??\}", re.IGNORECASE)
 
 
 class Controllers(AspNet, Routing):

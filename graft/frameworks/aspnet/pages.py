@@ -1,6 +1,5 @@
 """The routes of Razor Pages and of Blazor's components, and the handlers that a page runs."""
 
-import re
 from collections.abc import Iterable
 
 from graft.formats.razor import RUN
@@ -11,9 +10,10 @@ from graft.frameworks.core.tree import Fact, Route
 from graft.frameworks.core.values import Instance
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import KEY_USE
 
-HANDLER_NAME = re.compile(r"On(?:Get|Post|Put|Delete|Patch|Head)((?:[A-Z]\w*?)??)(?:Async)?")
+HANDLER_NAME = lazy_pattern(r"On(?:Get|Post|Put|Delete|Patch|Head)((?:[A-Z]\w*?)??)(?:Async)?")
 
 
 class Pages(AspNet, Routing):

@@ -1,6 +1,5 @@
 """What the parts of ASP.NET Core share: projects, and what counts as a controller."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -12,10 +11,11 @@ from graft.languages.rules import ancestors, folder_of
 from graft.model.calls import Argument
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import NOTE, Text
 
 CONTROLLERS, AREA = "aspnet.controllers", "area"
-_PLACE = re.compile(r"(?:Areas/([^/]+)/)?(?:Views/(?!Shared/)([^/]+)/|Pages(/.+)\.cshtml$)?")
+_PLACE = lazy_pattern(r"(?:Areas/([^/]+)/)?(?:Views/(?!Shared/)([^/]+)/|Pages(/.+)\.cshtml$)?")
 _HOSTS = ("?WebApplication", "?IEndpointRouteBuilder", "?RouteGroupBuilder")
 """Types that the web SDK imports into every file."""
 

@@ -27,6 +27,7 @@ from graft.model import facts as f
 from graft.model.calls import ASSIGNMENT, STRING, Argument, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, KEY_USE, NOTE, Text
 
 _VIEW, _IMPLIED, _LAYOUT, _LOCATION = "razor view", "implied view", "layout", "location"
@@ -39,7 +40,7 @@ _HELPERS = {"Html": "IHtmlHelper", "Url": "IUrlHelper", "ViewData": "ViewDataDic
 """The types of those that projects extend."""
 _INHERITED = """Json Component Context HttpContext User Layout ViewBag TempData ViewContext Request
 RenderBody RenderSection RenderSectionAsync IsSectionDefined StateHasChanged InvokeAsync Body"""
-_USED_UNNAMED = re.compile(r"(?:^|/)(?:_View(?:Start|Imports)|_Imports|\w+Templates/\w+)\.\w+$")
+_USED_UNNAMED = lazy_pattern(r"(?:^|/)(?:_View(?:Start|Imports)|_Imports|\w+Templates/\w+)\.\w+$")
 
 
 class Views(AspNet):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from graft.frameworks.core.base import URL, Framework, remembered
 from graft.frameworks.core.routing import ROUTE, VERBS, join_paths
@@ -13,12 +13,14 @@ from graft.languages.recorder import Recorder
 from graft.languages.rules import ancestors, folder_of, join
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, Label
+from graft.model.tuples import NamedTuple
 
 PAGE, HANDLER = "page", "handler"
 SCRIPT = r"\.[cm]?[jt]sx?"
 _EXTENSIONS = ("js", "ts", "mjs", "mts", "cjs")
-_NAMES_VERB = re.compile(rf"\b(?:{'|'.join(sorted(VERBS))})\b".encode())
+_NAMES_VERB = lazy_pattern(rf"\b(?:{'|'.join(sorted(VERBS))})\b".encode())
 
 
 class Place(NamedTuple):

@@ -1,13 +1,14 @@
 """What a framework may ask about one tree of files."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from graft.frameworks.core.values import Value, Values
 from graft.languages.rules import Files
 from graft.model.facts import Args, Symbol
 from graft.model.graph import Node
 from graft.model.records import Record, Text
+from graft.model.tuples import NamedTuple
 
 T = TypeVar("T")
 

@@ -5,21 +5,22 @@ segment, or the rest of the path.
 """
 
 import re
-from typing import NamedTuple
 
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE
+from graft.model.tuples import NamedTuple
 
 ONE, DIGITS, SOME, REST = "\0", "\1", "\2", "\3"
 """Parameters. `SOME` takes one segment or more, and `REST` may also take none."""
 
 _MOST_FORMS, _DEEPEST = 32, 8
 _CLOSERS = {"(": ")", "{": "}", "[": "]", "<": ">"}
-_QUANTIFIER = re.compile(r"(?:[*+?]|\{\d{1,9}(?:,\d{0,9})?\})?")
-_NAMED = re.compile(r":[^\W\d]\w*")
-_STARS = re.compile(r"\*+\w*")
-_GROUP_START = re.compile(r"\?(?::|P?<\w+>)")
-_NUMBER = re.compile(r"(?:\\\\?d|\[[\d-]+\]|\[\\d\]|[\d^$*+?]|\{[\d,]+\})+|int|integer|long")
-_WORDS = re.compile(r"[\w-]+(?:\|[\w-]+)+")
+_QUANTIFIER = lazy_pattern(r"(?:[*+?]|\{\d{1,9}(?:,\d{0,9})?\})?")
+_NAMED = lazy_pattern(r":[^\W\d]\w*")
+_STARS = lazy_pattern(r"\*+\w*")
+_GROUP_START = lazy_pattern(r"\?(?::|P?<\w+>)")
+_NUMBER = lazy_pattern(r"(?:\\\\?d|\[[\d-]+\]|\[\\d\]|[\d^$*+?]|\{[\d,]+\})+|int|integer|long")
+_WORDS = lazy_pattern(r"[\w-]+(?:\|[\w-]+)+")
 
 
 class Form(NamedTuple):

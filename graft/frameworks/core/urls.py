@@ -5,17 +5,18 @@ from collections.abc import Iterable, Sequence
 
 from graft.frameworks.core.tree import Route
 from graft.frameworks.core.url_patterns import DIGITS, ONE, REST, SOME, Form, forms_of, segments_of
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE
 
-_ORIGIN = re.compile(rf"(?i)(?:(?:https?|wss?|{HOLE}):|{HOLE})?//(?:[^/@]*@)?([^/]*)")
-_OWN_HOST = re.compile(
+_ORIGIN = lazy_pattern(rf"(?i)(?:(?:https?|wss?|{HOLE}):|{HOLE})?//(?:[^/@]*@)?([^/]*)")
+_OWN_HOST = lazy_pattern(
     r"(?i)(?:(?:[\w-]+\.)*(?:localhost|test)|testserver|127\.0\.0\.1|0\.0\.0\.0|\[::1\]"
     rf"|(?:www\.)?example\.com|{HOLE}+)(?::[\d{HOLE}]*|{HOLE})?"
 )
 """Those that development servers and test clients have."""
-_BASE = re.compile(r"api|rest|v\d+(?:\.\d+)?")
+_BASE = lazy_pattern(r"api|rest|v\d+(?:\.\d+)?")
 """A segment that a base URL from the environment is apt to end with."""
-_PARAMETERS = re.compile(f"[{ONE}{DIGITS}{SOME}{REST}]")
+_PARAMETERS = lazy_pattern(f"[{ONE}{DIGITS}{SOME}{REST}]")
 _TAKES_REST, _TAKES_ONE, _TAKES_DIGITS, _PARTLY_SPELLED, _SPELLED = range(5)
 """How closely a route's segment fits. Routers prefer the closest, from the left."""
 

@@ -1,9 +1,10 @@
 """What expressions stand for, as frameworks see it. An answer is a tuple of alternatives."""
 
 from enum import Enum
-from typing import Final, NamedTuple, final
+from typing import Final, final
 
 from graft.model.graph import Node
+from graft.model.tuples import NamedTuple
 
 
 class Absent(Enum):

@@ -40,6 +40,7 @@ from graft.model import facts as f
 from graft.model.calls import ASSIGNMENT, CALL, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, NOTE, RESULT, records_key
 
 _MODEL = "model"
@@ -53,7 +54,7 @@ _CHAINING = words(
 _ONE = words(
     "create create_superuser create_user earliest first get get_by_natural_key last latest"
 )
-_COLUMN = re.compile(rb"""db_column ?= ?["'](\w+)["']""")
+_COLUMN = lazy_pattern(rb"""db_column ?= ?["'](\w+)["']""")
 _DERIVED = r"get_(\w+)_display|get_(?:next|previous)_by_(\w+)|(\w+)_id"
 
 

@@ -1,6 +1,5 @@
 """What Django passes to views, admin classes, serializers and receivers that declare no types."""
 
-import re
 from typing import cast
 
 from graft.frameworks.core.base import remembered
@@ -14,15 +13,16 @@ from graft.frameworks.django.urls import Urls
 from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION
 
 _REQUEST, _OBJECTS = "request", ("obj", "instance")
-_SERVING = re.compile(
+_SERVING = lazy_pattern(
     r"django\.(views|utils\.deprecation|contrib\.(admin|auth\.(admin|mixins|views)))\."
     r"|rest_framework\.(views|viewsets|generics|mixins|permissions|filters)\."
 )
 """The bases whose methods are given the request."""
-_SERIALIZING = re.compile(r"get_\w+|to_representation|update")
+_SERIALIZING = lazy_pattern(r"get_\w+|to_representation|update")
 
 
 class Parameters(Schema):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from graft.frameworks.core.base import is_within, remembered
 from graft.frameworks.core.classes import Classes
@@ -13,6 +13,7 @@ from graft.languages.rules import ancestors, folder_of, join
 from graft.model import facts as f
 from graft.model.graph import Node
 from graft.model.records import NOTE
+from graft.model.tuples import NamedTuple
 
 SETTINGS = "django.settings"
 MODULE, APP, FOLDER, PROCESSOR = "settings module", "app", "template folder", "context processor"

@@ -1,7 +1,6 @@
 """Which classes are Django's models, and how their fields and managers join them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from graft.frameworks.core.base import is_within, remembered
 from graft.frameworks.core.tree import Fact
@@ -20,6 +19,7 @@ from graft.languages.rules import ancestors, closeness, folder_of
 from graft.model import facts as f
 from graft.model.graph import Node
 from graft.model.records import HOLE, NOTE, RESULT
+from graft.model.tuples import NamedTuple
 
 MODELS = "django.models"
 RELATION, MANAGER, ANNOTATION = "relation", "manager", "annotation"

@@ -18,16 +18,17 @@ from graft.model import facts as f
 from graft.model.calls import STRING, Argument, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, NOTE, Label
 from graft.model.roles import TEST, role_of
 
 _OBJECT, _FILE, _OPEN = "config object", "config file", "open config"
-_KEY = re.compile(rf"[A-Z{HOLE}][A-Z\d_{HOLE}]*")
+_KEY = lazy_pattern(rf"[A-Z{HOLE}][A-Z\d_{HOLE}]*")
 _APPLICATION = r"(?i:[\w.]*(?:app|application|server)(?:\(\))?)"
-_SUBSCRIPT = re.compile(rf"({_APPLICATION})\.config\[$".encode())
-_ASSIGNED = re.compile(rb"\] *=(?!=)")
-_HOLDER = re.compile(r"(?i)config|settings")
-_DEFAULTED = re.compile(
+_SUBSCRIPT = lazy_pattern(rf"({_APPLICATION})\.config\[$".encode())
+_ASSIGNED = lazy_pattern(rb"\] *=(?!=)")
+_HOLDER = lazy_pattern(r"(?i)config|settings")
+_DEFAULTED = lazy_pattern(
     r"DEBUG|TESTING|ENV|SECRET_KEY\w*|SERVER_NAME|APPLICATION_ROOT|PREFERRED_URL_SCHEME|MAX_\w+"
     r"|(?:SESSION|PERMANENT|SEND_FILE|TRAP|PROPAGATE|TEMPLATES|USE_X|JSON|SQLALCHEMY|WTF|JWT"
     r"|SECURITY|BABEL|CACHE|REMEMBER_COOKIE|RATELIMIT)_\w+"

@@ -8,12 +8,13 @@ from graft.frameworks.core.urls import spells_path
 from graft.frameworks.core.values import MISSING, UNKNOWN
 from graft.languages.recorder import Details, Recorder
 from graft.model.calls import Call
+from graft.model.patterns import lazy_pattern
 
 _BUILDERS = {"NewRequest": 0, "NewRequestWithContext": 1}
 """With the position of the method, which the URL follows."""
-_VERBS = re.compile("(?i)(get|post|put|patch|delete|head)(?:Form)?")
+_VERBS = lazy_pattern("(?i)(get|post|put|patch|delete|head)(?:Form)?")
 _REDIRECTING = ("github.com.gin-gonic.gin", "github.com.labstack.echo", "github.com.gofiber.fiber")
-_SERVING = re.compile(rb"ServeHTTP\(|httptest\.New\w*Server\(|\.Test\(")
+_SERVING = lazy_pattern(rb"ServeHTTP\(|httptest\.New\w*Server\(|\.Test\(")
 
 
 class GoRequests(Framework):

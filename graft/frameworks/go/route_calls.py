@@ -8,6 +8,7 @@ from graft.languages.arguments import joined
 from graft.languages.recorder import Detail, Recorder
 from graft.model import facts as f
 from graft.model.calls import Argument, Call, Span
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, Text, written
 
 MAKERS = "NewRouter|NewMux|NewServeMux"
@@ -18,8 +19,8 @@ HANDLES = "Handle|HandleFunc|Handler|HandlerFunc|Method|MethodFunc"
 MADE, ROUTE_NAME = "router", "route name"
 
 _METHODS = VERBS | {"CONNECT", "TRACE"}
-_PATTERN = re.compile(r"([A-Z]{3,12})[ \t]+")
-_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?=/)")
+_PATTERN = lazy_pattern(r"([A-Z]{3,12})[ \t]+")
+_HOST = lazy_pattern(r"[\w-]+(?:\.[\w-]+)+(?=/)")
 _MATCHERS = ("Path", "PathPrefix", "Methods", "Host", "Schemes", "Headers", "Queries", "Name")
 """The steps by which gorilla/mux describes one route."""
 _DEEPEST_MIDDLEWARE = 6

@@ -1,6 +1,5 @@
 """Go's routers, with whole paths across functions, fields and files."""
 
-import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
@@ -16,6 +15,7 @@ from graft.languages.rules import folder_of
 from graft.model.calls import BlockRole, Call
 from graft.model.facts import FIELD, FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import CONSTANT, DECLARATION, HOLE, MOUNT, NOTE, Label, records_key
 
 _STANDARD = ("net.http",)
@@ -171,7 +171,7 @@ class GoRoutes(HandedRouters):
                 yield ROUTE_NAME, name
 
 
-_NAMES = re.compile(
+_NAMES = lazy_pattern(
     f"{GoRoutes.calls}|{ENGINES}|Get|Put|Post|Head|Patch|Delete|Options|Add|Match|Use"
 )
 FRAMEWORK = GoRoutes

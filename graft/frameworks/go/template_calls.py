@@ -8,6 +8,7 @@ from graft.languages.plain.gotemplate import EXTENSIONS, TEMPLATE
 from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.calls import STRING, Argument, Call
+from graft.model.patterns import lazy_pattern
 from graft.model.records import Text, written
 
 ALIAS = "template set"
@@ -18,8 +19,8 @@ PARSERS = {"ParseFiles": 0, "LoadHTMLFiles": 0, "ParseFS": 1, "AddFromFiles": 1,
 RENDERERS = "ExecuteTemplate|Lookup|HTML|Render"
 FUNCTION_MAPS = r"FuncMap\{\}|Funcs|SetFuncMap|AddFuncMap|AddFunc"
 
-_KEPT_AS = re.compile(rb'(?:\[\s*"([^"\n]+)"\s*\]\s*(?:,\s*\w+\s*)?=|"([^"\n]+)":)[\w\s.(]*$')
-_ENTRY = re.compile(rb'\w\[(?:"([^"\n]+)"|(?:\w+\.)?([A-Z]\w*))\]\.Execute\w*$')
+_KEPT_AS = lazy_pattern(rb'(?:\[\s*"([^"\n]+)"\s*\]\s*(?:,\s*\w+\s*)?=|"([^"\n]+)":)[\w\s.(]*$')
+_ENTRY = lazy_pattern(rb'\w\[(?:"([^"\n]+)"|(?:\w+\.)?([A-Z]\w*))\]\.Execute\w*$')
 _LOOK_BACK = 200
 
 

@@ -18,12 +18,13 @@ from graft.model import facts as f
 from graft.model.calls import DECORATOR, STRING, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, KEY_USE, NOTE, Label
 
 _KINDS = {"filter": FILTER, "test": TEST, "global": GLOBAL}
 _PROCESSOR = "context processor"
-_TABLE = re.compile(rb"([\w.]{1,80})\.(filter|test|global)s\[$")
-_ASSIGNED = re.compile(rb"\] *= *\(?\s*([\w.]+)")
+_TABLE = lazy_pattern(rb"([\w.]{1,80})\.(filter|test|global)s\[$")
+_ASSIGNED = lazy_pattern(rb"\] *= *\(?\s*([\w.]+)")
 
 
 class Names(Framework):

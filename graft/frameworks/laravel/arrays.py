@@ -15,6 +15,7 @@ from graft.languages.rules import join
 from graft.model.calls import RETURN, Argument, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, NOTE, Label, records_key
 from graft.model.roles import TEST, role_of
 
@@ -26,8 +27,8 @@ _TRANSLATES = ("trans", "__", "trans_choice", "lang", "choice")
 _READS = ("get", "has", "string", "integer", "float", "boolean", "array", "collection", "choice")
 _WRITES = ("set", "push", "prepend")
 _ENGLISH = ("en", "en_US")
-_CATALOGUE = re.compile(r"(.*(?:^|/)[Ll]ang)/(?:vendor/([^/]+)/)?en(_US)?/(.+)\.php")
-_SPREAD = re.compile(rb"\.\.\.[$\\(\[]|\.\.\.\w+[(:]")
+_CATALOGUE = lazy_pattern(r"(.*(?:^|/)[Ll]ang)/(?:vendor/([^/]+)/)?en(_US)?/(.+)\.php")
+_SPREAD = lazy_pattern(rb"\.\.\.[$\\(\[]|\.\.\.\w+[(:]")
 _MOST_KEYS = 20_000
 
 

@@ -28,18 +28,19 @@ from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.calls import DECORATOR, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, RESULT, Label
 
 _TABLE, _CAST, SCOPE, _NARROWED, _ALIAS = "table", "cast", "scope", "narrowed", "selected name"
 MODEL = "Illuminate.Database.Eloquent.Model"
-ACCESSOR = re.compile(r"([gs]et)([A-Z]\w*)Attribute")
-_AGGREGATE = re.compile(r"(\w+?)_(?:count|exists|(?:sum|avg|min|max)_\w+)")
-_DOCUMENTED = re.compile(rb"@property(-read|-write)?[ \t]+(?:([^\n$]{1,200}?)[ \t]+)?\$(\w+)")
-_CAST_TO = re.compile(rb"""['"](\w+)['"]\s*=>\s*([\w\\]+)::class""")
-_SELECTED = re.compile(
+ACCESSOR = lazy_pattern(r"([gs]et)([A-Z]\w*)Attribute")
+_AGGREGATE = lazy_pattern(r"(\w+?)_(?:count|exists|(?:sum|avg|min|max)_\w+)")
+_DOCUMENTED = lazy_pattern(rb"@property(-read|-write)?[ \t]+(?:([^\n$]{1,200}?)[ \t]+)?\$(\w+)")
+_CAST_TO = lazy_pattern(rb"""['"](\w+)['"]\s*=>\s*([\w\\]+)::class""")
+_SELECTED = lazy_pattern(
     rb"""(?:\b(?:as|AS)\s+`?|(?:[Ss]elect\(\[\s*|set(?:Attribute|Relation)\()['"])(\w+)`?['",]"""
 )
-_SCALAR = re.compile(rb"\??(?:int|string|bool|float|\S*Carbon)\b")
+_SCALAR = lazy_pattern(rb"\??(?:int|string|bool|float|\S*Carbon)\b")
 
 
 class Attributes(Part):

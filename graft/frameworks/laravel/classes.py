@@ -13,12 +13,13 @@ from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.calls import ASSIGNMENT, DECORATOR, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, NOTE
 
 _POLICY, _ABILITY, _GATE, _COMMAND, _SEEN = "policy", "ability", "function", "command", "class"
 _RESOURCE = "Illuminate.Http.Resources.Json.JsonResource"
 _QUERIES = ("Illuminate.Database.Eloquent.Builder", "Illuminate.Database.Query.Builder")
-_CHECKS = re.compile(r"authorize|can(?:not|t|[Aa]ny)?|elsecan\w*|allows|denies|check|inspect")
+_CHECKS = lazy_pattern(r"authorize|can(?:not|t|[Aa]ny)?|elsecan\w*|allows|denies|check|inspect")
 _ROLES = [
     (re.compile(base), re.compile(methods), reason)
     for base, methods, reason in (
@@ -81,10 +82,10 @@ _BY_NAMESPACE = {
     "Listeners": ("handle.*|subscribe|failed|shouldQueue", "a Laravel event listener"),
     "Exceptions": ("render|report|context", "an exception that reports itself"),
 }
-_OWN_COMMAND = re.compile(
+_OWN_COMMAND = lazy_pattern(
     r"(?:auth|cache|config|db|event|key|make|migrate|model|optimize|package|queue|route|schedule|schema|storage|vendor|view)(?::.*)?|up|down|list|about|inspire"
 )
-_LOADED = re.compile(
+_LOADED = lazy_pattern(
     r"(?:^|/)(?:routes/\w+|bootstrap/(?:app|providers)|public/index|migrations/\w+)\.php$"
 )
 

@@ -1,6 +1,5 @@
 """The service container: its bindings, `app()`, facades, and the user who is signed in."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
@@ -23,19 +22,20 @@ from graft.languages.recorder import Details, Recorder
 from graft.model import facts as f
 from graft.model.calls import ASSIGNMENT, Argument, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import NOTE
 
 _BINDING, _ACCESSOR, _ALIAS, _SERVICE, _GUARD = "binding", "accessor", "alias", "service", "guard"
-_BINDS = re.compile("(?:bind|singleton|scoped)(?:If)?|instance")
+_BINDS = lazy_pattern("(?:bind|singleton|scoped)(?:If)?|instance")
 _MAKES = ("app", "resolve", "make", "makeWith")
-_CONTAINER = re.compile(r"App|app|\$app|\$container|\$this->app|\$this->container")
+_CONTAINER = lazy_pattern(r"App|app|\$app|\$container|\$this->app|\$this->container")
 _FACADE = "Illuminate.Support.Facades.Facade"
 _SIGNED_IN = "laravel.container:SignedIn"
 _ASK_FOR_USER = ("Illuminate.Support.Facades.Auth", "Illuminate.Foundation.Http.FormRequest")
 _USERS = ("Illuminate.Foundation.Auth.User", "Illuminate.Auth.Authenticatable")
-_RETURNED = re.compile(rb"""return\s+['"]([^'"]+)['"]\s*;""")
-_MADE = re.compile(rb"(?:return|=>)\s*(?:new\s+|\S*?(?:make|app|resolve)\()[\w\\]*?(\w+)[(;:)]")
-_ALIASED = re.compile(rb"""['"](\w+)['"]\s*=>\s*\\?([\w\\]+)::class""")
+_RETURNED = lazy_pattern(rb"""return\s+['"]([^'"]+)['"]\s*;""")
+_MADE = lazy_pattern(rb"(?:return|=>)\s*(?:new\s+|\S*?(?:make|app|resolve)\()[\w\\]*?(\w+)[(;:)]")
+_ALIASED = lazy_pattern(rb"""['"](\w+)['"]\s*=>\s*\\?([\w\\]+)::class""")
 
 
 class Container(Part):

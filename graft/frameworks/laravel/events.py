@@ -12,15 +12,16 @@ from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.calls import ASSIGNMENT, Argument, Call, Span
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, NOTE
 
 EVENT, _SENT, _NAMED, _DISCOVERED = "event", "dispatched class", "Laravel event", "listener"
-_DISPATCHES = re.compile(r"dispatch(?:_?[A-Za-z]+)?|event|broadcast|until")
-_SENDS = re.compile("notify(?:Now)?|send(?:Now)?|queue|later|push|job|chain|batch|withChain")
-_SENDERS = re.compile(
+_DISPATCHES = lazy_pattern(r"dispatch(?:_?[A-Za-z]+)?|event|broadcast|until")
+_SENDS = lazy_pattern("notify(?:Now)?|send(?:Now)?|queue|later|push|job|chain|batch|withChain")
+_SENDERS = lazy_pattern(
     r"Event|Bus|Mail|Notification|Queue|Schedule|\$(?:this->)?(?:schedule|events|dispatcher|bus|mailer)"
 )
-_RUN = re.compile(r"handle|__invoke|via|to[A-Z]\w*|build|envelope|content|broadcast[A-Z]\w*")
+_RUN = lazy_pattern(r"handle|__invoke|via|to[A-Z]\w*|build|envelope|content|broadcast[A-Z]\w*")
 """The methods that Laravel calls on what it is given."""
 
 

@@ -1,12 +1,11 @@
 """The types of Eloquent's queries, relations and collections."""
 
-import re
-
 from graft.frameworks.core.values import UNKNOWN, Instance, Typed, Values
 from graft.frameworks.php import supplied
 from graft.languages.rules import Library
 from graft.model import facts as f
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 
 QUERY, ONE, MANY, ITEMS, FACTORY, RELATING = (
     f"laravel.models:{name}" for name in ("Query", "One", "Many", "Items", "Factory", "Relating")
@@ -26,7 +25,7 @@ SAME_MODEL = frozenset(
 """The methods of a model that give one of its class."""
 QUERYING = frozenset({"query", "newQuery", "newModelQuery", "with", "on", "all"})
 """Those that start a query."""
-CHAINED = re.compile(
+CHAINED = lazy_pattern(
     r"(?:orW|w)here\w*|with\w*|(?:re)?order\w*|(?:addS|s)elect\w*|\w*[Jj]oin\w*|(?:orH|h)aving\w*"
     r"|(?:orH|h)as(?:Morph)?|(?:orD|d)oesntHave\w*|latest\w*|oldest\w*|limit|take|skip|offset"
     r"|groupBy\w*|distinct|scopes|lock\w*|sharedLock|inRandomOrder|onlyTrashed|from\w*|forPage"

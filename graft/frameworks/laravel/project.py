@@ -12,11 +12,12 @@ from graft.languages.rules import ancestors, folder_of, join
 from graft.model import facts as f
 from graft.model.calls import CALL, Argument, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, NOTE
 
 MANIFEST, MACRO = "composer.json", "macro"
-_REQUIRED = re.compile(r'"(?:laravel/(?:lumen-)?framework|illuminate/[\w-]+)"')
-_FACADES = re.compile(
+_REQUIRED = lazy_pattern(r'"(?:laravel/(?:lumen-)?framework|illuminate/[\w-]+)"')
+_FACADES = lazy_pattern(
     "App|Artisan|Auth|Blade|Broadcast|Bus|Config|DB|Eloquent|Event|Gate|Lang|Mail|Notification"
     "|Queue|Redirect|Request|Response|Route|Schedule|Schema|URL|Validator|View"
 )

@@ -15,31 +15,34 @@ from graft.languages.recorder import Detail, Recorder
 from graft.model import facts as f
 from graft.model.calls import ASSIGNMENT, DECORATOR, STRING, Argument, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE
 
 COLUMN, ATTRIBUTE, TABLE = "Eloquent column", "Eloquent attribute", "Eloquent table"
 RELATION, SCOPE = "Eloquent relation", "Eloquent scope"
 
-_FIRST = re.compile(
+_FIRST = lazy_pattern(
     r"(?:orW|w)here(?:Not)?(?:In|Null|Between|Like|Date|Day|Month|Year|Time|Json\w+|Any|All)?"
     r"|firstWhere|orderBy(?:Desc)?|latest|oldest|value|min|max|sum|avg|(?:in|de)crement|sortBy\w*|keyBy"
 )
-_EVERY = re.compile("select|addSelect|groupBy|pluck|whereColumn")
-_WRITES = re.compile(
+_EVERY = lazy_pattern("select|addSelect|groupBy|pluck|whereColumn")
+_WRITES = lazy_pattern(
     r"(?:force)?(?:[Cc]reate|[Ff]ill)|update|insert|(?:first|update)Or(?:Create|New)"
 )
-_RELATES = re.compile(
+_RELATES = lazy_pattern(
     r"with(?:Count|Exists)?|load(?:Missing|Count)?|has|(?:orW|w|withW)here(?:Has|DoesntHave|Relation)"
     r"|doesntHave"
 )
-_NAMES_TABLE = re.compile(
+_NAMES_TABLE = lazy_pattern(
     r"table|from|(?:leftJ|rightJ|crossJ|j)oin|assert(?:Database\w+|SoftDeleted)"
 )
 _LISTS = {"fillable": ATTRIBUTE, "hidden": ATTRIBUTE, "casts": ATTRIBUTE, "appends": ATTRIBUTE}
 _LISTS |= {"guarded": ATTRIBUTE, "visible": ATTRIBUTE}
 _LISTS |= {"with": RELATION, "withCount": RELATION, "touches": RELATION}
-_NO_QUERIES = re.compile(r"view|View|redirect|Redirect|back|response|session|Session|Route|Str|Arr")
-_NAME = re.compile(r"(?:(\w+)\.)?(\w+)(?:->.*|(?i: as )\w+)?")
+_NO_QUERIES = lazy_pattern(
+    r"view|View|redirect|Redirect|back|response|session|Session|Route|Str|Arr"
+)
+_NAME = lazy_pattern(r"(?:(\w+)\.)?(\w+)(?:->.*|(?i: as )\w+)?")
 _MOCKS = ("shouldReceive", "shouldHaveReceived", "expects", "allows", "method")
 _RULES = ("exists", "unique")
 _ALIASED = "subquery"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from inflection import singularize
 
@@ -14,15 +13,17 @@ from graft.languages.arguments import joined
 from graft.languages.recorder import Details, Recorder
 from graft.model import facts as f
 from graft.model.calls import ASSIGNMENT, Argument, Call
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, Text, written
+from graft.model.tuples import NamedTuple
 
 NAME, ACTION, MIDDLEWARE = "route name", "action", "middleware"
 
 _VERB = "get|post|put|patch|delete|options|head"
 _WITHOUT_HANDLER = {"view": "GET", "redirect": ANY, "permanentRedirect": ANY, "inertia": "GET"}
-_SINGLE = re.compile(f"{_VERB}|any|match|livewire|{'|'.join(_WITHOUT_HANDLER)}")
-_RESOURCE = re.compile("(?:api)?(?:[Rr]esources?|[Ss]ingleton)")
-_REQUEST = re.compile(f"({_VERB})(?:Json)?|json|call|visit|assertRedirect|assertLocation")
+_SINGLE = lazy_pattern(f"{_VERB}|any|match|livewire|{'|'.join(_WITHOUT_HANDLER)}")
+_RESOURCE = lazy_pattern("(?:api)?(?:[Rr]esources?|[Ss]ingleton)")
+_REQUEST = lazy_pattern(f"({_VERB})(?:Json)?|json|call|visit|assertRedirect|assertLocation")
 _BY_NAME = "route|to_route|(?:temporaryS|s)ignedRoute|(?:assertR|r)edirect(?:To)?(?:Signed)?Route"
 _ASKS = ("has", "routeIs", "is", "currentRouteNamed")
 _URLS = ("redirect", "Redirect", "URL", "url")
@@ -43,8 +44,8 @@ _ACTIONS = {
     "update": ("PUT|PATCH", "/{}"),
     "destroy": ("DELETE", "/{}"),
 }
-_ROUTER = re.compile(r"Route|Router|\$(?:this->|app->)?router")
-_LOADED = re.compile(rb"\b(?:require|include)(?:_once)?[\s(]*" + PLACE)
+_ROUTER = lazy_pattern(r"Route|Router|\$(?:this->|app->)?router")
+_LOADED = lazy_pattern(rb"\b(?:require|include)(?:_once)?[\s(]*" + PLACE)
 
 
 class Group(NamedTuple):

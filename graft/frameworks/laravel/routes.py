@@ -15,17 +15,18 @@ from graft.languages.recorder import Recorder
 from graft.model.calls import Call
 from graft.model.facts import USES
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, NOTE
 from graft.model.roles import TEST, role_of
 
 _CONTROLLERS = "App\\Http\\Controllers"
-_OWN_MIDDLEWARE = re.compile(
+_OWN_MIDDLEWARE = lazy_pattern(
     r"web|api|auth(\.basic|\.session)?|cache\.headers|can|guest|password\.confirm|precognitive"
     r"|signed|subscribed|throttle|verified|bindings"
 )
-_PANEL_PATH = re.compile(rb"""->path\(['"]([\w/-]*)['"]""")
-_SIGN_IN_NAMES = re.compile(r"login|logout|register|(password|verification|two-factor)\..*")
-_SIGN_IN_PACKAGES = re.compile(r'"laravel/(fortify|jetstream)"')
+_PANEL_PATH = lazy_pattern(rb"""->path\(['"]([\w/-]*)['"]""")
+_SIGN_IN_NAMES = lazy_pattern(r"login|logout|register|(password|verification|two-factor)\..*")
+_SIGN_IN_PACKAGES = lazy_pattern(r'"laravel/(fortify|jetstream)"')
 
 
 class Routes(Part, Routing):

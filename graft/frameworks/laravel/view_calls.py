@@ -7,6 +7,7 @@ from graft.frameworks.php.base import holder, is_class, variables_in
 from graft.languages.recorder import Detail, Recorder
 from graft.model import facts as f
 from graft.model.calls import Argument, Call
+from graft.model.patterns import lazy_pattern
 
 VIEW, BLOCK, PAGE, MACRO = "view", "block", "Inertia page", "macro"
 COMPONENT, LIVEWIRE, DIRECTIVE = "component", "livewire", "directive"
@@ -27,7 +28,7 @@ WATCHED = "|".join(
         "loadViewsFrom|addNamespace|addLocation|anonymousComponentPath",
     )
 )
-_SECTION_END = re.compile(rb"@(show|stop|endsection|append|overwrite|section)\b")
+_SECTION_END = lazy_pattern(rb"@(show|stop|endsection|append|overwrite|section)\b")
 
 
 def record(call: Call, file: Recorder) -> None:

@@ -36,6 +36,7 @@ from graft.model import facts as f
 from graft.model.calls import Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, KEY_USE, NOTE, RESULT
 
 _BLADE = ".blade.php"
@@ -47,8 +48,8 @@ _PAGES = [
     for ending in (".vue", ".tsx", ".jsx", ".svelte", ".js")
 ]
 _CLASSES = {COMPONENT: ".View.Components", LIVEWIRE: ".Livewire"}
-_BY_CONVENTION = re.compile(r"(?:^|/)views/(?:errors/\w{3}|vendor/.+)\.blade\.php$")
-_ICON = re.compile(r"(?:\w*icon\w*|si|bi|ri|fa[bsr]?|lucide|phosphor|tabler|mdi|gmdi|carbon)-")
+_BY_CONVENTION = lazy_pattern(r"(?:^|/)views/(?:errors/\w{3}|vendor/.+)\.blade\.php$")
+_ICON = lazy_pattern(r"(?:\w*icon\w*|si|bi|ri|fa[bsr]?|lucide|phosphor|tabler|mdi|gmdi|carbon)-")
 _MOST_RENDERERS = 64
 
 

@@ -1,6 +1,5 @@
 """Looking a key up in the catalogues that a file can see."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -12,11 +11,12 @@ from graft.frameworks.core.values import MISSING, UNKNOWN
 from graft.languages import package_name
 from graft.languages.rules import closeness, folder_of
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, NOTE, records_key
 
-_FORM = re.compile(r"(?:_ordinal)?_(?:zero|one|two|few|many|other|plural|interval|\d)$")
+_FORM = lazy_pattern(r"(?:_ordinal)?_(?:zero|one|two|few|many|other|plural|interval|\d)$")
 """What i18next appends to a key for a plural."""
-_LANGUAGE = re.compile(r"(?:^|[._-])en(?:[-_]US)?$")
+_LANGUAGE = lazy_pattern(r"(?:^|[._-])en(?:[-_]US)?$")
 
 
 def spellings(key: str) -> Iterator[str]:

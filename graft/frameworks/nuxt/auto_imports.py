@@ -11,13 +11,14 @@ from graft.frameworks.nuxt.routes import NuxtRoutes
 from graft.languages.rules import closeness, join
 from graft.model.facts import EXPORTS, FILE, STAR
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 
 _FROM_VUE = frozenset({"ref", "shallowRef", "computed", "reactive", "defineComponent"})
-_COMPONENT = re.compile(r"(.*?)(?:\.(?:client|server|global|island))*\.(?:vue|[jt]sx?)")
+_COMPONENT = lazy_pattern(r"(.*?)(?:\.(?:client|server|global|island))*\.(?:vue|[jt]sx?)")
 _LISTED = r"""\b%s\s*:\s*(?:\{[^\[\]]{0,200}?\bdirs\s*:\s*)?\[([^\]]*)\]"""
-_ITEM = re.compile(r"""\{[^{}]*\}|["'][^"']*["']""")
-_PATH = re.compile(r"""(?:^|\bpath\s*:\s*)["'](?:[~@]{1,2}/)?([^"']*)""")
-_PREFIX = re.compile(r"""\bprefix\s*:\s*["'](\w+)""")
+_ITEM = lazy_pattern(r"""\{[^{}]*\}|["'][^"']*["']""")
+_PATH = lazy_pattern(r"""(?:^|\bpath\s*:\s*)["'](?:[~@]{1,2}/)?([^"']*)""")
+_PREFIX = lazy_pattern(r"""\bprefix\s*:\s*["'](\w+)""")
 
 
 class Nuxt(NuxtRoutes):

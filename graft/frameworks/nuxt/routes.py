@@ -15,12 +15,13 @@ from graft.languages.recorder import Recorder
 from graft.languages.rules import join
 from graft.model.calls import Call
 from graft.model.facts import FILE
+from graft.model.patterns import lazy_pattern
 
-_SERVER = re.compile(
+_SERVER = lazy_pattern(
     rf"server/(?:(api)|routes)/(.*?)(?:\.(get|post|put|patch|delete|head|options))?{SCRIPT}"
 )
-_PAGE = re.compile(r"pages/(.*?)(?:\.client|\.server)?\.(?:vue|[jt]sx)")
-_RUN = re.compile(
+_PAGE = lazy_pattern(r"pages/(.*?)(?:\.client|\.server)?\.(?:vue|[jt]sx)")
+_RUN = lazy_pattern(
     r"(?:server/)?(layout|plugin|middleware|module|task)s?/.*"
     r"|(?:(?:app|error)\.vue|app\.config\.\w+|router\.options\.\w+)"
 )

@@ -1,6 +1,5 @@
 """Prisma: the client's models and the fields of its queries and results, bound to the schema."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from graft.formats.prisma import FIELD_USE, MODEL, TYPE_USE
@@ -24,18 +23,19 @@ from graft.languages.rules import ancestors, closeness, join
 from graft.model.calls import Call
 from graft.model.facts import FIELD
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, NOTE, records_key
 
-_CLIENT = re.compile(r"(?:prisma\.client|generated\.(?:prisma|client))(?:\.Prisma|\.\$Enums)?$")
+_CLIENT = lazy_pattern(r"(?:prisma\.client|generated\.(?:prisma|client))(?:\.Prisma|\.\$Enums)?$")
 _INPUTS = (
     *("UncheckedCreateInput", "UncheckedUpdateInput", "UncheckedUpdateManyInput", "CreateInput"),
     *("UpdateInput", "CreateManyInput", "UpdateManyMutationInput", "WhereInput", "Select"),
     *("WhereUniqueInput", "OrderByWithRelationInput", "Include"),
 )
 """Of the generated types whose members are a model's fields."""
-_NO_FIELD = re.compile(r"^_|^(?:AND|OR|NOT)$")
+_NO_FIELD = lazy_pattern(r"^_|^(?:AND|OR|NOT)$")
 _DEEPEST_WRAPPER = 4
-_OTHER_CLIENTS = re.compile(r"drizzle|mongo|typeorm|sequelize|stripe|kysely")
+_OTHER_CLIENTS = lazy_pattern(r"drizzle|mongo|typeorm|sequelize|stripe|kysely")
 
 
 class Prisma(Framework):

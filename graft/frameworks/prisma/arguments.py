@@ -1,9 +1,9 @@
 """The fields that a query's arguments name, by the shape that the client gives each clause."""
 
-import re
 from collections.abc import Iterator
 
 from graft.model.calls import Argument
+from graft.model.patterns import lazy_pattern
 
 ARGUMENTS, FILTER, SELECTION, ORDER, DATA = "arguments", "where", "select", "orderBy", "data"
 """What an object may be."""
@@ -17,7 +17,7 @@ CLAUSES = {
 _LISTS = ("by", "distinct")
 _CONNECTIVES = ("AND", "OR", "NOT")
 _QUANTIFIERS = ("some", "every", "none", "is", "isNot")
-_COMPARISONS = re.compile(
+_COMPARISONS = lazy_pattern(
     r"equals|in|not(?:In)?|[lg]te?|contains|(?:starts|ends)With|has(?:Some|Every)?"
 )
 _WRITES = {

@@ -1,13 +1,13 @@
 """The models of one Prisma schema, which may be spread over several files."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from graft.formats.prisma import COMPOUND, ENUM, FRAMEWORK, MODEL
 from graft.frameworks.core.base import Targets
 from graft.frameworks.core.tree import Fact, Table, Tree
 from graft.frameworks.core.values import MISSING, UNKNOWN
 from graft.model.records import DECLARATION, NOTE
+from graft.model.tuples import NamedTuple
 
 
 class Model(NamedTuple):

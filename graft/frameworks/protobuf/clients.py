@@ -21,12 +21,13 @@ from graft.languages.plain import proto as p
 from graft.languages.recorder import Recorder
 from graft.model.calls import Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 
 _CLIENT = "protobuf.clients:Client"
 _FACTORIES = r"create(?:Promise|Callback)?Client|useClient"
 _CONSTRUCTORS = r"([A-Z]\w*?)(?:Stub|(?:Promise)?Client(?:Impl|Sync)?)"
 _JAVA = r"new(?:Blocking(?:V2)?|Future)?Stub"
-_OWN_MEMBERS = re.compile(r"close|waitForReady|getChannel|getCallOptions|then|[_$]\w*")
+_OWN_MEMBERS = lazy_pattern(r"close|waitForReady|getChannel|getCallOptions|then|[_$]\w*")
 _SUFFIXES = ("", "Async")
 
 

@@ -3,7 +3,6 @@
 Code uses what was generated, so a change of a message reaches its users by way of these.
 """
 
-import re
 from collections.abc import Iterator
 
 from graft.frameworks.core.base import Targets
@@ -17,11 +16,12 @@ from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.calls import Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 
 _COPY, _PROCEDURE = "generated from", "rpc procedure"
-_SOURCE = re.compile(rb"(?i)(?:source:|generated from (?:protobuf )?file) \"?([\w./-]+\.proto)")
-_PATH = re.compile(r"/?([\w.]+)/(\w+)")
-_GO_FIELD = re.compile(rb'`protobuf:"[^"`]*?\bname=(\w+)')
+_SOURCE = lazy_pattern(rb"(?i)(?:source:|generated from (?:protobuf )?file) \"?([\w./-]+\.proto)")
+_PATH = lazy_pattern(r"/?([\w.]+)/(\w+)")
+_GO_FIELD = lazy_pattern(rb'`protobuf:"[^"`]*?\bname=(\w+)')
 _KINDS = (p.MESSAGE, p.ENUM, f.FIELD)
 
 

@@ -1,6 +1,5 @@
 """Go's calls of rpcs. A client is often a field, so each call is judged by what it resolves to."""
 
-import re
 from collections.abc import Iterator
 
 from graft.frameworks.core.base import Targets
@@ -11,10 +10,13 @@ from graft.languages.plain import proto as p
 from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 
 _CALL = "rpc call"
-_WITH_CONTEXT = re.compile(rb"\.\s*+([A-Z]\w++)\(\s*+(?:\w*[cC]tx\b|context\.|\w+\.Context\(\)|c,)")
-_CLIENT = re.compile(r"(?:^|\.)(?:New)?(\w+?)(?:Protobuf|JSON)?Client(?:\(\))?\.\w+$")
+_WITH_CONTEXT = lazy_pattern(
+    rb"\.\s*+([A-Z]\w++)\(\s*+(?:\w*[cC]tx\b|context\.|\w+\.Context\(\)|c,)"
+)
+_CLIENT = lazy_pattern(r"(?:^|\.)(?:New)?(\w+?)(?:Protobuf|JSON)?Client(?:\(\))?\.\w+$")
 
 
 class GoCalls(StubUser):

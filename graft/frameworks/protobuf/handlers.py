@@ -14,6 +14,7 @@ from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.calls import Argument, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import KEY_USE, NOTE
 from graft.model.roles import TEST, role_of
 
@@ -26,12 +27,12 @@ _BASES = {
     "csharp": r"(\w+)Base",
 }
 _REGISTERS = r"Register(\w+?)(?:Handler)?Server|New(\w+)Handler|add_(\w+)Servicer_to_server"
-_GO_HANDLER = re.compile(
+_GO_HANDLER = lazy_pattern(
     rb"\(\s*+(?:\w+ )?(?:context\.Context,\s*+(?:\w+ )?\*(?:\w+\.|\w+Req)"
     rb"|(?:\*[\w.]+,\s*+(?:\w+ )?)?[\w.]+Server[\[)])"
 )
 """How its parameters start: with a context and a message, or with a stream."""
-_DEFINITION = re.compile(r"(\w+?)(?:\.service|Definition)?$")
+_DEFINITION = lazy_pattern(r"(\w+?)(?:\.service|Definition)?$")
 
 
 class Handlers(StubUser):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from graft.frameworks.core.applications import Applications, closest
 from graft.frameworks.core.base import URL, Framework, Targets, remembered
@@ -14,6 +14,7 @@ from graft.languages.rules import ancestors, closeness
 from graft.model.facts import FIELD, FILE
 from graft.model.graph import Node
 from graft.model.records import DECLARATION, NOTE
+from graft.model.tuples import NamedTuple
 
 _VAGUE = frozenset({"proto", "protos", "pb", "gen", "go", "ts", "js", "py", "com", "src", "grpc"})
 

@@ -1,12 +1,11 @@
 """What Rails runs by convention, although no code names it."""
 
-import re
-
 from graft.frameworks.rails import supplied
 from graft.frameworks.rails.project import Project, underscore
 from graft.frameworks.rails.templates import view_name
 from graft.model import facts as f
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 
 _FILES = {
     "/config/initializers/": "a Rails initializer",
@@ -31,10 +30,10 @@ _RUN = {
     supplied.COMPONENT: ("a view component", "call render? before_render"),
 }
 _HOOKS = frozenset({"table_name_prefix", "use_relative_model_naming?", "action_missing"})
-_FORMS = re.compile(r"\w+_attributes=|to_(xml|param|partial_path)")
+_FORMS = lazy_pattern(r"\w+_attributes=|to_(xml|param|partial_path)")
 """The methods that forms and renderers ask any object for."""
-_FOUND_BY_NAME = re.compile(r".*(Dashboard|Decorator|Input|Resource|Serializer)")
-_STIMULUS = re.compile(r"(^|/)app/.*controllers/.+[_-]controller\.[jt]s$")
+_FOUND_BY_NAME = lazy_pattern(r".*(Dashboard|Decorator|Input|Resource|Serializer)")
+_STIMULUS = lazy_pattern(r"(^|/)app/.*controllers/.+[_-]controller\.[jt]s$")
 
 
 def entry_of(project: Project, node: Node) -> str:

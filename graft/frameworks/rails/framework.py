@@ -39,6 +39,7 @@ from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.calls import ASSIGNMENT, DECORATOR, ON_OTHER, ON_TYPE, STRING, BlockRole, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION
 
 _VIEW: Values = (Typed("rails:View"),)
@@ -47,7 +48,9 @@ _LISTED = {supplied.RECORD, supplied.CONTROLLER, supplied.MAILER, supplied.JOB}
 _ENQUEUERS = ("perform_later", "perform_now", "perform_async", "perform_inline", "perform_sync")
 _SCHEDULERS = ("perform_in", "perform_at", "perform_bulk")
 """Their arguments are not those of `perform`."""
-_BASES = re.compile(rb"(?:<|include|extend)\s+(?:::)?(?:Act(?:ion|ive)\w+::|Application|Sidekiq::)")
+_BASES = lazy_pattern(
+    rb"(?:<|include|extend)\s+(?:::)?(?:Act(?:ion|ive)\w+::|Application|Sidekiq::)"
+)
 _MESSAGES = (MESSAGE, messages.LAZY_MESSAGE, messages.SUBJECT)
 _MOST_HOSTS = 8
 

@@ -9,6 +9,7 @@ from graft.languages.builder import Draft
 from graft.languages.recorder import Details, Recorder
 from graft.model import facts as f
 from graft.model.calls import Argument, Call
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, written
 
 RELATION = "rails:Relation"
@@ -19,15 +20,17 @@ ASSOCIATIONS = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many")
 
 _BODIES = frozenset({"included", "prepended", "with_options", "concerning", "class_methods"})
 """Their blocks are part of the class's body."""
-_INERT = re.compile(r"test|setup|teardown|describe|context|it|should|(caches|skip|verify)_\w+")
+_INERT = lazy_pattern(r"test|setup|teardown|describe|context|it|should|(caches|skip|verify)_\w+")
 """Other libraries' macros that define nothing."""
-_CALLBACK = re.compile(r"((skip|prepend|append)_)?(before|after|around)_\w+|validate|set_callback")
+_CALLBACK = lazy_pattern(
+    r"((skip|prepend|append)_)?(before|after|around)_\w+|validate|set_callback"
+)
 _SINGLE = {"attribute", "has_one_attached", "has_many_attached", "has_rich_text", "composed_of"}
-_SEVERAL = re.compile(r"class_attribute|(thread_)?[cm]attr_\w+|store_accessor|config_accessor")
+_SEVERAL = lazy_pattern(r"class_attribute|(thread_)?[cm]attr_\w+|store_accessor|config_accessor")
 _OF_ATTRIBUTES = {"encrypts", "normalizes", "serialize", "attr_readonly", "has_secure_token"}
 _ENUM_OPTIONS = {"prefix", "suffix", "scopes", "default", "validate", "instance_methods"}
 _CONDITIONS = frozenset({"only", "except", "on", "if", "unless"})
-_SYMBOL = re.compile(rb"(?<![\w:]):([a-z]\w*)")
+_SYMBOL = lazy_pattern(rb"(?<![\w:]):([a-z]\w*)")
 _LONGEST_WORDS = 1500
 
 

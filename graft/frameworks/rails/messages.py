@@ -1,7 +1,5 @@
 """The keys that `t` looks up in `config/locales`."""
 
-import re
-
 from graft.formats.catalogue import MESSAGE
 from graft.frameworks.core.base import Targets
 from graft.frameworks.core.tree import Fact
@@ -13,12 +11,13 @@ from graft.languages.arguments import joined
 from graft.languages.recorder import Recorder
 from graft.model.calls import Call
 from graft.model.facts import FILE
+from graft.model.patterns import lazy_pattern
 from graft.model.records import Text
 
 LAZY_MESSAGE, SUBJECT = "lazy message", "subject"
 MESSAGE_CALLS = "t|t!|translate|translate!"
 
-_SUPPLIED = re.compile(
+_SUPPLIED = lazy_pattern(
     r"(date|time|datetime|number|support|errors|activerecord\.errors|helpers\.(select|submit)"
     r"|views\.pagination)\."
 )

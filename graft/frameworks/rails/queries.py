@@ -7,6 +7,7 @@ from graft.frameworks.rails.supplied import words
 from graft.languages.recorder import Details, Recorder
 from graft.model import facts as f
 from graft.model.calls import Argument, Call
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, written
 
 FRAGMENT = "sql fragment"
@@ -34,8 +35,10 @@ QUERY_CALLS = "|".join(
     (_CONDITIONS, _ASSIGNING, _LISTING, _FIRST, _JOINING, _FIELDS, _FORMS, "permit|expect")
 )
 
-_SQL_STRING = re.compile(r"'[^']*'")
-_SQL_NAME = re.compile(r"(?<![\w:.@])[`\"]?(?:([a-z_]\w*)[`\"]?\.[`\"]?)?([a-z_]\w*)\b(?!\s*\(|\.)")
+_SQL_STRING = lazy_pattern(r"'[^']*'")
+_SQL_NAME = lazy_pattern(
+    r"(?<![\w:.@])[`\"]?(?:([a-z_]\w*)[`\"]?\.[`\"]?)?([a-z_]\w*)\b(?!\s*\(|\.)"
+)
 _SQL_WORDS = frozenset(
     words("""and or not null is in like ilike between asc desc as on distinct true false case when
     then else end nulls first last join inner left right outer cross full exists interval""")

@@ -8,6 +8,7 @@ from graft.languages.builder import Draft
 from graft.languages.recorder import Detail, Recorder
 from graft.model import facts as f
 from graft.model.calls import Argument, Call
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE
 
 TEMPLATE, PARTIAL, LAYOUT = "template", "partial", "layout"
@@ -23,8 +24,8 @@ _GROUPS = ("describe", "feature", "shared_examples", "shared_context", "shared_e
 REQUEST_CALLS = "|".join((*VERBS, *_LINKS, *_GROUPS))
 
 _VIEWED = ("Controller", "Mailer", "Notifier")
-_PRIVATE = re.compile(rb"(?m)^[ \t]*(?:private|protected)[ \t]*$")
-_RESPONSE = re.compile(
+_PRIVATE = lazy_pattern(rb"(?m)^[ \t]*(?:private|protected)[ \t]*$")
+_RESPONSE = lazy_pattern(
     rb"(?m)^(?![ \t]*#)(?!.*\breturn\b).*?(?:render|redirect|respond_|\bhead\b|\bsend_[dfs]"
     rb"|template_|\bbody\b).*(?!\n\s*return\b)$"
 )

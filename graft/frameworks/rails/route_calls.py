@@ -7,6 +7,7 @@ from graft.frameworks.rails.supplied import words
 from graft.languages.recorder import Recorder
 from graft.model.calls import Argument, Call
 from graft.model.facts import FILE
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, written
 
 ROUTING, ACTION, CONTROLLER, ROUTED_VIEW = "routing", "action", "controller", "routed view"
@@ -36,7 +37,7 @@ _OPTIONS = frozenset(
     words("""to as via only except path module controller action param on shallow shallow_path
     shallow_prefix concerns at""")
 )
-_SHORTHAND = re.compile(r"/?([-\w]+(?:/[-\w]+)*)/([-\w]+)(?:\(\.:format\))?")
+_SHORTHAND = lazy_pattern(r"/?([-\w]+(?:/[-\w]+)*)/([-\w]+)(?:\(\.:format\))?")
 
 
 def read_routes(file: Recorder) -> None:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from graft.frameworks.core.tree import Fact
 from graft.frameworks.rails.project import Project
 from graft.frameworks.rails.route_calls import NIL, RESOURCE_ACTIONS
 from graft.model.graph import Node
 from graft.model.records import HOLE
+from graft.model.tuples import NamedTuple
 
 _MOST_STEPS, _DEEPEST = 100_000, 40
 _CANONICAL = frozenset(RESOURCE_ACTIONS) - {"edit"}

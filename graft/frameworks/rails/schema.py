@@ -1,20 +1,19 @@
 """Reading `db/schema.rb`, and the settings that say which table a model has."""
 
-import re
-
 from graft.frameworks.rails.macros import SETTING
 from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.calls import Call
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE
 
 TABLE, COLUMN = "table", "column"
 SCHEMA_CALLS = "define|create_table|create_view"
 MODEL_SETTINGS = "table_name|table_name_prefix|abstract_class|primary_key"
 
-_COLUMN = re.compile(rb"""(?m)^[ \t]*\w+\.(\w+)[ (]+(?:["']|:)(\w+).*""")
-_NO_COLUMN = re.compile(rb"index|foreign_key|\w+_constraint")
-_PREFIX = re.compile(rb"""[\s=]*["'](\w*)["']""")
+_COLUMN = lazy_pattern(rb"""(?m)^[ \t]*\w+\.(\w+)[ (]+(?:["']|:)(\w+).*""")
+_NO_COLUMN = lazy_pattern(rb"index|foreign_key|\w+_constraint")
+_PREFIX = lazy_pattern(rb"""[\s=]*["'](\w*)["']""")
 
 
 def read_table(call: Call, file: Recorder) -> None:

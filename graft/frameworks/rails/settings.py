@@ -1,24 +1,23 @@
 """An application's own settings: `config.x.flock.size = 12`, read through `Rails.configuration`."""
 
-import re
-
 from graft.frameworks.core.base import Targets
 from graft.frameworks.core.tree import Fact
 from graft.frameworks.core.values import MISSING, UNKNOWN
 from graft.frameworks.rails.project import Project
 from graft.languages.recorder import Recorder
 from graft.model.calls import Call
+from graft.model.patterns import lazy_pattern
 
 SETTING = "setting"
 SETTING_CALLS = "config|configuration"
 
 _NAME = rb"((?:\.x)?\.\w++(?:\.\w++){0,4}+)"
-_SET = re.compile(
+_SET = lazy_pattern(
     rb"(?m)^[ \t]*+(Rails\.(?:application\.config|configuration)|config)%s"
     rb"[ \t]*(?:\|\|)?=(?![=~]).*" % _NAME
 )
-_READ = re.compile(rb"%s(?![ \t]*(?:\|\|)?=[^=~])" % _NAME)
-_CONFIGURES = re.compile(rb"Rails(?:::Application|\.application\.configure)\b")
+_READ = lazy_pattern(rb"%s(?![ \t]*(?:\|\|)?=[^=~])" % _NAME)
+_CONFIGURES = lazy_pattern(rb"Rails(?:::Application|\.application\.configure)\b")
 
 
 def read_settings(file: Recorder) -> None:

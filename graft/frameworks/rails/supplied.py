@@ -4,6 +4,8 @@ import re
 from functools import cache
 from pathlib import Path
 
+from graft.model.patterns import lazy_pattern
+
 RECORD, MODEL, CONTROLLER, MAILER, JOB = "record", "model", "controller", "mailer", "job"
 MAILBOX, CHANNEL, CURRENT, WORKER, VIEW = "mailbox", "channel", "current", "worker", "view"
 MIGRATION, VALIDATOR, APPLICATION, PREVIEW = "migration", "validator", "application", "preview"
@@ -51,7 +53,7 @@ _MODULES = {
 """Mixins that are not listed by name, with a pattern for their methods. Each is its own role."""
 _ROLES |= {module: (module,) for module in _MODULES}
 
-_GEMS = re.compile(
+_GEMS = lazy_pattern(
     r"""(?x) current_(user|admin|ability|page) | authenticate_\w+! | \w+_signed_in\? | \w+_session
     | sign_(in|out)\w* | after_sign_\w+ | stored_location_for | resource(_name|_class)? | warden
     | devise\w*\?? | authorize!? | can\? | cannot\? | policy(_scope)? | pundit_\w+ | pagy\w*

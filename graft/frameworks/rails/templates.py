@@ -1,6 +1,5 @@
 """Finding templates as Action View does, and the actions that routes and tests run."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -24,9 +23,10 @@ from graft.frameworks.rails.routes import Routes
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, KEY_USE, NOTE, uses_key, words_of
 
-_VIEW = re.compile(
+_VIEW = lazy_pattern(
     r"(?:^|/)app/views/((?:[^/]+/)*[^/.]+)\.(?:(?:[^/.]+\.)*?([^/.+]+)[^/.]*\.)?\w+$"
 )
 _HANDLERS = (".erb", ".haml", ".slim", ".jbuilder", ".builder")

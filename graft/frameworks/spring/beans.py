@@ -12,6 +12,7 @@ from graft.languages.recorder import Recorder
 from graft.model.calls import DECORATOR, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 
 _ROLE = "role"
 _TYPES = spread(
@@ -50,7 +51,7 @@ _METHODS = spread(
         "AfterStep BeforeJob AfterJob": "a callback of Spring's",
     }
 )
-_COMPOSED = re.compile(
+_COMPOSED = lazy_pattern(
     r"\w+(?:Controller|Service|Component|Repository|Configuration|Listener|Adapter|Handler|Job)"
     r"|UseCase"
 )

@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from graft.model.patterns import lazy_pattern
+from graft.model.tuples import NamedTuple
 
 MOST_STEPS = 8
 _LONGEST_QUERY = 20_000
-_NOT_QUERY = re.compile(r"""'[^'\n]*'|\\[ntr]|[:?]#\{[^{}]*\}|#\{[^{}]*\}|:\w+|"\s*\+\s*"|\"""")
+_NOT_QUERY = lazy_pattern(r"""'[^'\n]*'|\\[ntr]|[:?]#\{[^{}]*\}|#\{[^{}]*\}|:\w+|"\s*\+\s*"|\"""")
 _CLAUSE = (
     "where|join|left|right|inner|outer|cross|on|with|order|group|having|set|fetch|union|select|from"
 )
-_RANGE = re.compile(
+_RANGE = lazy_pattern(
     rf"(?ia)(\bfrom|\bupdate|\bjoin(?:\s++fetch)?|,)\s*+(?<!\w)([A-Za-z_][\w.]*+)(?!\s*+\()"
     rf"(?:\s++(?:as\s++)?(?!(?:{_CLAUSE}|asc|desc)\b)([A-Za-z_]\w*+))?"
 )
-_PATH = re.compile(r"(?a)(?<![\w.])([A-Za-z_]\w*+)((?:\.[A-Za-z_]\w*+)++)")
-_NEW = re.compile(r"(?ia)\bnew\s++(\w++(?:\.\w++)++)")
+_PATH = lazy_pattern(r"(?a)(?<![\w.])([A-Za-z_]\w*+)((?:\.[A-Za-z_]\w*+)++)")
+_NEW = lazy_pattern(r"(?ia)\bnew\s++(\w++(?:\.\w++)++)")
 
 
 class Name(NamedTuple):

@@ -12,12 +12,13 @@ from graft.languages.plain.spring import BUNDLE_KEY, MESSAGE
 from graft.languages.recorder import Recorder
 from graft.model.calls import DECORATOR, STRING, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, NOTE
 
 _BASENAME = "basename"
 _CODES = {"reject": 0, "rejectValue": 1, "rejectIfEmpty": 2, "rejectIfEmptyOrWhitespace": 2}
 """The position of an error's code."""
-_MESSAGE_ELEMENT = re.compile(rb"message(?:\s*=|\(\)\s+default)\s*$")
+_MESSAGE_ELEMENT = lazy_pattern(rb"message(?:\s*=|\(\)\s+default)\s*$")
 _ANY_BUNDLE, _CONSTRAINT = "any", "constraint"
 
 

@@ -1,6 +1,5 @@
 """Beans by their names: qualifiers, and `@bean.method()` in Spring's expression language."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from graft.frameworks.core.annotations import Annotations, at, stated
@@ -13,12 +12,13 @@ from graft.languages.plain.spring import BEAN_NAME
 from graft.languages.recorder import Details, Recorder
 from graft.model.calls import Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import NOTE, written
 
 _MAKING = ("Bean", "Component", "Service", "Repository", "Controller", "RestController", "Named")
 _ASKING = ("Qualifier", "DependsOn", "Resource")
 _EVALUATED = "(?:Pre|Post)(?:Authorize|Filter)|Value|Cacheable|CachePut|CacheEvict|Scheduled"
-_CALL = re.compile(r"@(\w{1,80})\.(\w{1,80})(\s{0,9}\()?")
+_CALL = lazy_pattern(r"@(\w{1,80})\.(\w{1,80})(\s{0,9}\()?")
 
 
 class Names(Spring):

@@ -12,16 +12,17 @@ from graft.languages.plain import spring as words
 from graft.languages.rules import closeness, folder_of
 from graft.model import facts as f
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, NOTE
 
 ENTITIES, BY_ACCESSORS = "spring.entities", "by accessors"
-_PLACEHOLDER = re.compile(r"\$\{([^${}:]*)(?::([^${}]*))?\}")
+_PLACEHOLDER = lazy_pattern(r"\$\{([^${}:]*)(?::([^${}]*))?\}")
 _DEEPEST_PLACEHOLDER = _DEEPEST_TYPE = 4
-_GENERATING = re.compile(rb"lombok\.(?:experimental|With|Builder\.|Delegate)")
+_GENERATING = lazy_pattern(rb"lombok\.(?:experimental|With|Builder\.|Delegate)")
 _INHERITED = "clone equals finalize getClass hashCode notify notifyAll toString wait"
 OBJECT_METHODS = frozenset(_INHERITED.split())
-_BOOT_SETTINGS = re.compile(r"/(?:application|bootstrap)[^/]*$")
-_MAIN_SETTINGS = re.compile(r"(?:^|/)(?:application|bootstrap)\.\w+$")
+_BOOT_SETTINGS = lazy_pattern(r"/(?:application|bootstrap)[^/]*$")
+_MAIN_SETTINGS = lazy_pattern(r"(?:^|/)(?:application|bootstrap)\.\w+$")
 
 
 def spring(*packages: str) -> tuple[str, ...]:

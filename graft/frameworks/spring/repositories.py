@@ -13,6 +13,7 @@ from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 
 _DERIVED, _REPOSITORY = "derived property", "repository"
 _OWN = "spring.repositories:"
@@ -38,10 +39,10 @@ _SUPPLIED = {
         }
     ).items()
 }
-_QUERY = re.compile(
+_QUERY = lazy_pattern(
     r"(?:find|read|get|query|search|stream|count|exists|delete|remove)(?:[A-Z]\w*?)??By([A-Z]\w*)"
 )
-_OPERATOR = re.compile(
+_OPERATOR = lazy_pattern(
     r"(?<=.)(?:Is)?(?:Not)?(?:Between|Null|LessThan(?:Equal)?|GreaterThan(?:Equal)?|Before|After|Like"
     r"|Start(?:ing|s)With|End(?:ing|s)With|Empty|Contain(?:ing|s)|In|Near|Within|Matches|Exists"
     r"|(?:Matches)?Regex|True|False|Equals)?$"

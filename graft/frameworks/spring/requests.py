@@ -14,13 +14,14 @@ from graft.frameworks.spring.routes import CLIENTS, MAPPINGS, is_client, methods
 from graft.languages.arguments import joined
 from graft.languages.recorder import Recorder
 from graft.model.calls import CALL, Argument, Call
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, Text, written
 
 _VERB = "get|post|put|patch|delete|head|options"
-_CLIENT = re.compile(r"(?i)mvc|template|client|rest|RequestEntity|Builders$")
+_CLIENT = lazy_pattern(r"(?i)mvc|template|client|rest|RequestEntity|Builders$")
 _SECURITY = ("/login", "/logout")
 """Spring Security answers these if no handler does."""
-_NESTED_VARIABLE = re.compile(r"\{[^{}/]*\}")
+_NESTED_VARIABLE = lazy_pattern(r"\{[^{}/]*\}")
 
 
 class Requests(Spring):

@@ -1,6 +1,5 @@
 """The routes of Spring MVC and WebFlux: annotated handlers, router functions, view controllers."""
 
-import re
 from collections.abc import Sequence
 from itertools import product
 
@@ -14,6 +13,7 @@ from graft.languages.recorder import Details, Recorder
 from graft.model.calls import CALL, Argument, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, Text
 
 MAPPINGS = {
@@ -29,7 +29,7 @@ _CONTEXT_PATHS = (
     "spring.webflux.base-path",
     "spring.mvc.servlet.path",
 )
-_NOT_COMPOSED = re.compile(
+_NOT_COMPOSED = lazy_pattern(
     r"Override|Deprecated|SuppressWarnings|Response\w+|CrossOrigin|ModelAttribute|InitBinder"
     r"|ExceptionHandler|Autowired|Transactional|Valid\w*|(Pre|Post)[A-Z]\w+|Secured|Cache\w+|Api\w*"
     r"|Operation|Tag|Slf4j|\w+Constructor|Component|Service|Configuration|Bean|Test"

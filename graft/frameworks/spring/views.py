@@ -17,15 +17,16 @@ from graft.languages.rules import closeness
 from graft.model.calls import ASSIGNMENT, CALL, RETURN, Argument, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, KEY_USE, NOTE, Text, written
 
 _EXTENSIONS = (".html", ".jsp", ".jspf", ".ftlh", ".ftl", ".mustache", ".hbs", ".txt", ".xml")
 _PREFIXES = ("spring.thymeleaf.prefix", "spring.mvc.view.prefix", "spring.mustache.prefix")
 _FOLDER = "folder"
-_PLACE = re.compile(r"(?:^|/)(?:resources|webapp)/(?=(.*))")
-_IMPLICIT = re.compile(r"error|index|error/[45](?:\d\d|xx)")
+_PLACE = lazy_pattern(r"(?:^|/)(?:resources|webapp)/(?=(.*))")
+_IMPLICIT = lazy_pattern(r"error|index|error/[45](?:\d\d|xx)")
 _HANDLING = (*MAPPINGS, "ExceptionHandler")
-_NO_PATH = re.compile(r"[^\w./:\s" + HOLE + "-]")
+_NO_PATH = lazy_pattern(r"[^\w./:\s" + HOLE + "-]")
 
 
 class Views(Spring):

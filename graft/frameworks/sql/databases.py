@@ -10,6 +10,7 @@ from graft.frameworks.core.tree import Fact, Table
 from graft.frameworks.core.values import MISSING, UNKNOWN
 from graft.frameworks.sql.schema import Relation, Schema
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 
 _ENGINES = {
     **{name: name for name in ("mysql", "oracle", "h2", "hsqldb", "duckdb", "db2", CLICKHOUSE)},
@@ -18,11 +19,11 @@ _ENGINES = {
     **dict.fromkeys(("mssql", "sqlserver"), "mssql"),
     "mariadb": "mysql",
 }
-_MIGRATING = re.compile(r"(?i)(?<![a-z])(?:migrat|alembic|evolutions|changelogs?/|upgrades?/)")
-_VERSION = re.compile(r"(?:[VvUuMm]|[a-z]+[_-])?(\d+(?:[._-]\d+)*)")
-_UNDOING = re.compile(r"(?:^|[/._-])(?:down|undo|rollback)\.sql$|/U\d[\d_.]*__|/revert/")
-_SEEDING = re.compile(r"(?:^|/)(?:seeds?|fixtures?|queries)/")
-_LATEST = re.compile(r"(?i)latest|structure|current|dump|snapshot|full")
+_MIGRATING = lazy_pattern(r"(?i)(?<![a-z])(?:migrat|alembic|evolutions|changelogs?/|upgrades?/)")
+_VERSION = lazy_pattern(r"(?:[VvUuMm]|[a-z]+[_-])?(\d+(?:[._-]\d+)*)")
+_UNDOING = lazy_pattern(r"(?:^|[/._-])(?:down|undo|rollback)\.sql$|/U\d[\d_.]*__|/revert/")
+_SEEDING = lazy_pattern(r"(?:^|/)(?:seeds?|fixtures?|queries)/")
+_LATEST = lazy_pattern(r"(?i)latest|structure|current|dump|snapshot|full")
 
 
 def engine_named(text: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from graft.languages.recorder import Recorder
 from graft.model.calls import Call, Piece
 from graft.model.facts import CALLABLE_KINDS, FILE
+from graft.model.patterns import lazy_pattern
 
 _OPENINGS = (
     r"SELECT\s|INSERT\s+(?:INTO|OR|IGNORE)\s|(?:REPLACE|MERGE)\s+INTO\s|UPDATE\s+\S+\s+(?:\S+\s+){0,2}?"
@@ -18,15 +19,15 @@ _OPENING = "(?=[SIRMUDWCATsirmudwcat])(?:{}|{})".format(
 """All in one case, unlike a sentence that starts with "Select"."""
 TRIGGER = rf"""["'`\n][ \t(]*+{_OPENING}(?<=[\s(])"""
 
-_STATEMENT = re.compile(
+_STATEMENT = lazy_pattern(
     rf"(?:\A|;[ \t]*+\n)(?:[\s(\0]|--[^\n]*+|/\*[^*]*+\*/|BEGIN\b;?|PRAGMA[^;]*+;)*+{_OPENING}"
 )
-_FROM = re.compile(r"(?i)\bfrom\b")
-_ENTITY = re.compile(r"(?i:from|update)\s+[A-Z]\w*[a-z]")
+_FROM = lazy_pattern(r"(?i)\bfrom\b")
+_ENTITY = lazy_pattern(r"(?i:from|update)\s+[A-Z]\w*[a-z]")
 """JPA's query language names classes."""
 _JVM = ("java", "kotlin", "scala")
-_LITERAL = re.compile(rb"""//.*|"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)'|`([^`\n]*+)`""")
-_LISTED = re.compile(rb"(?:[{\[,]|(?:append|push|add)\(|<<)\s*$", re.IGNORECASE)
+_LITERAL = lazy_pattern(rb"""//.*|"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)'|`([^`\n]*+)`""")
+_LISTED = lazy_pattern(rb"(?:[{\[,]|(?:append|push|add)\(|<<)\s*$", re.IGNORECASE)
 _LARGEST_FUNCTION = 40_000
 
 

@@ -8,6 +8,7 @@ from graft.languages.recorder import Detail, Recorder
 from graft.model import facts as f
 from graft.model.calls import DECORATOR, Argument, Call
 from graft.model.facts import FILE
+from graft.model.patterns import lazy_pattern
 
 MODELS = "sqlalchemy.models"
 QUERY = f"{MODELS}:Query"
@@ -26,10 +27,10 @@ RELATIONS = ("relationship", "Relationship", "relation", "dynamic_loader")
 BASES = ("declarative_base", "generate_base", "SQLAlchemy")
 CONSTRAINTS = ("UniqueConstraint", "Index", "PrimaryKeyConstraint", "ForeignKeyConstraint")
 _EXPRESSIONS = ("primaryjoin", "secondaryjoin", "foreign_keys", "order_by", "remote_side")
-_ATTRIBUTE = re.compile(r"\b([A-Z]\w*)\.([A-Za-z_]\w*)")
-_MAPPED = re.compile(rb"\w+\s*:\s*[\"']?(?:\w+\.)*(WriteOnly|Dynamic)?Mapped\[")
-_COLLECTION = re.compile(rb"(?i)\b(?:list|set|sequence|writeonlymapped|dynamicmapped)\[")
-_TYPE_NAME = re.compile(rb"[A-Z]\w*(?=[\"'\]\s|]*(?:\| *None)?[\"'\]\s]*$)")
+_ATTRIBUTE = lazy_pattern(r"\b([A-Z]\w*)\.([A-Za-z_]\w*)")
+_MAPPED = lazy_pattern(rb"\w+\s*:\s*[\"']?(?:\w+\.)*(WriteOnly|Dynamic)?Mapped\[")
+_COLLECTION = lazy_pattern(rb"(?i)\b(?:list|set|sequence|writeonlymapped|dynamicmapped)\[")
+_TYPE_NAME = lazy_pattern(rb"[A-Z]\w*(?=[\"'\]\s|]*(?:\| *None)?[\"'\]\s]*$)")
 
 
 def read_call(call: Call, file: Recorder) -> None:

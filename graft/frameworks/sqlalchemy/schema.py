@@ -14,9 +14,10 @@ from graft.frameworks.sqlalchemy.declarations import MODELS, QUERY
 from graft.languages.rules import closeness
 from graft.model import facts as f
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, NOTE
 
-_DECLARATIVE = re.compile(
+_DECLARATIVE = lazy_pattern(
     r"sqlalchemy\..*(?:DeclarativeBase(?:NoMeta)?|(?:declarative|generate)_base\(\))$"
     r"|flask_sqlalchemy\.(?:.*\.)?Model$|sqlmodel\.(?:main\.)?SQLModel$"
 )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from graft.formats.twig.vocabulary import ROUTE_NAME
 from graft.frameworks.core.applications import Applications
@@ -21,13 +20,15 @@ from graft.languages.rules import folder_of, join
 from graft.model import facts as f
 from graft.model.calls import CALL, DECORATOR, Call, Span
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, Text, records_key, written
 from graft.model.roles import TEST, role_of
+from graft.model.tuples import NamedTuple
 
 _VERBS = "Get|Post|Put|Patch|Delete"
-_ANNOTATION = re.compile(rf"""@(?:Rest\\)?(Route|{_VERBS})\(((?:"[^"]*+"|[^"()])*+)\)""".encode())
-_PARAMETER = re.compile(r"\{!?(\w+)(?::[\w.]+)?(?:<([^>]*)>)?(\?[^}]*)?\}")
-_GENERATOR = re.compile(r"(?i)router|url_?generator")
+_ANNOTATION = lazy_pattern(rf"""@(?:Rest\\)?(Route|{_VERBS})\(((?:"[^"]*+"|[^"()])*+)\)""".encode())
+_PARAMETER = lazy_pattern(r"\{!?(\w+)(?::[\w.]+)?(?:<([^>]*)>)?(\?[^}]*)?\}")
+_GENERATOR = lazy_pattern(r"(?i)router|url_?generator")
 
 
 class _Stated(NamedTuple):

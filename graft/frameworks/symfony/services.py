@@ -13,6 +13,7 @@ from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.calls import Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, RESULT
 
 _MARKED = "marked"
@@ -29,7 +30,7 @@ _FOUND = {
     r"(?:[Nn]ormalizer|ValueResolver|CacheWarmer|Handler|Processor)Interface": "a Symfony service",
 }
 """The bases and interfaces by which autoconfiguration finds a class."""
-_HOOKS = re.compile(
+_HOOKS = lazy_pattern(
     r"configure\w*|initialize|interact|execute|complete|__invoke|(?:build|finish)(?:Form|View)|build"
     r"|get(?:BlockPrefix|Parent|ExtendedTypes|Functions|Filters|Tests|Globals|TokenParsers|Targets)"
     r"|get(?:Description|Dependencies|Groups|Alias|SubscribedServices)|voteOnAttribute|supports\w*"
@@ -37,13 +38,13 @@ _HOOKS = re.compile(
     r"|authenticate|onAuthentication\w+|getLoginUrl|start"
 )
 """What the base classes call."""
-_IMPLEMENTS = re.compile(
+_IMPLEMENTS = lazy_pattern(
     r"getSubscribedEvents|(?:reverseT|t)ransform|(?:de)?normalize|getSupportedTypes|resolve|process"
     r"|get(?:Roles|Password|Salt|UserIdentifier|ConfigTreeBuilder)|eraseCredentials|isEqualTo|vote"
     r"|loadUserBy\w+|refreshUser|upgradePassword|check(?:Pre|Post)Auth|warmUp|isOptional|reset|handle"
     r"|map(?:DataToForms|FormsToData)|trans"
 )
-_LOADED = re.compile(r"(?:^|/)(?:config/.+|public/index|importmap)\.php$")
+_LOADED = lazy_pattern(r"(?:^|/)(?:config/.+|public/index|importmap)\.php$")
 
 
 class Services(Part):

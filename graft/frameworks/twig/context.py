@@ -21,10 +21,11 @@ from graft.frameworks.php.base import PhpFramework
 from graft.frameworks.twig.extensions import Extensions
 from graft.model import facts as f
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, KEY_USE, OPEN_KEY, uses_key
 
 _GETTERS = ("", "get", "is", "has")
-_HIDDEN = re.compile(rb"\b(?:private|protected)\s[^$(]*(?:\$|function\b)")
+_HIDDEN = lazy_pattern(rb"\b(?:private|protected)\s[^$(]*(?:\$|function\b)")
 _USER = "Symfony.Component.Security.Core.User.UserInterface"
 _MOST_USERS, _MOST_VALUES = 64, 8
 

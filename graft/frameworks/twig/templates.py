@@ -15,14 +15,15 @@ from graft.languages.rules import closeness, join
 from graft.model.calls import DECORATOR, STRING, Argument, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, KEY_USE, NOTE, written
 
 ENDING = ".twig"
 _RENDERS = r"render(?:View|Form|Block|BlockView)?|stream|display|(?:html|text)Template"
 _ROOTS = ("templates", "views", "app/Resources/views")
 """Where loaders look unless they are told otherwise."""
-_OF_SYMFONY = re.compile(r"\w+_layout\.html\.twig")
-_BY_CONVENTION = re.compile(r"(?:^|/)templates/(?:bundles/.+|components/.+)\.twig$")
+_OF_SYMFONY = lazy_pattern(r"\w+_layout\.html\.twig")
+_BY_CONVENTION = lazy_pattern(r"(?:^|/)templates/(?:bundles/.+|components/.+)\.twig$")
 
 
 class Templates(Framework):

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from typing import NamedTuple, Protocol
+from typing import Protocol
+
+from graft.model.tuples import NamedTuple
 
 
 class Matcher(Protocol):

@@ -1,13 +1,14 @@
 """What runs a symbol although no line of code names it, and which symbols are tests."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from graft.languages import rules_of
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Node, Place
 from graft.model.roles import TEST, role_of
+from graft.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from graft.index.sources import Sources

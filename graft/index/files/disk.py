@@ -4,10 +4,11 @@ import os
 import stat
 import time
 from collections.abc import Iterable
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from graft import system
 from graft.index.stat.sweep import MISSING as MISSING
+from graft.model.tuples import NamedTuple
 
 MAX_FILE_BYTES = 10_000_000
 LFS_POINTER = b"version https://git-lfs.github.com/spec/"

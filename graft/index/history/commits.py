@@ -3,7 +3,6 @@
 import marshal
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
 
 from graft.extract import terms
 from graft.extract.words import terms_in
@@ -11,6 +10,7 @@ from graft.git.history import Change, changes_of, recent_commits
 from graft.git.repo import Repo
 from graft.model.credentials import mask
 from graft.model.errors import NotReady
+from graft.model.tuples import NamedTuple
 from graft.store.derived import DerivedCache
 
 COMMITS = 2000

@@ -3,10 +3,10 @@
 import os
 import time
 from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple
 
 from graft.git.repo import Repo
 from graft.index.files.table import REVISION, TEXTS, Table, stamp
+from graft.model.tuples import NamedTuple
 from graft.store import derived
 from graft.store.blobs import Blobs
 from graft.store.codec import seal, unseal

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from graft.index.files.disk import LINK, MINIFIED, leads_inside
 from graft.index.mentions.bound import BoundLines, stem_of
@@ -14,6 +14,7 @@ from graft.model.facts import FILE
 from graft.model.graph import Node
 from graft.model.roles import GENERATED, PRODUCTION, VENDORED
 from graft.model.text_files import MIGRATION, background_kind
+from graft.model.tuples import NamedTuple
 
 MOST_ROWS = 20
 _FILES_READ, _BYTES_READ = 60, 2 << 20

@@ -1,7 +1,6 @@
 """Finding a name as a whole word, as `git grep -w` does, in every file of a view."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from graft.extract.word_keys import WORD_BYTES, fallback_keys, words_of
 from graft.extract.words import LONGEST_TERM, terms_of_word
@@ -10,6 +9,7 @@ from graft.index.files.table import PENDING
 from graft.index.sources import Sources
 from graft.index.view import View
 from graft.model.text import is_binary, normalise
+from graft.model.tuples import NamedTuple
 
 _LARGE_FILE_BYTES = 64 << 20
 """What one search reads of all the files that are too large to index."""

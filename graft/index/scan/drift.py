@@ -1,8 +1,7 @@
 """How a work tree differs from its stored view."""
 
-from typing import NamedTuple
-
 from graft.index.files.table import Table
+from graft.model.tuples import NamedTuple
 
 
 class Drift(NamedTuple):

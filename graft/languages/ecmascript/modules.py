@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from graft.languages.ecmascript.bundlers import Patterns, aliases_of
 from graft.languages.manifests import dig, read_json
 from graft.languages.rules import Rules, ancestors, closeness, folder_of, join
+from graft.model.tuples import NamedTuple
 
 _SUFFIXES = (
     ".ts",
