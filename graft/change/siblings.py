@@ -1,6 +1,5 @@
 """Methods and types that share a contract with a changed method, and were left as they were."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -10,18 +9,13 @@ from graft.change.uses import Uses
 from graft.model import facts as f
 from graft.model.command import Row
 from graft.model.graph import Node
-from graft.model.roles import GENERATED, TEST
+from graft.model.roles import GENERATED, TEST, says_it_is_generated
 
 if TYPE_CHECKING:
     from graft.index.view import View
 
 LARGEST_FAMILY = 8
 """A method with more overrides is a hook, and a fix to the body of one seldom concerns the rest."""
-_NOTICE = (
-    rb"(?im)^[ \t]*(//|#|/?\*|--|<!--).{0,80}"
-    rb"(@generated|auto-?generated|generated.{0,80}do not (edit|modify))"
-)
-_TOP = 1500
 
 
 def siblings(difference: Difference, uses: Uses) -> Iterator[Row]:
@@ -119,7 +113,7 @@ def _unimplemented(difference: Difference, old: Node) -> Iterator[Row]:
 
 def is_generated(view: "View", path: str) -> bool:
     """Whether a tool writes a file, by its name, its attributes or the notice at its top."""
-    return view.role(path) == GENERATED or bool(re.search(_NOTICE, (view.read(path) or b"")[:_TOP]))
+    return view.role(path) == GENERATED or says_it_is_generated(view.read(path) or b"")
 
 
 def _lacks(view: "View", owner: Node, method: Node) -> bool:

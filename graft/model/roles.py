@@ -34,6 +34,12 @@ _GENERATED_FILE = (
     r"\.min\.js$|\.pb\.(\w+\.)?\w+$|_pb2(_grpc)?\.pyi?$|_pb\.(d\.ts|ts|js|rb)$|\.connect\.go$"
     r"|[._](generated|gen|g)\.\w+$"
 )
+_NOTICE = (
+    rb"(?im)^ ?(//|#|/?\*|--|<!--).{0,80}"
+    rb"(@generated|auto-?generated|generated(?s:.){0,160}do not (edit|modify)"
+    rb"|do not (edit|modify)(?s:.){0,160}generated)"
+)
+_HEADER_BYTES = 1500
 
 
 @lru_cache(maxsize=4096)
@@ -87,3 +93,8 @@ def role_of(path: str) -> str:
         return VENDORED
     is_marked = name.count(".") > 1 or "_pb" in name or "_g" in name
     return GENERATED if is_marked and re.search(_GENERATED_FILE, name) else role
+
+
+def says_it_is_generated(text: bytes) -> bool:
+    """Whether a file starts with a tool's notice. An indented one is the text of a generator."""
+    return bool(re.search(_NOTICE, text[:_HEADER_BYTES]))
