@@ -2,6 +2,8 @@
 
 import re
 
+from graft.model.roles import TEMPLATE_FOLDER
+
 TEXT, WORDS, ENV, KEY = TEXT_DIALECTS = ("text", "text-words", "text-env", "text-key")
 """How a file that is no source is indexed: for search; for whole words only; by the names of its
 settings; and not at all. `TEXT` is also the language of all four."""
@@ -25,6 +27,7 @@ _LOCALE_FOLDERS = frozenset(
 _LOCALE = r"[a-z]{2}([-_][A-Za-z]{2,8})*|[a-z]{3}[-_][A-Z]\w+"
 _MIGRATION_FOLDERS = ("migrations", "migration", "migrate")
 _DATA = frozenset({"csv", "tsv", "jsonl", "ndjson", "geojson", "svg", "map", "log", "lock", "sum"})
+_RENDERED = _DOCUMENTS | {"csv", "tsv", "svg"}
 _LOCK_FILES = ("-lock.json", "-lock.yaml", ".lock.json", "npm-shrinkwrap.json")
 
 
@@ -42,6 +45,8 @@ def background_kind(path: str) -> str:
     ending = _ending(name)
     if ending in _CATALOGUES or locale_of(path):
         return TRANSLATION
+    if ending in _RENDERED and _is_a_template(folders, name):
+        return ""
     if ending in _DATA or name.endswith(_LOCK_FILES) or ".egg-info/" in path:
         return DATA
     if ending in _DOCUMENTS or (ending in ("", "txt") and name.lower().startswith(_NOTICES)):
@@ -56,6 +61,14 @@ def background_kind(path: str) -> str:
         )
         return MIGRATION if any(numbered) else ""
     return ""
+
+
+def _is_a_template(folders: list[str], name: str) -> bool:
+    """Documentation has pages about templates, and `.github` has templates for people."""
+    is_prose = any(each in ("doc", "docs") or each.startswith(".") for each in folders)
+    if is_prose or name.lower().startswith(("readme.", "changelog.", "license.")):
+        return False
+    return bool(re.search(TEMPLATE_FOLDER, "/".join(folders) + "/"))
 
 
 def locale_of(path: str) -> str:

@@ -197,3 +197,32 @@ LIVING = {
 @pytest.mark.parametrize("sample", LIVING.values(), ids=LIVING)
 def test_what_may_be_run_without_its_name_is_not_listed(folder, sample):
     assert [name.rpartition(".")[2] for name in unused(folder, sample)] == ["dead"]
+
+
+def test_what_a_generic_view_or_a_markdown_template_may_use_is_not_dead(folder):
+    sample = """
+        #- farm/models.py
+        from django.db import models
+        class Hen(models.Model):
+            def egg_rate(self): ...
+            def egg_size(self): ...
+        #- farm/urls.py
+        from django.urls import path
+        from django.views.generic import DetailView
+        from .models import Hen
+        urlpatterns = [
+            path("<pk>/", DetailView.as_view(model=Hen)),
+            path("<pk>/eggs/", DetailView.as_view(model=Hen, template_name="farm/eggs.html")),
+        ]
+        #- farm/templates/farm/eggs.html
+        <p>Eggs</p>
+        #- farm/templates/farm/hen_detail.html
+        <p>A hen</p>
+        #- farm/templates/farm/duck_detail.html
+        <p>A duck</p>
+        #- farm/templates/farm/report.md
+        ## {{ hen.egg_rate }}
+        #- README.md
+        See hen.egg_size.
+        """
+    assert unused(folder, sample) == ["Hen.egg_size", "farm/templates/farm/duck_detail.html"]

@@ -57,8 +57,12 @@ SITE = """
         greet(None)
         ctx = {"bird": Hen()}
         greet(ctx)
-    class Hens(ListView):
-        model = Hen                     #> references ranch/templates/ranch/hen_list.html
+    class Hens(ListView):               #> references ranch/templates/ranch/hen_list.html
+        model = Hen
+    class OfHens:
+        def get_queryset(self):
+            return Hen.objects.all()
+    class Layers(OfHens, ListView): ...  #> references ranch/templates/ranch/hen_list.html
     class CoopPage(DetailView):
         model = Coop
         template_name = "ranch/coop.html"  #> references ranch/templates/ranch/coop.html

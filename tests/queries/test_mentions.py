@@ -231,6 +231,8 @@ def test_mentions_cross_the_repositories_of_a_folder(folder):
     [
         ("", "templates/a.txt requirements.txt db/migrations/loader.py lang/parser.ts page.mdx"),
         ("", "changelist.html src/i18n/index.ts docs/conf.py messages.properties"),
+        ("", "shop/templates/mail/order.md resources/views/bill.tex templates/rows.csv"),
+        ("document", "templates/README.md docs/templates/tags.md .github/ISSUE_TEMPLATE/bug.md"),
         ("document", "README CHANGES.txt docs/ref/a.txt guide.md"),
         ("translation", "a.po lang/pt_BR/auth.php config/locales/de.yml messages_es.properties"),
         ("migration", "db/migrate/2024_a.rb db/migration/V2__a.sql migrations/01_a/migration.sql"),

@@ -139,9 +139,7 @@ class Context(Schema):
         if name in ("view", "form"):
             classes = [view] if name == "view" else nodes_in(self.attribute(view, "form_class"))
             return tuple(map(Instance, classes))
-        models = self.models_in(self.attribute(view, "model") or self.attribute(view, "queryset"))
-        if not models and (method := self.declared_in(view, "get_queryset")):
-            models = self.models_in(self.tree.call(view.path, (Definition(method),)))
+        models = self.models_of_view(view)
         is_list = any(base.rpartition(".")[2] in _LISTING for base in self.outside_bases(view))
         chosen = [
             n.key for c in lineage for n in self.tree.facts(c.path, NOTE, self.name) if n.node == c

@@ -138,6 +138,13 @@ class Schema(Part):
         """The models of some classes, objects, querysets or managers. `UNKNOWN` stays."""
         return tuple(dict.fromkeys(model for value in values for model in self._models_in(value)))
 
+    def models_of_view(self, view: Node) -> Values:
+        """What a generic view shows."""
+        models = self.models_in(self.attribute(view, "model") or self.attribute(view, "queryset"))
+        if not models and (method := self.declared_in(view, "get_queryset")):
+            return self.models_in(self.tree.call(view.path, (Definition(method),)))
+        return models
+
     def _models_in(self, value: Value) -> Values:
         if type(value) is Typed and value.name in (QUERYSET, ROWS):
             return self.models_in(value.args[0]) if value.args else (UNKNOWN,)

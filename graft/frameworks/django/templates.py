@@ -35,6 +35,7 @@ RENDERING = {
 """The position of the template's name."""
 _IMPLICIT = "implicit template"
 _ATTRIBUTE = r"(\w+_)?template(_name(_\w+)?)?"
+_VIEW = re.compile(rb"(?s)(?:@.*?\n\s*)?class \w+\([^:]*View\b")
 _SUFFIXES = {
     "ListView": "_list",
     "DetailView": "_detail",
@@ -45,6 +46,7 @@ _SUFFIXES = {
     "ArchiveIndexView": "_archive",
     **{f"{each}ArchiveView": f"_archive_{each.lower()}" for each in words("Year Month Week Day")},
 }
+_MODELS_FILE = r"(^|/)models(/.*)?\.py$"
 _SUPPLIED = words("admin admin_doc auth django registration rest_framework")
 """Folders in which Django has templates of its own, which a project's may replace."""
 _ERROR_PAGES = words("400.html 403.html 403_csrf.html 404.html 500.html")
@@ -56,19 +58,14 @@ class Templates(Schema):
     markers = ("django", "template_name")
     calls = "|".join(RENDERING) + "|as_view"
     decorators = "inclusion_tag"
-    assignments = _ATTRIBUTE + "|model|queryset"
+    assignments = _ATTRIBUTE
 
     # --- For each blob ---
 
     @classmethod
     def extract(cls, call: Call, file: Recorder) -> None:
         if call.form == ASSIGNMENT:
-            owner = class_around(file)
-            if owner and call.name in ("model", "queryset"):
-                if owner.short != "Meta" and b"View" in file.text:
-                    details = {"class": file.code.definition(owner)}
-                    file.use_key(_IMPLICIT, "", line=call.line, details=details)
-            elif owner or (call.receiver and call.receiver.spelling == "self"):
+            if class_around(file) or (call.receiver and call.receiver.spelling == "self"):
                 _use_if_a_name(call.args[0], file)
         elif call.name == "as_view":
             for keyword, given in call.keywords.items():
@@ -79,6 +76,14 @@ class Templates(Schema):
             for each in named.each:
                 # Of several, one is enough.
                 file.use_key(TEMPLATE, each, details={"is_choice": "yes" * (len(named.items) > 1)})
+
+    @classmethod
+    def extract_file(cls, file: Recorder) -> None:
+        for symbol in file.symbols if b"View" in file.text else ():
+            if symbol.kind == "class" and _VIEW.match(file.text, symbol.start, symbol.end):
+                file.code.owner = symbol.index
+                details = {"class": file.code.definition(symbol)}
+                file.use_key(_IMPLICIT, "", line=symbol.line, details=details)
 
     # --- Folders ---
 
@@ -180,9 +185,8 @@ class Templates(Schema):
             named = ("template_name", "get_template_names", "template_name_suffix")
             if any(self.declared_in(view, name) for name in named) or self.tree.subtypes(view):
                 continue
-            held = self.attribute(view, "model") or self.attribute(view, "queryset")
             for base in sorted(self.base_names(view) & _SUFFIXES.keys()):
-                for model in self.models_in(held):
+                for model in self.models_of_view(view):
                     if type(model) is Instance:
                         name = self.tree.symbol(model.node).short.lower()
                         yield f"{self.app_label(model.node.path)}/{name}{_SUFFIXES[base]}.html"
@@ -214,9 +218,27 @@ class Templates(Schema):
                 return "Django's error page"
             if name.partition("/")[0] in _SUPPLIED or self._may_be_an_apps(node.path, name):
                 return "an installed app renders it in place of its own"
+            if self._is_named_after_a_model(name) and not any(self.tree.users(node)):
+                return "a generic view may render it, as it is named after a model"
             if any(pattern.fullmatch(name) for pattern in self._computed_names()):
                 return "a computed name may choose this template"
         return ""
+
+    def _is_named_after_a_model(self, name: str) -> bool:
+        app, _, rest = name.partition("/")
+        model, _, suffix = rest.partition("_")
+        return suffix.endswith(".html") and (app, model) in self._model_names()
+
+    @remembered(frozenset())
+    def _model_names(self) -> frozenset[tuple[str, str]]:
+        """Each with its app's label, in lower case."""
+        paths = (path for path in self.tree.view.files if re.search(_MODELS_FILE, path))
+        return frozenset(
+            (self.app_label(path), symbol.short.lower())
+            for path in paths
+            for index, symbol in enumerate(self.tree.view.outline(path))
+            if symbol.kind == "class" and self.is_model(Node(path, index))
+        )
 
     @remembered(())
     def _computed_names(self) -> Sequence[re.Pattern[str]]:
