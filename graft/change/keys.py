@@ -1,5 +1,6 @@
 """Uses of templates, routes, columns and other keys that a change leaves without a target."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
     from graft.resolve.key_uses import KeyUse
 
 _Key = tuple[str, str]
+_PARAMETER = r"<(?:\w+:)?(\w+)>|\{\*?(\w+)[^}/]*\}|(?<=/):(\w+)"
+_LINES_OF_A_CALL = 3
 
 
 def broken_keys(difference: Difference, uses: Uses) -> Iterator[Finding]:
@@ -51,6 +54,7 @@ def broken_keys(difference: Difference, uses: Uses) -> Iterator[Finding]:
             yield from _lost_keys(difference, path, now.path, numbers)
             yield from _partly_renamed(difference, path, now.path, numbers)
             yield from _diverted_requests(difference, path, now.path, numbers)
+            yield from _other_parameters(difference, path, now.path, numbers)
             yield from _lost_names(difference, path, now.path, numbers, redeclared, gone)
     for path in sorted(difference.new) if gone or redeclared else ():
         if not uses.is_late():
@@ -201,6 +205,39 @@ def _diverted_requests(
                 change = difference.change_of(earlier[0])
                 is_renamed = change is not None and change.change in (RENAMED, MOVED)
                 yield _finding(difference, use.site, earlier[0], is_renamed, use.kind)
+
+
+def _other_parameters(
+    difference: Difference, old: str, new: str, lines: set[int]
+) -> Iterator[Finding]:
+    """Uses of a route by its name that the change left alone, though its parameters differ."""
+    before, after = difference.before, difference.after
+    earlier = {
+        (use.kind, use.site.name, before.lines(old)[use.site.line - 1]): use.targets[0]
+        for use in (before.graph.key_uses(old) if lines else ())
+        if use.kind != "url" and use.site.line in lines and _is_a_route(before, use.targets)
+    }
+    for use in after.graph.key_uses(new) if earlier else ():
+        site = use.site
+        call = after.lines(new)[site.line - 1 : site.line - 1 + _LINES_OF_A_CALL]
+        route = earlier.get((use.kind, site.name, call[0]))
+        if route and _is_a_route(after, use.targets):
+            name, now = before.graph.name(route), [after.graph.name(each) for each in use.targets]
+            if not any(_may_fit(name, each, " ".join(call)) for each in now):
+                verdict = Verdict(route, name, f"{site.name} was {name}, and is {now[0]}", False)
+                yield finding(difference, site.source, site.line, EDGE_KINDS[site.kind], verdict)
+
+
+def _is_a_route(view: "View", targets: tuple[Node, ...]) -> bool:
+    first = targets[0] if targets else None
+    return first is not None and first.index != FILE and view.graph.symbol(first).kind == "route"
+
+
+def _may_fit(old_path: str, new_path: str, call: str) -> bool:
+    """Whether arguments that were written for one route's parameters may do for another's."""
+    old, new = (set(map("".join, re.findall(_PARAMETER, each))) for each in (old_path, new_path))
+    is_by_keyword = any(re.search(rf"""\b{name}["']? ?[=:]""", call) for name in old - new)
+    return len(old) == len(new) and not is_by_keyword
 
 
 def _lost_names(

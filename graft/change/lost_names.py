@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from graft.change.compare import MOVED, REMOVED, RENAMED, Change, Difference
 from graft.change.findings import disappearance
-from graft.change.lost_keys import LostKey, is_schema, lost_keys, may_hold_keys
+from graft.change.lost_keys import LostKey, is_schema, lost_bare_keys, lost_keys, may_hold_keys
 from graft.change.path_mentions import FileName, file_names
 from graft.index.mentions.bound import stem_of
 from graft.model import facts as f
-from graft.model.facts import FILE, Symbol
+from graft.model.facts import FILE
 from graft.model.graph import Node
 from graft.model.records import LABELLING
 from graft.model.roles import PRODUCTION
@@ -68,9 +68,8 @@ def _of_change(difference: Difference, change: Change) -> Iterator[LostName]:
     if old.index == FILE:
         yield from _of_file(old.path, verdict.reason)
         return
-    symbols = before.outline(old.path)
-    symbol = symbols[old.index]
-    if not change.listed or not _is_named_from_outside(symbols, symbol):
+    symbol = before.graph.symbol(old)
+    if not change.listed or not _is_named_from_outside(before, old):
         return
     owner = symbol.name.removesuffix(symbol.short).removesuffix(".").rpartition(".")[2]
     has_same_name = new is not None and difference.after.graph.name(new) == symbol.name
@@ -85,7 +84,12 @@ def _of_change(difference: Difference, change: Change) -> Iterator[LostName]:
         yield LostName(name, kind, old.path, verdict.reason, qualifiers, needs_qualifier, node=old)
 
 
-def _is_named_from_outside(symbols: list[Symbol], symbol: Symbol) -> bool:
+def _is_named_from_outside(view: "View", node: Node) -> bool:
+    symbols = view.outline(node.path)
+    symbol = symbols[node.index]
+    heading = view.lines(node.path)[symbol.line - 1]
+    if symbol.flags & f.LOCAL and re.search(rf"\.{re.escape(symbol.short)} ?=[^=]", heading):
+        return True  # It is assigned to a member of some object.
     is_local = symbol.parent != FILE and symbols[symbol.parent].kind in f.CALLABLE_KINDS
     is_special = symbol.kind in ("constructor", "namespace") or symbol.short[:2] == "__"
     return symbol.kind in f.KEY_KINDS or not (is_local or is_special or symbol.flags & f.LOCAL)
@@ -138,13 +142,13 @@ def _of_keys(difference: Difference) -> Iterator[LostName]:
             continue
         is_source = path in before.files and not may_hold_keys(path)
         bodies = _function_bodies(before, path) if is_source else set()
-        for key in lost_keys(old, new, is_source, bodies):
+        bare = lost_bare_keys(old, new, bodies) if is_source else []
+        for key in (*lost_keys(old, new, is_source, bodies), *bare):
             reason = f"{RENAMED} to {key.successor}" if key.successor else REMOVED
             stem = posixpath.basename(path).partition(".")[0]
             qualifiers = tuple(filter(None, [key.section or stem]))
-            yield LostName(
-                key.name, KEY, path, f"{key.name} was {reason} in {path}", qualifiers, key=key
-            )
+            reason = f"{key.name} was {reason} in {path}"
+            yield LostName(key.name, KEY, path, reason, qualifiers, key.has_namesake, key=key)
 
 
 def _is_only_language(view: "View", path: str) -> bool:

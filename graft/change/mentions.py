@@ -6,7 +6,7 @@ from functools import cached_property
 
 from graft.change.compare import Difference
 from graft.change.lost_keys import LostKey, is_schema, key_of, may_hold_keys
-from graft.change.lost_names import FIELD, KEY, LostName, lost_names
+from graft.change.lost_names import FIELD, KEY, SYMBOL, LostName, lost_names
 from graft.change.mention_ranks import (
     IN_A_COMMENT,
     LIKELY,
@@ -20,6 +20,7 @@ from graft.change.path_mentions import FileName, file_names
 from graft.change.removals import binds
 from graft.change.siblings import is_generated
 from graft.change.uses import Uses
+from graft.index.mentions.bound import stem_of
 from graft.index.mentions.search import background_of
 from graft.index.mentions.words import files_with
 from graft.model.command import Row
@@ -79,7 +80,7 @@ class Mentions:
                 self.is_complete = False
                 continue
             searches[lost.name] += 1
-            mentions = _without_flood(lost, list(self._of(lost, uses)))
+            mentions = _without_flood(lost, _without_options(lost, list(self._of(lost, uses))))
             self._count_unresolved(
                 lost, uses, {each.occurrence.path for each in mentions} | listed_files
             )
@@ -129,7 +130,7 @@ class Mentions:
     def _of(self, lost: LostName, uses: Uses) -> Iterator[_Mention]:
         if lost.key and not lost.key.is_declared and not self._is_a_rename(lost.key):
             return
-        paths, is_ambiguous = self._candidates(lost)
+        paths, is_ambiguous = self._candidates(lost, uses)
         if len(paths) > MOST_FILES and not background_of(self._view, paths[MOST_FILES]):
             self.is_complete = False
         for path in paths[:MOST_FILES]:
@@ -142,7 +143,7 @@ class Mentions:
                 if (rank := self._rank(lost, each, is_ambiguous)) is not None:
                     yield _Mention(rank, self._view.role(path) != PRODUCTION, each, lost)
 
-    def _candidates(self, lost: LostName) -> tuple[list[str], bool]:
+    def _candidates(self, lost: LostName, uses: Uses) -> tuple[list[str], bool]:
         """The files to read, best first, and whether the name counts only where it is qualified."""
         view, paths, qualifiers = self._view, files_with(self._view, lost.name), lost.qualifiers
         is_ambiguous = len(paths) > MOST_FILES and not is_compound(lost.name)
@@ -150,9 +151,8 @@ class Mentions:
             paths |= files_with(view, "_" + lost.name) if "/_" in "/" + lost.home else set()
             qualifiers = (*lost.file.folders[-1:], lost.file.ending.rpartition(".")[2])
         else:
-            is_ambiguous = (
-                is_ambiguous or lost.needs_qualifier or self._is_still_defined(lost, paths)
-            )
+            has_namesake = self._is_still_defined(lost, paths) and not _is_unbound(lost, uses)
+            is_ambiguous = is_ambiguous or lost.needs_qualifier or has_namesake
         if is_ambiguous:
             paths &= {path for each in qualifiers if each for path in files_with(view, each)}
         order = {p: (bool(background_of(view, p)), view.role(p) != PRODUCTION, p) for p in paths}
@@ -170,7 +170,7 @@ class Mentions:
         outlines = self._view.outlines
         if is_schema(lost.home) and lost.kind != FIELD and is_compound(lost.name):
             return False  # Its namesakes in code are generated from it, or implement it.
-        if lost.key is None:
+        if lost.key is None or lost.key.is_bare:
             return bool(outlines.named(lost.name) or outlines.fields_named(lost.name))
         ending = lost.home.rpartition(".")[2]
         return any(
@@ -211,6 +211,23 @@ class Mentions:
             for each in file_names(path):
                 found.setdefault(each.stem, []).append(each)
         return found
+
+
+def _is_unbound(lost: LostName, uses: Uses) -> bool:
+    """Whether no code was bound to a top-level function, so that a string may be its only use."""
+    if lost.node is None or lost.kind != SYMBOL or not is_compound(lost.name):
+        return False
+    return lost.qualifiers == (stem_of(lost.home),) and not any(uses.former(lost.node))
+
+
+def _without_options(lost: LostName, mentions: list[_Mention]) -> list[_Mention]:
+    """A literal's key is a field if some code reads it as a member. Otherwise it is an option."""
+    if lost.key is None or not lost.key.is_bare:
+        return mentions
+    read = [each for each in mentions if each.rank != IN_A_COMMENT and is_member(each.occurrence)]
+    if not is_compound(lost.name):
+        return [each for each in read if each.rank == QUALIFIED]
+    return mentions if read else []
 
 
 def _without_flood(lost: LostName, mentions: list[_Mention]) -> list[_Mention]:

@@ -154,6 +154,39 @@ CASES = {
         },
         {"menu.py": ("home-page", "front-page")},
     ),
+    "a job that only a string names, beside a view of its name": (
+        {
+            "tasks.py": "def export_posts(user):\n    return user.posts\n",
+            "views.py": "def export_posts(queue):\n    queue.add('export_posts')  # !\n",
+        },
+        {"tasks.py": ("export_posts", "dump_posts")},
+    ),
+    "a function that is assigned to a member": (
+        {
+            "hen.js": "import {schema} from 'odm'\nschema.methods.weigh = function () {}\n",
+            "farm.js": "export function total(hen) {\n  return hen.weigh() // !\n}\n",
+        },
+        {"hen.js": ("weigh", "measure")},
+    ),
+    "a field of a library's schema": (
+        {
+            "hen.js": "import {Schema} from 'odm'\nexport const hens = new Schema({\n"
+            "  eggCount: Number,\n  maxAge: 3,\n})\n",
+            "farm.js": "export function total(db, hen) {\n  db.find({ eggCount: 1 }) // !\n"
+            "  db.cache({ maxAge: 3 })\n  return hen.eggCount // !\n}\n",
+        },
+        {"hen.js": ("  eggCount: Number,\n  maxAge: 3,\n", "  eggs: Number,\n")},
+    ),
+    "a column that two tables have": (
+        {
+            "db.ts": "import {table, text} from 'orm'\n"
+            "export const hens = table({\n  bornAt: text(),\n  name: text(),\n})\n"
+            "export const ducks = table({\n  bornAt: text(),\n})\n",
+            "farm.ts": "import {hens, ducks} from './db'\nsort(hens.bornAt) // !\n"
+            "sort(ducks.bornAt)\nsort(hens.name) // !\nsort(coop.name)\n",
+        },
+        {"db.ts": ("  bornAt: text(),\n  name: text(),\n", "  hatchedAt: text(),\n")},
+    ),
     "a use that changes to another name": (
         {"menu.py": "FIRST = link('home-page')\n", "a.tpl": "link 'home-page' 'front-page'\n"},
         {"menu.py": ("home-page", "front-page")},

@@ -126,6 +126,13 @@ def test_a_copy_of_a_replaced_line_is_pointed_at(shop):
     assert path == "shop/tnt.py" and "still has" in row["reason"]
 
 
+def test_code_that_only_moved_was_not_replaced(shop):
+    code = "def fee(order):\n    return order.weight_in_grams * 3\n"
+    shop.commit({"shop/ups.py": code, "shop/dhl.py": code.replace("fee", "price")})
+    shop.git("mv", "shop/ups.py", "shop/parcels.py")
+    assert offered(shop)["shop/dhl.py"]["reason"] == "changed in the only commit to shop/ups.py"
+
+
 def test_a_file_of_the_same_name_is_a_twin(folder):
     folder.create({f"{d}/{n}.sql": f"-- {d}{n}\n" for d in ("pg", "lite") for n in ("hen", "cow")})
     folder.write({"pg/hen.sql": "SELECT 1;\n"})

@@ -1,6 +1,7 @@
 """The lines that a change adds to a file or removes from it."""
 
 from collections import Counter
+from collections.abc import Container
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -22,10 +23,13 @@ _TELLING_LINE = 25
 class Edit:
     """Lines are stripped and masked. One that only moved is neither added nor removed."""
 
-    def __init__(self, before: "View", after: "View", path: str) -> None:
+    def __init__(self, before: "View", after: "View", path: str, moved: Container[bytes]) -> None:
+        """`moved` are the lines of the files that code has moved to."""
         self.path = path
         self.old, self.new = lines_of(before, path), lines_of(after, path)
-        self.added, self.removed = _only_in(self.new, self.old), _only_in(self.old, self.new)
+        gone = _only_in(self.old, self.new)
+        self.added = _only_in(self.new, self.old)
+        self.removed = {number: line for number, line in gone.items() if line not in moved}
         """Each by its number on its own side."""
 
     @cached_property

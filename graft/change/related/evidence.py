@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping
 from heapq import nlargest
 from typing import TYPE_CHECKING
 
-from graft.change.compare import Difference
+from graft.change.compare import MOVED, Difference
 from graft.change.related import copies, edges, past, task, twins, words
 from graft.change.related.candidates import Candidates, Signal
-from graft.change.related.edits import Edit
+from graft.change.related.edits import Edit, lines_of
 from graft.change.related.weights import WEIGHTS
 from graft.change.uses import Uses
 
@@ -31,7 +31,8 @@ class Evidence:
         # Tests and documents speak only when they are all there is.
         paths = [*filter(candidates.is_production, readable)] or readable
         self.paths = paths = paths[:MOST_FILES]
-        self._edits = edits = [Edit(before, after, path) for path in paths]
+        moved = _moved_lines(difference)
+        self._edits = edits = [Edit(before, after, path, moved) for path in paths]
         self._signals = {
             **words.word_signals(candidates, edits),
             **edges.uses_signals(candidates, before, edits),
@@ -61,3 +62,9 @@ def scores(signals: Mapping[str, Signal], weights: Mapping[str, float]) -> dict[
         for path, value in signal.values.items():
             sums[path] = sums.get(path, 0) + weights[name] * value
     return sums
+
+
+def _moved_lines(difference: Difference) -> set[bytes]:
+    moves = ((c.old, c.new) for c in difference.changes if c.change == MOVED)
+    paths = sorted({new.path for old, new in moves if old and new and old.path != new.path})
+    return {line for path in paths[:MOST_FILES] for line in lines_of(difference.after, path)}
