@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from graft.extract.listeners import listeners_of
 from graft.extract.parse import PARSE_SECONDS, TooSlow, grammar, parse_with
-from graft.extract.records import records_of, triggers_of, unconcerned, without_credentials
+from graft.extract.records import records_of, without_credentials
 from graft.extract.recover import blanked, cuts, without_signatures
 from graft.extract.terms import postings, search_terms
 from graft.extract.word_keys import HAS_CREDENTIALS
@@ -70,10 +71,10 @@ def extract(dialect: str, data: bytes) -> Facts:
 
 def _walk(text: bytes, dialect: str, name: str, root: Node) -> _Walked:
     walker = walker_of(dialect)(text, dialect, name, grammar(name))
-    without = unconcerned(DIALECTS[dialect].language, text)
-    walker.sites.watch(triggers_of(DIALECTS[dialect].language, without))
+    audience = listeners_of(DIALECTS[dialect].language).of(text)
+    walker.sites.watch(audience.triggers)
     walker.walk(root)
-    records = records_of(walker, root, without)
+    records = records_of(walker, root, audience)
     return _Walked(*walker.finish(), records, walker.searchable())
 
 

@@ -52,7 +52,7 @@ class FastApi(PythonRouting):
         ("(api_|websocket_)?route|get|post|put|patch|delete|head|options|trace|websocket", *_HOOKS)
     )
     assignments = _LIST
-    parameters = r"app|application|\w*router"
+    parameters = "app|application|router"
     dispatchers = ("dispatch", "on_connect", "on_receive", "on_disconnect")
 
     # --- For each blob ---

@@ -15,6 +15,8 @@ _LONGEST_SPELLING = 120
 _DEEPEST = 24
 _MOST_TEXTS = 6
 _PLACEHOLDER = r"%(?:\(\w+\))?[-+#0 ]?\d{0,3}(?:\.\d{1,3})?[sdvrfxq]|\{[\w.:!?]{0,40}\}"
+_PLAIN = re.compile(r"""'[^'\\$#]*+'|\"[^"\\$#]*+\"""")
+"""A string that says what it spells in every language."""
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "'": "'", "`": "`", "\\": "\\", "\n": ""}
 _NAMING = f.NAMING | {f.PARAMETER}
 
@@ -23,7 +25,8 @@ Assignment = tuple[Node, Node | None, Node]
 
 
 def span_of(node: Node) -> Span:
-    return Span(node.start_byte, node.end_byte, node.start_point[0] + 1, node.end_point[0] + 1)
+    fields = (node.start_byte, node.end_byte, node.start_point[0] + 1, node.end_point[0] + 1)
+    return tuple.__new__(Span, fields)
 
 
 def joined(*texts: Text) -> Text:
@@ -54,7 +57,10 @@ class Arguments:
     ) -> None:
         """`value` gives the expression of a node that was visited, and `call` presents one."""
         self._builder, self._syntax = builder, syntax
-        self._spell, self._value, self._call = spell, value, call
+        self._spell, self.value, self._call = spell, value, call
+        self._string_functions = (
+            syntax.formatters | syntax.conversions | syntax.trimmers | syntax.path_joiners
+        )
         self.assignments: dict[tuple[int, str], list[Assignment]] = {}
         """What each local of each symbol has been given so far."""
         self._depth = 0
@@ -73,20 +79,22 @@ class Arguments:
         try:
             kind = node.type
             if kind in syntax.strings:
-                argument.texts = [(self._string(node), span.line)]
+                is_plain = _PLAIN.fullmatch(argument.spelling)
+                text = (argument.spelling[1:-1],) if is_plain else self._string(node)
+                argument.texts = [(text, span.line)]
             elif kind in syntax.words:
                 argument.texts = [((self._spell(node).strip(':"'),), span.line)]
             elif kind in syntax.lists:
-                self.add_elements(argument, syntax.elements(node))
+                self.add_elements(argument.items, argument.pairs, syntax.elements(node))
             elif kind in syntax.functions:
                 argument.is_function = True
             elif kind in syntax.wrappers and (inner := code_in(node)):
                 self._take(argument, self.read(inner[0]))
-                argument.expr = self._value(node) if argument.expr else 0
+                argument.expr = self.value(node) if argument.expr else 0
             elif kind in syntax.choices:
                 for branch in syntax.branches(node):
                     self._take(argument, self.read(branch))
-                argument.expr = argument.origin = self._value(node)
+                argument.expr = argument.origin = self.value(node)
             elif not (kind in syntax.sums and self._sum(argument, node)):
                 self._code(argument, node)
         finally:
@@ -101,16 +109,26 @@ class Arguments:
         argument.texts = [((argument.spelling,), argument.line)]
         return argument
 
-    def add_elements(self, argument: Argument, elements: list[Given]) -> None:
+    def add_elements(
+        self, items: list[Argument], pairs: list[tuple[Argument, Argument]], elements: list[Given]
+    ) -> None:
         for key, node in elements:
             if key is not None:
-                argument.pairs.append((self.key(key), self.read(node)))
+                pairs.append((self.key(key), self.read(node)))
             elif node.type not in self._syntax.spreads:
-                argument.items.append(self.read(node))
+                items.append(self.read(node))
             else:
                 for spread in map(self.read, code_in(node)):
-                    argument.items += spread.items
-                    argument.pairs += spread.pairs
+                    items += spread.items
+                    pairs += spread.pairs
+
+    def may_give_text(self, call: Node) -> bool:
+        """False if `read` would find no string in a call's result."""
+        syntax = self._syntax
+        receiver, last = syntax.callee(call)
+        name = syntax.title(call, self._spell(last))
+        name = self._builder.renamed.get(name, name) if receiver is None else name
+        return name in self._string_functions or bool(syntax.builders.search(name))
 
     def _take(self, argument: Argument, other: Argument) -> None:
         argument.expr = argument.expr or other.expr
@@ -181,7 +199,7 @@ class Arguments:
 
     def _code(self, argument: Argument, node: Node) -> None:
         syntax, kind = self._syntax, node.type
-        argument.expr = self._value(node)
+        argument.expr = self.value(node)
         if kind in syntax.calls:
             argument.call = call = self._call(node)
             if call and call.name in syntax.formatters:

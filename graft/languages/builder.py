@@ -1,17 +1,16 @@
-"""Collecting one blob's facts: expressions, local scopes, symbols, bindings and uses."""
+"""Collecting one blob's facts: local scopes, symbols, bindings and uses."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
+from graft.languages.expression_table import ExpressionTable
 from graft.model import facts as f
-from graft.model.facts import FILE, NOTHING, OPAQUE, Expr, Links, Parameter, Symbol
+from graft.model.facts import FILE, NOTHING, OPAQUE, Links, Parameter, Symbol
 
-_WIDEST_UNION = 8
-_MOST_MARKS = 1 << 16
 _PENDING = -1
-_UNUSED: Expr = (f.UNKNOWN,)
+
+T = TypeVar("T")
 
 
 class Scope(dict[str, int]):
@@ -68,20 +67,17 @@ class Draft:
         self._builder.scopes.pop()
 
 
-class Builder:
+class Builder(ExpressionTable):
     contextual: ClassVar[bool] = True
     """A name that is not local may belong to a symbol around it, not only to the file."""
-    typed_arguments: ClassVar[bool] = False
-    """Keep the values of every call's arguments, because they choose among overloads."""
 
     def __init__(self) -> None:
-        self.exprs: list[Expr] = [_UNUSED, (f.FOREIGN, ""), (f.UNION,)]
+        super().__init__()
         self.symbols: list[Draft] = []
         self.scopes: list[Scope] = []
         self.owner = FILE
         self.namespace = ""
         """The declared package or namespace that new symbols belong to, joined with dots."""
-        self._numbers = {expr: number for number, expr in enumerate(self.exprs)}
         self._bindings: dict[f.Binding, None] = {}
         self._refs: dict[tuple[int, int, int, int, int], None] = {}
         self._imported: set[int] = set()
@@ -89,77 +85,8 @@ class Builder:
         self._credits: dict[int, int] = {}
         self.renamed: dict[str, str] = {}
         """For each name that an import binds, the other name that it has where it comes from."""
-        self.marks = 0
         self.needed: set[int] = set()
         """Expressions to keep although no symbol, binding or use has them."""
-
-    # --- Expressions ---
-
-    def expr(self, *expr: Any) -> int:
-        size = len(self.exprs)
-        number = self._numbers.setdefault(expr, size)
-        if number == size:
-            self.exprs.append(expr)
-        return number
-
-    def member(self, receiver: int, name: str) -> int:
-        return self.expr(f.MEMBER, receiver, name)
-
-    def instance(self, named: int, *arguments: int) -> int:
-        return self.expr(f.INSTANCE, named, *arguments) if named else 0
-
-    def of_type(self, named: int, arguments: Iterable[int] = ()) -> int:
-        """As `instance`, for a name that may be a type parameter's, which is a value already."""
-        return named if self.exprs[named][0] == f.TYPEVAR else self.instance(named, *arguments)
-
-    def first(self, choices: Sequence[int]) -> int:
-        return choices[0] if len(choices) == 1 else self.expr(f.FIRST, *choices)
-
-    def foreign(self, name: str, *arguments: int) -> int:
-        return self.expr(f.FOREIGN, name, *arguments)
-
-    def part(self, whole: int, selector: str | int) -> int:
-        return self.expr(f.PART, whole, selector) if whole else 0
-
-    def definition(self, symbol: Draft) -> int:
-        return self.expr(f.DEF, symbol.index)
-
-    def this(self, named: int, *arguments: int) -> int:
-        """The receiver of a method of the type that `named` names."""
-        return self.expr(f.TYPEVAR, f.SELF, self.instance(named, *arguments))
-
-    def marked(self, value: int) -> int:
-        self.marks += 1
-        return self.expr(f.MARKED, value, self.marks % _MOST_MARKS)
-
-    def is_marked(self, value: int) -> bool:
-        """Whether a value is marked, or comes from a chain of calls on one that is."""
-        while (op := self.exprs[value][f.OP]) in (f.CALL, f.MEMBER, f.PART):
-            value = f.operands(self.exprs[value])[0]
-        return bool(op == f.MARKED)
-
-    def union(self, values: Iterable[int]) -> int:
-        parts: dict[int, None] = dict.fromkeys(values)
-        if len(parts) == 1:
-            (only,) = parts
-            return only
-        choices, parts = parts, {}
-        for value in choices:
-            expr = self.exprs[value]
-            if expr[0] == f.UNION:
-                parts.update(dict.fromkeys(expr[1:]))
-            else:
-                parts[value] = None
-        if len(parts) == 1:
-            return next(iter(parts))
-        return self.expr(f.UNION, *parts) if len(parts) <= _WIDEST_UNION else 0
-
-    def args(self, values: Sequence[int], splat: bool = False, keywords: Sequence[str] = ()) -> int:
-        """The values are the positional ones, then one for each keyword."""
-        count = len(values) - len(keywords)
-        if not self.typed_arguments and (not values or max(values) <= NOTHING):
-            values = ()
-        return self.expr(f.ARGS, count, splat, tuple(keywords), *values)
 
     # --- Local names ---
 
@@ -275,13 +202,12 @@ class Builder:
                 for heir in heirs.get((owner, line), (owner,))
             }
 
-    @contextmanager
-    def discarding(self) -> Iterator[None]:
+    def discarding(self, visit: Callable[[T], int], code: T) -> int:
         """Code that is visited a second time, for its value, leaves no use and no symbol."""
         kept, count = (self._refs, self._bindings), len(self.symbols)
         self._refs, self._bindings = {}, {}
         try:
-            yield
+            return visit(code)
         finally:
             self._refs, self._bindings = kept
             for symbol in self.symbols[count:]:
@@ -329,11 +255,6 @@ class Builder:
         self._refs[line, self.owner, f.CALLS, callee, self.shape(args)] = None
         return self.expr(f.CALL, callee, args, *types)
 
-    def shape(self, args: int) -> int:
-        """Arguments as a use records them: without their values, unless those choose overloads."""
-        expr = self.exprs[args]
-        return args if len(expr) <= 4 or self.typed_arguments else self.expr(*expr[:4])
-
     def base(self, instance: int, line: int, kind: int = f.EXTENDS) -> None:
         """Give the current type or extension a supertype, in lookup order."""
         self.bind(f.BASE, instance)
@@ -365,6 +286,9 @@ class Builder:
         self.symbols.append(symbol)
         return symbol
 
+    def definition(self, symbol: Draft) -> int:
+        return self.expr(f.DEF, symbol.index)
+
     def retype(self, symbol: Draft, value: int) -> None:
         """Say what a symbol holds, whatever the code assigns to it."""
         symbol.value = value
@@ -378,11 +302,6 @@ class Builder:
         while inner != FILE and inner not in self._credits and self.symbols[inner].flags & f.HIDDEN:
             inner = self.symbols[inner].parent
         return self._credits.get(inner, owner)
-
-    def innermost(self, offset: int) -> int:
-        """The last symbol to start of those around a byte."""
-        around = [each for each in self.symbols if each.start <= offset < each.end]
-        return max(around, key=lambda each: each.start).index if around else FILE
 
     def around(self) -> Iterable[Draft]:
         """The current owner and those around it, innermost first."""
@@ -421,19 +340,6 @@ class Builder:
         if expr[0] == f.ALIAS and ref[2] == f.REFERENCES:
             return self.exprs[expr[1]][0] == f.DEF or expr[1] in self._imported
         return bool(expr[0] == f.ALIAS)
-
-    def _reachable(self, roots: set[int]) -> list[Expr]:
-        """The table with what nothing needs blanked out, which keeps every number as it is."""
-        exprs, needed = self.exprs, {0, OPAQUE, NOTHING}
-        while roots := roots - needed:
-            needed |= roots
-            roots = {
-                operand
-                for expr in map(exprs.__getitem__, roots)
-                if (where := f.OPERANDS[expr[0]])
-                for operand in expr[where]
-            }
-        return [expr if number in needed else _UNUSED for number, expr in enumerate(exprs)]
 
 
 _PLAIN_NAMING = f.NAMING - {f.ALIAS}

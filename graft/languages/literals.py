@@ -80,7 +80,9 @@ class Syntax:
 
     def callee(self, call: Node) -> tuple[Node | None, Node | None]:
         """A call's receiver and its name. A decorator or a member access will do for the call."""
-        named = fields(call, "function", "constructor", "name") if call.type in self.calls else call
+        named: Node | None = call
+        if call.type in self.calls:
+            named = call.child_by_field_name("function") or fields(call, "constructor", "name")
         if named is not None and (parts := self.members.get(named.type)):
             return named.child_by_field_name(parts[0]), named.child_by_field_name(parts[1])
         return None, named
@@ -98,9 +100,12 @@ class Syntax:
     def elements(self, node: Node | None) -> list[Given]:
         """Of a list, a dictionary or a list of arguments."""
         found: list[Given] = []
-        for child in code_in(node):
-            inner = code_in(child) if child.type in self.keyed else [child]
-            if inner:
+        for child in node.named_children if node else ():
+            if child.is_extra:
+                continue
+            if child.type not in self.keyed:
+                found.append((None, child))
+            elif inner := code_in(child):
                 found.append((inner[0] if len(inner) > 1 else None, inner[-1]))
         return found
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from graft.languages.arguments import Arguments
 from graft.languages.builder import Builder
-from graft.languages.literals import Syntax
+from graft.languages.literals import Given, Syntax
 from graft.languages.triggers import Names, Triggers
 from graft.model.records import OPTION, Text, written
 
@@ -15,12 +15,12 @@ _LARGEST_PASSED, LARGEST_NAME = 60, 8
 """In nodes."""
 _KEY_LIKE = re.compile(r"(?=.*[^\W\d])\S{2,200}|/")
 _KEY_NAMES = "url|uri|path|route|endpoint|key|template|view|event|topic"
-_KEY_NAME = re.compile(rf"(?i)\w*(?:{_KEY_NAMES})(?:_?name)?")
+_KEY_NAME = Names(rf"(?i)\w*(?:{_KEY_NAMES})(?:_?name)?")
 _KEY_WORD = re.compile(rf"(?i)(?:{_KEY_NAMES})\b")
 _PASSING = r"""(?x: (?:<[^()\n]{1,80}>)? [( ] \s{0,40}+ (?:[\w.$"']{1,40}+ , \s{0,40}+)?
     (?: [fr$@:]? ["'`] (?: [^\s"'`]{1,200}+ ["'`] | [^\s"'`]{0,200} \{ )
       | [\w.!]{1,40}+ \s{1,40}+ \? \s{1,40}+ ["'`]/
-      | (?:\$?\w{1,30}+ (?:\.|->))? [$@&]? (?i: \w{0,30} (?:%s) (?:_?name)? ) \b ))"""
+      | (?:\$?\w{1,30}+ (?:\.|->))? [$@&]? \w{0,30} (?:%s) (?:_?name)? \b ))"""
 
 never_wraps = Names(
     r"(?i)(assert|expect|require|to(be|equal|have|match|contain))\w*|(starts|ends)_?with|[rl]?split"
@@ -30,7 +30,7 @@ never_wraps = Names(
 
 
 def passing_pattern(parameters: str) -> str:
-    """For the text after a callee's name: one of its first two arguments may be a key."""
+    """For the text after a callee's name, in lower case: an early argument may be a key."""
     return _PASSING % "|".join(filter(None, (_KEY_NAMES, parameters)))
 
 
@@ -46,21 +46,23 @@ class Passed:
     ) -> None:
         """`values` has the expression of each call that was reported, by its node's id."""
         self._builder, self._syntax, self._spell = builder, syntax, spell
+        self._arguments = arguments
         self._read, self._values, self._passing = arguments.read, values, triggers.passing
 
-    def details(self, call: Node) -> tuple[tuple[str, Text], ...]:
+    def details(self, arguments: list[Given]) -> tuple[tuple[str, Text], ...]:
         """For a `PASSED` record: each text after its position or keyword."""
         found: list[tuple[str, Text]] = []
-        for position, (keyword, given) in enumerate(self._syntax.arguments(call)):
+        for position, (keyword, given) in enumerate(arguments):
             slot = self._spell(keyword).strip(":") if keyword else str(position)
-            if _KEY_NAME.fullmatch(slot) if keyword else position < self._syntax.passed:
-                found += [(slot, text) for text in self._worth_passing(given)]
-        return (*found, *self._options(call)) if found else ()
+            if _KEY_NAME[slot] if keyword else position < self._syntax.passed:
+                for text in self._worth_passing(given):
+                    found.append((slot, text))
+        return (*found, *self._options(arguments)) if found else ()
 
-    def _options(self, call: Node) -> list[tuple[str, Text]]:
+    def _options(self, arguments: list[Given]) -> list[tuple[str, Text]]:
         """What a call's last argument says of each option. A variable may say anything."""
         syntax = self._syntax
-        given = syntax.arguments(call)[1:] if syntax.options else []
+        given = arguments[1:] if syntax.options else []
         if not given or (last := given[-1][1]).type in syntax.strings:
             return []
         stated = {self._spell(key): value for key, value in syntax.elements(last)}
@@ -81,20 +83,29 @@ class Passed:
             return [(value,)]
         if node.descendant_count > _LARGEST_PASSED:
             return []
+        if self._is_plain_call(node):
+            value = self._arguments.value(node) if self._builder.marks else 0
+            return [(value,)] if self._builder.is_marked(value) else []
         given = self._read(node)
         if given.is_text:
             return [text for text, _ in given.texts if _KEY_LIKE.fullmatch(written(text))]
         return [(given.source,)] if self._builder.is_marked(given.source) else []
 
+    def _is_plain_call(self, node: Node) -> bool:
+        """Reading it would present it with all of its arguments, and find no string."""
+        return node.type in self._syntax.calls and not self._arguments.may_give_text(node)
+
     def _worth_passing(self, node: Node) -> list[Text]:
         if (found := self.keys_or_routers(node)) or node.descendant_count > _LARGEST_PASSED:
             return found
+        if node.type in self._syntax.lists or self._is_plain_call(node):
+            return []
         if self._may_build(node) and len(text := self._read(node).text) > 1:
             return [text]
         if node.descendant_count > LARGEST_NAME:
             return []
-        given, passing = self._read(node), self._passing
-        is_telling = given.spelling.isupper() or (passing and passing.match(f"({given.spelling})"))
+        given = self._read(node)
+        is_telling = given.spelling.isupper() or self._passing.match(f"({given.spelling.lower()})")
         return [given.text] if given.texts and is_telling and not given.is_text else []
 
     def _may_build(self, node: Node) -> bool:

@@ -5,18 +5,19 @@ and returns here; those whose names match become `Call` objects.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
 from graft.languages.arguments import Arguments, span_of
 from graft.languages.builder import Builder, Draft
-from graft.languages.literals import Syntax, code_in
+from graft.languages.literals import Given, Syntax, code_in
+from graft.languages.nesting import Nesting
 from graft.languages.passed import LARGEST_NAME, Passed, never_wraps
 from graft.languages.pieces import pieces_of
 from graft.languages.triggers import NO_TRIGGERS, Triggers
 from graft.model import facts as f
-from graft.model.calls import ASSIGNMENT, CALL, DECORATOR, RETURN, STRING, Argument, Call
+from graft.model.calls import ASSIGNMENT, CALL, DECORATOR, RETURN, STRING, Argument, Call, by_name
 from graft.model.records import CONSTANT, PASSED, RETURNED, Record
 
 _LARGEST_REVISITED = 300
@@ -24,7 +25,7 @@ _LARGEST_REVISITED = 300
 _LARGEST_TABLE = 500
 _TABLE_NAME = re.compile(r"(?i)(?:url|path|route|endpoint|event|topic|api|queue|job)_?(?:name)?s?$")
 """Of a dictionary whose entries are constants."""
-_ANYTHING, _NOTHING = re.compile(""), re.compile("(?!)")
+_ANYTHING = re.compile("")
 
 
 class Sites:
@@ -48,10 +49,11 @@ class Sites:
 
     def watch(self, triggers: Triggers) -> None:
         """Before the walk: collect the calls that these describe."""
-        self._triggers, self.watched, self.blocks = triggers, triggers.calls, triggers.blocks
-        self.injected = triggers.injected
-        self.may_pass = (triggers.after_name or _NOTHING).match
-        """Of the text after a callee's name: whether the call is worth reporting."""
+        self._triggers, self._watched = triggers, triggers.calls
+        self.blocks, self.injected = triggers.blocks, triggers.injected
+        self._has_watched_arguments = triggers.arguments.match
+        self._may_pass = triggers.passing.match
+        self._lowered = "" if triggers is NO_TRIGGERS else self._characters.lower()
         self._passed = Passed(
             self._builder, self._syntax, self._spell, self._arguments, self._values, triggers
         )
@@ -64,40 +66,48 @@ class Sites:
             return value
         value = self._values.setdefault(node.id, value)
         title = self._syntax.title(node, self._spell(name))
-        if self.is_watched(title) or self.may_pass(self._characters, name.end_byte):
-            return self.called(node, title, value)
-        return value
+        return self.called(node, title, value) if self.wants(title, name.end_byte) else value
 
     def is_watched(self, name: str) -> bool:
-        return self.watched[self._builder.renamed.get(name, name)]
+        return bool(self._watched[self._builder.renamed.get(name, name)])
+
+    def wants(self, name: str, name_end: int) -> object:
+        """Whether a call is watched, or may pass a key or a router to a wrapper."""
+        return (
+            self._watched[self._builder.renamed.get(name, name)]
+            or self._has_watched_arguments(self._characters, name_end)
+            or (not never_wraps[name] and self._may_pass(self._lowered, name_end))
+        )
 
     def called(self, node: Node, name: str, value: int) -> int:
-        """For a call that is watched, or that `may_pass` something."""
+        """For a call that it `wants`."""
         if self._is_revisiting:
             return self._values.get(node.id, value)
         self._values[node.id] = value
         call, title = None, self._builder.renamed.get(name, name)
-        is_watched = self.watched[title]
-        if (is_watched and self._triggers.read_whole[title]) or self._has_watched_arguments(node):
-            call = self._call(node)
-        elif is_watched:
-            call = self._keyword_call(node, title, value)
+        receiver, last = self._syntax.callee(node)
+        given = self._syntax.arguments(node)
+        if last is None:
+            pass
+        elif self._triggers.read_whole[title] or self._has_watched_arguments(
+            self._characters, last.end_byte
+        ):
+            call = self._calls.get(node.id) or self._whole_call(node, receiver, last, given)
+        elif self._watched[title] and self._builder.exprs[value][f.OP] == f.CALL:
+            call = Call(CALL, title, span_of(node), last.start_point[0] + 1, self._builder.owner)
+            call.result, call.callee = value, self._callee(node, value)
+            self._add_keywords(call, receiver, given)
         if call:
             self._found[node.id] = call
             if self._triggers.results[call.name] and call.result == value:
                 value = call.result = self._values[node.id] = self._builder.marked(value)
                 if not self._triggers.supplied[call.name]:
-                    self.may_pass, self._has_routers = _ANYTHING.match, True
-        if not never_wraps[name] and (details := self._passed.details(node)):
-            line = (self._syntax.callee(node)[1] or node).start_point[0] + 1
+                    self._may_pass, self._has_routers = _ANYTHING.match, True
+        if given and not never_wraps[name] and (details := self._passed.details(given)):
+            line = (last or node).start_point[0] + 1
             place = (line, self._builder.owner, self._callee(node, value))
             self.records.append(Record(PASSED, "", "", (), *place, details))
         return value
-
-    def _has_watched_arguments(self, node: Node) -> bool:
-        pattern = self._triggers.arguments
-        name = pattern and self._syntax.callee(node)[1]
-        return bool(pattern and name and pattern.match(self._characters, name.end_byte))
 
     def decorated(self, symbol: Draft, node: Node, parameter: str = "") -> None:
         """Once a decorator, an annotation or an attribute has been visited."""
@@ -201,18 +211,20 @@ class Sites:
             return 0
         outer, self._is_revisiting = self._is_revisiting, True
         try:
-            with self._builder.discarding():
-                return self._visit(node)
+            return self._builder.discarding(self._visit, node)
         finally:
             self._is_revisiting = outer
 
     def _call(self, node: Node) -> Call | None:
         if known := self._calls.get(node.id):
             return known
+        receiver, name = self._syntax.callee(node)
+        return name and self._whole_call(node, receiver, name, self._syntax.arguments(node))
+
+    def _whole_call(
+        self, node: Node, receiver: Node | None, name: Node, given: list[Given]
+    ) -> Call:
         builder, syntax, arguments = self._builder, self._syntax, self._arguments
-        receiver, name = syntax.callee(node)
-        if name is None:
-            return None
         title = syntax.title(node, self._spell(name))
         title = builder.renamed.get(title, title) if receiver is None else title
         call = Call(CALL, title, span_of(node), name.start_point[0] + 1, builder.owner)
@@ -223,25 +235,20 @@ class Sites:
                 self._calls[receiver.id].chained = call
         call.result = self._value(node) if node.type in syntax.calls else 0
         call.callee = self._callee(node, call.result)
-        given = Argument(call.span)
-        arguments.add_elements(given, syntax.arguments(node))
-        call.args, call.pairs, call.keywords = given.items, given.pairs, given.entries
+        arguments.add_elements(call.args, call.pairs, given)
+        if call.pairs:
+            call.keywords = by_name(call.pairs)
         self._take_values(call)
         if block := syntax.block(node):
             call.block = arguments.read(block)
         return call
 
-    def _keyword_call(self, node: Node, title: str, value: int) -> Call | None:
+    def _add_keywords(self, call: Call, receiver: Node | None, listed: list[Given]) -> None:
         """No argument is visited again, which is most of what a whole `Call` costs."""
         builder, syntax, arguments = self._builder, self._syntax, self._arguments
-        receiver, name = syntax.callee(node)
-        if name is None or builder.exprs[value][f.OP] != f.CALL:
-            return None
-        call = Call(CALL, title, span_of(node), name.start_point[0] + 1, builder.owner)
-        call.result, call.callee = value, self._callee(node, value)
         if receiver is not None and (callee := builder.exprs[call.callee])[f.OP] == f.MEMBER:
             call.receiver = Argument(span_of(receiver), "", f.operands(callee)[0])
-        for key, given in syntax.arguments(node):
+        for key, given in listed:
             if key is None:
                 is_read = given.type in syntax.strings or given.type in syntax.lists
                 short = self._spell(given) if given.descendant_count <= LARGEST_NAME else ""
@@ -251,7 +258,6 @@ class Sites:
                 held = arguments.read(given) if given.type in syntax.lists else Argument(call.span)
                 call.pairs.append((keyword, held))
                 call.keywords[keyword.spelling] = held
-        return call
 
     def _take_values(self, call: Call) -> None:
         """Functions and objects are not visited again, but the walker may know their values."""
@@ -279,8 +285,7 @@ class Sites:
 
     def finish(self, root: Node, text: bytes) -> list[Call]:
         """The watched calls in source order, each with its parent."""
-        for pattern in self._triggers.strings:
-            self._find_strings(root, text, pattern)
+        self._find_strings(root, text)
         calls = sorted(self._found.values(), key=lambda call: (call.span.start, -call.span.end))
         around: list[Call] = []
         for call in calls:
@@ -298,21 +303,26 @@ class Sites:
             call.parent = call.chained = None
         del self._arguments, self._passed
 
-    def _find_strings(self, root: Node, text: bytes, pattern: re.Pattern[bytes]) -> None:
-        syntax, builder, done = self._syntax, self._builder, 0
+    def _watched_strings(self, root: Node, text: bytes) -> Iterator[Node]:
+        """Each with all that it is joined to."""
+        syntax, seen = self._syntax, set()
         wholes = syntax.strings | syntax.sums | syntax.words
-        for match in pattern.finditer(text):
-            if match.start() < done:
-                continue
-            node = root.descendant_for_byte_range(match.end() - 1, match.end())
+        for end in [m.end() for pattern in self._triggers.strings for m in pattern.finditer(text)]:
+            node = root.descendant_for_byte_range(end - 1, end)
             if node is None or (node.type not in syntax.contents and node.type not in wholes):
                 continue
-            while node.parent and node.parent.type in wholes:
-                node = node.parent
-            span, done = span_of(node), node.end_byte
-            if -node.id in self._found:
-                continue
-            builder.owner = builder.innermost(span.start)
+            while node.id not in seen:
+                seen.add(node.id)
+                if (above := node.parent) and above.type in wholes:
+                    node = above
+                else:
+                    yield node
+
+    def _find_strings(self, root: Node, text: bytes) -> None:
+        syntax, builder, nesting = self._syntax, self._builder, Nesting(self._builder.symbols)
+        for node in self._watched_strings(root, text):
+            span = span_of(node)
+            builder.owner = nesting.innermost(span.start)
             call = self._found[-node.id] = Call(STRING, STRING, span, span.line, builder.owner)
             call.args = [self._arguments.read(node)]
             call.pieces = list(pieces_of(node, text, syntax, self._arguments.read))

@@ -7,44 +7,54 @@ from typing import NamedTuple
 
 from graft.model.calls import BlockRole
 
+NEVER = re.compile("(?!)")
 
-class Names(dict[str, bool]):
-    """Whether a name matches a pattern."""
 
-    def __init__(self, pattern: str) -> None:
-        self._source = pattern or "(?!)"
+class Names(dict[str, int]):
+    """For a name, one bit for each of some patterns that it matches."""
+
+    def __init__(self, *patterns: str) -> None:
+        self._sources = patterns
 
     @cached_property
-    def _pattern(self) -> re.Pattern[str]:
+    def _patterns(self) -> list[tuple[int, re.Pattern[str]]]:
         """Most are never needed when only an edited file is read."""
-        return re.compile(self._source)
+        return [(1 << at, re.compile(each)) for at, each in enumerate(self._sources) if each]
 
-    def __missing__(self, name: str) -> bool:
-        found = self[name] = self._pattern.fullmatch(name) is not None
+    def __missing__(self, name: str) -> int:
+        found = self[name] = sum([bit for bit, each in self._patterns if each.fullmatch(name)])
+        return found
+
+
+class NamesAmong(dict[str, int]):
+    """Only some of the bits. Files concern many sets of frameworks, which share the matching."""
+
+    def __init__(self, names: Names, bits: int) -> None:
+        self._names, self._bits = names, bits
+
+    def __missing__(self, name: str) -> int:
+        found = self[name] = self._names[name] & self._bits
         return found
 
 
 class Triggers(NamedTuple):
     """`Framework` describes the fields that have the names of its own."""
 
-    calls: Names
-    decorators: Names
-    assignments: Names
-    results: Names
+    calls: Mapping[str, int] = Names()
+    read_whole: Mapping[str, int] = Names()
+    """Of `calls`. The others are read as far as `Framework.keyword_calls` needs."""
+    decorators: Mapping[str, int] = Names()
+    assignments: Mapping[str, int] = Names()
+    results: Mapping[str, int] = Names()
+    supplied: Mapping[str, int] = Names()
+    injected: Mapping[str, int] = Names()
     returns: bool = False
     strings: tuple[re.Pattern[bytes], ...] = ()
-    """Apart, since a pattern that starts with a quote is searched for far quicker than a choice."""
-    passing: re.Pattern[str] | None = None
-    """After a callee's name: one of its first arguments may be a key."""
-    arguments: re.Pattern[str] | None = None
-    after_name: re.Pattern[str] | None = None
-    """Either of those two."""
+    passing: re.Pattern[str] = NEVER
+    """After a callee's name, in lower case: one of its first arguments may be a key."""
+    arguments: re.Pattern[str] = NEVER
     returned: re.Pattern[str] | None = None
     blocks: Mapping[str, BlockRole] = {}
-    read_whole: Names = Names(".*")
-    """Of `calls`. The others are read as far as `Framework.keyword_calls` needs."""
-    supplied: Names = Names("")
-    injected: Names = Names("")
 
 
-NO_TRIGGERS = Triggers(Names(""), Names(""), Names(""), Names(""))
+NO_TRIGGERS = Triggers()

@@ -87,15 +87,18 @@ class Argument:
     @property
     def is_text(self) -> bool:
         """Whether any of it is written out as a string."""
-        return any(type(part) is str for text, _ in self.texts for part in text)
+        return str in [type(part) for text, _ in self.texts for part in text]
 
     @property
     def string(self) -> str | None:
         """Its value, if it is one string that is written out whole."""
         if len(self.texts) != 1:
             return None
-        parts = [part for part in self.text if isinstance(part, str)]
-        return "".join(parts) if len(parts) == len(self.text) else None
+        text = self.texts[0][0]
+        if len(text) == 1:
+            return text[0] if isinstance(text[0], str) else None
+        parts = [part for part in text if isinstance(part, str)]
+        return "".join(parts) if len(parts) == len(text) else None
 
     @property
     def each(self) -> list["Argument"]:
@@ -108,8 +111,12 @@ class Argument:
 
     @property
     def entries(self) -> dict[str, "Argument"]:
-        """The pairs whose keys are plain strings or names."""
-        return {name: value for key, value in self.pairs if (name := key.string) is not None}
+        return by_name(self.pairs)
+
+
+def by_name(pairs: list[tuple[Argument, Argument]]) -> dict[str, Argument]:
+    """The pairs whose keys are plain strings or names."""
+    return {name: value for key, value in pairs if (name := key.string) is not None}
 
 
 class Call:

@@ -8,7 +8,7 @@ from support.applications import broken
 from support.graphs import check, graph_of
 
 from graft import frameworks, languages
-from graft.extract import records
+from graft.extract import listeners
 from graft.extract.facts import extract
 from graft.frameworks.core.base import URL, Framework
 from graft.frameworks.core.values import MISSING, Definition, Instance, Outside, Typed
@@ -69,7 +69,7 @@ def bus(monkeypatch):
     }
     for name, module in modules.items():
         monkeypatch.setitem(sys.modules, "graft." + name, module)
-    caches = (frameworks.frameworks_of, records.triggers_of, records._listeners)
+    caches = (frameworks.frameworks_of, listeners.listeners_of)
     for each in caches:
         each.cache_clear()
     yield

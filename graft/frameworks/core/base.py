@@ -64,7 +64,9 @@ class Framework:
     keyword_calls: ClassVar[str] = ""
     """Very common calls, of which it needs only the receiver, the keywords and the literals."""
     parameters: ClassVar[str] = ""
-    """The variables that are worth following into a function, besides those named like keys."""
+    """The variables that are worth following into a function, besides those named like keys.
+
+    It is for the end of a name, in lower case."""
     injected: ClassVar[str] = ""
     """The parameters whose values it may `supply`, where they have no type. A test's all count."""
     arguments: ClassVar[str] = ""
@@ -74,6 +76,8 @@ class Framework:
     """Short of all `returns`: a pattern for how the returned values that it wants start."""
     strings: ClassVar[str] = ""
     """A pattern that is searched for in the text. The string in which a match ends is reported."""
+    without_strings: ClassVar[tuple[str, ...]] = ()
+    """The languages in which it has no use for `strings`."""
     blocks: ClassVar[Mapping[str, BlockRole]] = {}
     """By a call's name."""
 

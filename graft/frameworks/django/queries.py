@@ -23,7 +23,9 @@ class Queries(Schema):
     markers = QUERYING
     calls = "register|SerializerMethodField|a?get_(object|list)_or_404"
     keyword_calls = query_calls.KEYWORD_CALLS
-    arguments = r"""\([^()]{0,200}?\b(?:source|field_name|method)=["']"""
+    arguments = (
+        r"""\((?:[^()=]{0,200}+=){1,20}?(?:(?<=\b(?:source|method)=)|(?<=\bfield_name=))["']"""
+    )
     strings = r"""["'](?:(?<=self\.fields\[.)|(?<=self\.cleaned_data\[.))\w"""
     decorators = "register"
     assignments = query_calls.ASSIGNMENTS

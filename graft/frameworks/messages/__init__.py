@@ -18,6 +18,8 @@ from graft.model.records import DECLARATION, KEY_USE, records_key, uses_key, wor
 class Messages(Framework):
     calls = "|".join((uses.SCOPING, uses.TRANSLATING, uses.DESCRIBING, uses.VARIANTS))
     strings = r"""["'][A-Za-z][\w-]++(?:[.:][\w-]++)++(?=["'])"""
+    without_strings = ("python", "rust")
+    """There a dotted string is mostly a module's name."""
 
     @classmethod
     def extract_file(cls, file: Recorder) -> None:

@@ -26,8 +26,6 @@ _BOUND = re.compile(
 )
 _PROPERTY = re.compile(rb"""([\w$]+)["']?\s*(?::|(?<=Key)=)\s*$""")
 _DOTTED = re.compile(r"[\w.:-]+(?<!\.js)(?<!\.css)(?<!\.json)(?<!\.html)(?<!\.png)(?<!\.svg)")
-_WITHOUT_TABLES = ("python", "rust")
-"""There a dotted string is mostly a module's name."""
 _LOOK_BACK = 120
 
 
@@ -121,7 +119,7 @@ class Reader:
                 file.use_key(MESSAGE, joined(prefix, text), line=line, details=details)
 
     def _literal(self, call: Call) -> None:
-        key = call.args[0].string if self._file.dialect not in _WITHOUT_TABLES else None
+        key = call.args[0].string
         if key and _DOTTED.fullmatch(key) and call.span.start not in self._read:
             named = self._before(call, _PROPERTY)
             name = named[1].decode() if named else ""

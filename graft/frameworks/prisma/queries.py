@@ -9,6 +9,7 @@ from graft.frameworks.prisma.arguments import (
     fields_in,
 )
 from graft.languages.builder import Draft
+from graft.languages.nesting import Nesting
 from graft.languages.recorder import Details, Recorder
 from graft.model import facts as f
 from graft.model.calls import Argument, Call
@@ -83,9 +84,10 @@ def _note_parameters(call: Call, file: Recorder, model: Details) -> None:
 
 def read_types(file: Recorder) -> None:
     """A type such as `Prisma.HenFindManyArgs` says which model a parameter is for."""
+    nesting = Nesting(file.symbols)
     for found in _ARGUMENTS_TYPE.finditer(file.text) if b"Prisma." in file.text else ():
         model, line = found[1].decode(), file.line_at(found.start())
-        file.code.owner = owner = file.code.innermost(found.start())
+        file.code.owner = owner = nesting.innermost(found.start())
         file.use_key(TYPE_USE, model, line=line)
         named = _PARAMETER.search(file.text, max(found.start() - 80, 0), found.start())
         is_parameter = owner != f.FILE and _is_in_signature(file.symbols[owner], found.start())

@@ -73,10 +73,9 @@ class Calls(Expressions):
                 self.read_member(named, "__init__", line)
             return int(held[2])
         self.use(f.CALLS, callee, line, shape)
-        sites = self.sites
-        if sites.watched[self.renamed.get(name, name)] or sites.may_pass(self.characters, end):
+        if self.sites.wants(name, end):
             value = self.expr(f.CALL, callee, args) if callee > f.NOTHING else 0
-            return sites.called(node, name, value)
+            return self.sites.called(node, name, value)
         return self.expr(f.CALL, callee, args) if wanted and callee > f.NOTHING else 0
 
     def _keywords(self, callee: int, name: str, given: Node | None, args: int) -> None:
