@@ -32,7 +32,8 @@ def main() -> None:
     except OSError:
         # The interpreter would flush again as it exits, complain, and change the status.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    if not {"atexit", "threading"} & sys.modules.keys():
+    threading = sys.modules.get("threading")
+    if "atexit" not in sys.modules and not (threading and threading.active_count() > 1):
         # Nothing is left to run, and freeing every object would take longer than some answers.
         os._exit(status)
     sys.exit(status)

@@ -1,7 +1,7 @@
 """A plain folder that holds repositories, standing where one repository would."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NoReturn
 
 from graft.git.process import NOWHERE, Output, run_git
@@ -35,7 +35,11 @@ class Folder(Repo):
         )
 
     def attempt(
-        self, *args: str, stdin: bytes = b"", env: Mapping[str, str | None] | None = None
+        self,
+        *args: str,
+        stdin: bytes = b"",
+        env: Mapping[str, str | None] | None = None,
+        meanwhile: Callable[[], object] = tuple,
     ) -> Output:
         if args[0] != "config" or "--local" in args:
             self.refuse()

@@ -1,7 +1,7 @@
 """Which files git sees: in the index, in a tree, and untracked."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from graft import system
 from graft.git.process import fields
@@ -99,8 +99,9 @@ class Untracked(NamedTuple):
     repositories: list[str]
 
 
-def list_untracked(repo: Repo) -> Untracked:
-    found = fields(repo.git(*_OTHERS, "--directory"))
+def list_untracked(repo: Repo, meanwhile: Callable[[], object] = tuple) -> Untracked:
+    """Git has to read every folder, which leaves time for other work."""
+    found = fields(repo.git(*_OTHERS, "--directory", meanwhile=meanwhile))
     tops = [path for path in found if path.endswith("/")]
     if len(tops) > _PATHSPECS:
         found = fields(repo.git(*_OTHERS))

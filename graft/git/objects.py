@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import IO, Any, Self
 
 from graft import system
@@ -18,9 +19,14 @@ AS_STORED = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_GRAFT_FILE": os.path.join(os.de
 
 def hasher(object_format: str, size: int) -> Any:
     """A hash that gives a blob's id once it has been fed `size` bytes."""
+    return _algorithm(object_format)(b"blob %d\0" % size, usedforsecurity=False)
+
+
+@cache
+def _algorithm(object_format: str) -> Any:
     import hashlib
 
-    return hashlib.new(object_format, b"blob %d\0" % size, usedforsecurity=False)
+    return getattr(hashlib, object_format)
 
 
 def blob_id(object_format: str, data: bytes) -> str:

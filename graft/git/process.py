@@ -1,7 +1,7 @@
 """Running the git program."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from graft import system
 from graft.model.errors import GraftError
@@ -44,7 +44,11 @@ def environment(extra: Mapping[str, str | None] | None = None) -> dict[str, str]
 
 
 def run_git(
-    cwd: str, args: Sequence[str], stdin: bytes = b"", env: Mapping[str, str | None] | None = None
+    cwd: str,
+    args: Sequence[str],
+    stdin: bytes = b"",
+    env: Mapping[str, str | None] | None = None,
+    meanwhile: Callable[[], object] = tuple,
 ) -> Output:
     """Run git to its end. It never inherits our standard input, which may be a protocol."""
     try:
@@ -53,15 +57,16 @@ def run_git(
             import subprocess
 
             done = subprocess.run(argv, input=stdin, capture_output=True, env=environment(env))
+            meanwhile()
             return Output(done.returncode, done.stdout, done.stderr)
-        return _spawn(argv, environment(env))
+        return _spawn(argv, environment(env), meanwhile)
     except FileNotFoundError:
         raise GraftError("git is not on PATH; install git 2.38 or newer") from None
     except ValueError:
         raise GraftError("an argument holds a NUL character, which git cannot take") from None
 
 
-def _spawn(argv: list[str], env: dict[str, str]) -> Output:
+def _spawn(argv: list[str], env: dict[str, str], meanwhile: Callable[[], object]) -> Output:
     """Importing `subprocess` takes longer than the git commands of a warm query do."""
     (out, out_end), (err, err_end) = os.pipe(), os.pipe()
     chunks: dict[int, list[bytes]] = {out: [], err: []}
@@ -76,6 +81,7 @@ def _spawn(argv: list[str], env: dict[str, str]) -> Output:
         finally:
             os.close(out_end)
             os.close(err_end)
+        meanwhile()
         waiting = [out, err]
         while waiting:
             for pipe in system.readable(waiting):

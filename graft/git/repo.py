@@ -1,7 +1,7 @@
 """A repository: where it is, how it is configured, and what its revisions mean."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
@@ -113,10 +113,14 @@ class Repo:
         return [r for r in others if r.common_dir == self.common_dir and r.git_dir != self.git_dir]
 
     def attempt(
-        self, *args: str, stdin: bytes = b"", env: Mapping[str, str | None] | None = None
+        self,
+        *args: str,
+        stdin: bytes = b"",
+        env: Mapping[str, str | None] | None = None,
+        meanwhile: Callable[[], object] = tuple,
     ) -> Output:
         """Run git at the root, leaving failure to the caller."""
-        return run_git(self.root, args, stdin, {**self._env, **(env or {})})
+        return run_git(self.root, args, stdin, {**self._env, **(env or {})}, meanwhile)
 
     def start(self, *args: str, env: Mapping[str, str] | None = None) -> "Popen[bytes]":
         """Git as a child to talk to, for more than should be held in memory at once."""
@@ -126,8 +130,14 @@ class Repo:
         argv = [system.program_in_path("git"), "-C", self.root, *args]
         return Popen(argv, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=full)
 
-    def git(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
-        done = self.attempt(*args, stdin=stdin, env=env)
+    def git(
+        self,
+        *args: str,
+        stdin: bytes = b"",
+        env: Mapping[str, str] | None = None,
+        meanwhile: Callable[[], object] = tuple,
+    ) -> bytes:
+        done = self.attempt(*args, stdin=stdin, env=env, meanwhile=meanwhile)
         if done.status:
             raise GraftError(f"git {args[0]} failed: {done.complaint}")
         return done.stdout

@@ -96,9 +96,13 @@ class Index:
             return old
         if self._view and self.store.obstacle and self._view_epoch == self.store.epoch:
             old = self._view.table
-        table = self.scanner.work_tree(old, self._refuse_too_many)
+        table = self.scanner.work_tree(
+            old, self._refuse_too_many, lambda: self._views.newest(WORK_TREE)
+        )
         self.repo.switches = table.switches
         if table is not old:
+            if not old:
+                self.loader.reused += len(set(table.numbers) - {0, PENDING})
             self.loader.load(table, self.parse_limit)
             _warn_of_submodules(self.reporter.warn, table, old)
             self._save(table, stored)
@@ -113,7 +117,9 @@ class Index:
         if table is None or self._unchecked:
             if self._texts and self.store.obstacle and PENDING not in self._texts.table.numbers:
                 old = self._texts.table
-            table = self.scanner.work_tree_texts(old, self._unchecked or Table())
+            table = self.scanner.work_tree_texts(
+                old, self._unchecked or Table(), lambda: self._views.newest(TEXTS + WORK_TREE)
+            )
             if table is not old and self._index_texts(table):
                 self._views.save(table, stored, {})
         if not (self._texts and self._texts.adopt(table)):

@@ -36,7 +36,8 @@ def _ending(name: str) -> str:
 
 
 def is_binary_name(path: str) -> bool:
-    return _ending(path.rpartition("/")[2]) in _BINARY_ENDINGS
+    _, dot, ending = path.rpartition(".")
+    return bool(dot) and ending.lower() in _BINARY_ENDINGS
 
 
 def background_kind(path: str) -> str:

@@ -11,8 +11,10 @@ from support.views import files, many, opened, parsed, state
 
 from graft.git import repo as git_repo
 from graft.index.files import disk
+from graft.index.scan import full, listing
 from graft.index.stat import parallel
 from graft.index.stat.sweep import sweep as sweep_of
+from graft.store.store import Store
 
 HEAVY = {"typer", "rich", "pygit2", "dulwich", "pydantic", "httpx"}
 SLOW = {"dataclasses", "inspect", "logging", "multiprocessing", "pathlib", "subprocess", "tempfile"}
@@ -131,6 +133,34 @@ def test_a_switch_reads_only_the_files_that_it_changed(shop, work):
     commands, reads, parses = work()
     assert len(commands) <= 6 and parses == 0
     assert reads == len(["shop/tax.py", ".graft.toml"])
+
+
+def test_text_files_share_the_listing_that_the_sources_needed(shop, monkeypatch):
+    settled(shop.commit({"notes.txt": "tax"})).git("switch", "-qc", "topic")
+    with opened(shop) as context:
+        assert "notes.txt" in context.view.texts.files
+    shop.commit({"shop/tax.py": TAX + "\n", "more/notes.txt": "rate"})
+    listings, list_untracked = [], listing.list_untracked
+    monkeypatch.setattr(
+        listing, "list_untracked", lambda *a: listings.append(a) or list_untracked(*a)
+    )
+    with opened(shop) as context:
+        assert "more/notes.txt" in context.view.texts.files
+    assert len(listings) == 1
+
+
+def test_a_new_work_tree_takes_its_blobs_from_another_and_still_sees_edits(shop, monkeypatch):
+    settled(shop.commit(many(8)))
+    shop.git("worktree", "add", "-q", "../other")
+    other = shop.at("../other")
+    other.write({"shop/tax.py": TAX + "\ndef added(): ...\n"})
+    looked_up, find = [], Store.find
+    monkeypatch.setattr(Store, "find", lambda s, keys: looked_up.extend(keys) or find(s, keys))
+    monkeypatch.setattr(full, "_FILES_PER_PROCESS", 2)
+    with opened(other) as context:
+        assert context.view.outline("shop/tax.py")[-1].name == "added"
+        assert list(context.view.table.dirty) == ["shop/tax.py"]
+    assert len(set(looked_up)) == 1
 
 
 def test_a_revision_near_a_known_one_is_not_listed(shop, work):

@@ -72,12 +72,15 @@ def read(path: str, limit: int = MAX_FILE_BYTES) -> Reading:
     if not stat.S_ISREG(status.st_mode):
         return Reading(None, mark)
     try:
-        with open_file(path) as file:
-            data = file.read(min(status.st_size, limit) + 1)
-            if status.st_size < len(data) <= limit:
-                data += file.read(limit + 1 - len(data))
-            unchanged = system.signature(os.fstat(file.fileno())) == system.signature(status)
-            return Reading(data, mark if unchanged else UNSURE)
+        file = os.open(system.any_length(path), _OPEN_FLAGS)
+        try:
+            data = os.read(file, min(status.st_size, limit) + 1)
+            while len(data) != status.st_size and (more := os.read(file, limit + 1 - len(data))):
+                data += more
+            unchanged = system.signature(os.fstat(file)) == system.signature(status)
+        finally:
+            os.close(file)
+        return Reading(data, mark if unchanged else UNSURE)
     except OSError as error:
         return Reading(None, mark, f"cannot be read ({error.strerror})")
 

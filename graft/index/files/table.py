@@ -1,8 +1,9 @@
 """A view as it is stored: one column for each thing known about its files."""
 
+from array import array
 from bisect import bisect_left, insort
 from functools import cache
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 from zlib import crc32
 
 from graft import __version__, languages
@@ -11,6 +12,7 @@ from graft.frameworks import FRAMEWORKS, frameworks_of
 from graft.index.files.disk import MISSING, UNSURE
 from graft.model.text import DETECTOR_VERSION
 from graft.model.text_files import TEXT_DIALECTS
+from graft.model.tuples import NamedTuple
 from graft.store.codec import seal, unseal
 
 PENDING = -1
@@ -21,6 +23,8 @@ WORK_TREE, REVISION = "work tree ", "revision "
 TEXTS = "texts of "
 """What precedes either, for a view's table of text files."""
 _LAYOUT = 4
+_STRINGS = ("paths", "oids", "folders")
+_INTEGERS = {"numbers": "i", "lengths": "i", "signatures": "q", "folder_signatures": "q"}
 _TEXT_VERSION = 1
 _SHARED_VERSIONS = f"{terms.VERSION}.{DETECTOR_VERSION}"
 
@@ -113,12 +117,22 @@ class Table:
         """Settings or attributes may make source of a file whose name does not."""
 
     def encode(self) -> bytes:
-        return seal(vars(self), 1)
+        """Long columns are packed, since every query decodes them."""
+        fields = dict(vars(self))
+        fields["strings"] = {name: "\0".join([*fields.pop(name), ""]) for name in _STRINGS}
+        fields["integers"] = {
+            name: array(code, fields.pop(name)).tobytes() for name, code in _INTEGERS.items()
+        }
+        return seal(fields, 1)
 
     @classmethod
     def decode(cls, data: bytes) -> Self:
-        table = cls()
-        vars(table).update(unseal(data))
+        table, fields = cls(), unseal(data)
+        for name, joined in fields.pop("strings", {}).items():
+            fields[name] = joined.split("\0")[:-1]
+        for name, packed in fields.pop("integers", {}).items():
+            fields[name] = array(_INTEGERS[name], packed).tolist()
+        vars(table).update(fields)
         return table
 
     def copy(self) -> Self:

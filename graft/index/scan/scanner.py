@@ -5,6 +5,8 @@ import os
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import compress
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 from graft.git.repo import Repo
@@ -17,6 +19,9 @@ from graft.model.errors import GraftError
 from graft.model.progress import Reporter
 from graft.model.text_files import TEXT
 from graft.store.derived import DerivedCache
+
+if TYPE_CHECKING:
+    from graft.index.scan.listing import WorkTreeListing
 
 _CONTROL_VARIABLES = (
     "GIT_CONFIG",
@@ -31,30 +36,54 @@ class Scanner:
         self, repo: Repo, contents: Contents, cache: DerivedCache, reporter: Reporter
     ) -> None:
         self._repo, self._contents, self._cache, self._reporter = repo, contents, cache, reporter
+        self._listing: WorkTreeListing | None = None
+        """That of the last scan of the sources, until the text files have used it too."""
 
     def work_tree(
-        self, old: Table | None, check_first: Callable[[Table], None] = lambda listed: None
+        self,
+        old: Table | None,
+        check_first: Callable[[Table], None] = lambda listed: None,
+        other: Callable[[], Table | None] = lambda: None,
     ) -> Table:
-        """The files as they are now: `old` itself if none has changed. New blobs are `PENDING`."""
-        return self._rescan(old, self._sweep(old) if old else None, False, check_first)
+        """The files as they are now: `old` itself if none has changed. New blobs are `PENDING`.
 
-    def work_tree_texts(self, old: Table | None, sources: Table) -> Table:
+        Without an old table, that of some `other` work tree knows most of the blobs.
+        """
+        self._listing = None
+        sweep = self._sweep(old) if old else None
+        if old and sweep and (table := self._without_listing(old, sweep)):
+            return table
+        self._listing = self._list(old, sweep)
+        return self._relist(self._listing, False, old or other(), sweep, check_first)
+
+    def work_tree_texts(
+        self, old: Table | None, sources: Table, other: Callable[[], Table | None]
+    ) -> Table:
         """The same for the other text files. `sources` is fresh, so its folders need no look."""
-        found = None
+        listing, self._listing, sweep = self._listing, None, None
         if old:
             files = signatures(self._repo.root, self._repo.git_dir, old.paths, TEXTS)
-            found = Sweep(files, self._text_folders(old, sources), self.controls(old))
-        return self._rescan(old, found, True, lambda listed: None)
+            sweep = Sweep(files, [], self.controls(old))
+            # A listing that the sources have just needed is quicker than asking git anything.
+            if not listing or (old.folders, old.control_signatures) == (
+                sources.folders,
+                sweep.controls,
+            ):
+                sweep = sweep._replace(folders=self._text_folders(old, sources))
+                if table := self._without_listing(old, sweep):
+                    return table
+        listing = listing or self._list(old, sweep)
+        return self._relist(listing, True, old or other(), sweep, lambda listed: None)
 
     def has_fresh_terms(self, texts: Table, sources: Table) -> bool:
         """Whether a table lists the right text files, and those with search terms are unchanged."""
-        rows = [row for row, dialect in enumerate(texts.dialects) if dialect == TEXT]
-        found = sweep_paths(self._repo.root, [texts.paths[row] for row in rows])
-        return (
-            found == [texts.signatures[row] for row in rows]
-            and self._text_folders(texts, sources) == texts.folder_signatures
-            and self.controls(texts) == texts.control_signatures
-        )
+        if self.controls(texts) != texts.control_signatures:
+            return False
+        if self._text_folders(texts, sources) != texts.folder_signatures:
+            return False
+        has_terms = [dialect == TEXT for dialect in texts.dialects]
+        found = sweep_paths(self._repo.root, list(compress(texts.paths, has_terms)))
+        return found == list(compress(texts.signatures, has_terms))
 
     def _text_folders(self, texts: Table, sources: Table) -> list[int]:
         if texts.folders != sources.folders:
@@ -62,29 +91,37 @@ class Scanner:
         # Two signatures that are both unsure must not count as equal.
         return [mark or disk.MISSING for mark in sources.folder_signatures]
 
-    def _rescan(
-        self,
-        old: Table | None,
-        sweep: Sweep | None,
-        of_texts: bool,
-        check_first: Callable[[Table], None],
-    ) -> Table:
-        repo = self._repo
-        if old and sweep:
-            if sweep == (old.signatures, old.folder_signatures, old.control_signatures):
-                return old
-            from graft.index.scan.incremental import with_edits
+    def _without_listing(self, old: Table, sweep: Sweep) -> Table | None:
+        if sweep == (old.signatures, old.folder_signatures, old.control_signatures):
+            return old
+        from graft.index.scan.incremental import with_edits
 
-            if sweep.controls and (table := with_edits(repo, old, sweep)):
-                return table
-        from graft.index.scan.full import relist
+        return with_edits(self._repo, old, sweep) if sweep.controls else None
+
+    def _list(self, old: Table | None, sweep: Sweep | None) -> "WorkTreeListing":
+        from graft.index.scan.full import unmoved_folders
+        from graft.index.scan.listing import WorkTreeListing
         from graft.index.scan.selection import SETTINGS_FILE
 
-        table, started = Table(of_texts=of_texts), time.time_ns()
+        repo, table, started = self._repo, Table(), time.time_ns()
         table.environment = self._environment()
         self._configure(table, disk.read(f"{repo.root}/{SETTINGS_FILE}").data)
         table.switches = repo.switches
-        return relist(repo, table, started, old, sweep, self._reporter.progress, check_first)
+        unmoved = unmoved_folders(old, sweep) if old and sweep else {}
+        return WorkTreeListing(repo, table, started, unmoved)
+
+    def _relist(
+        self,
+        listing: "WorkTreeListing",
+        of_texts: bool,
+        old: Table | None,
+        sweep: Sweep | None,
+        check_first: Callable[[Table], None],
+    ) -> Table:
+        from graft.index.scan.full import relist
+
+        progress = self._reporter.progress
+        return relist(self._repo, listing, of_texts, old, sweep, progress, check_first)
 
     def revision(self, origin: str, of_texts: bool = False) -> Table:
         """The files of a tree, or of git's index. Every blob is `PENDING`."""

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from itertools import compress
 from typing import Any
 
 from graft.git.attributes import ENCODING, linguist_marks
@@ -12,6 +13,7 @@ from graft.git.repo import Repo
 from graft.index.files.table import STAGED, Table
 from graft.index.scan.globs import Globs
 from graft.languages import DIALECTS, SCRIPT, dialect_of, is_manifest
+from graft.model.credentials import is_env_file, is_key_file
 from graft.model.hosts import IGNORE_FILES, OWN_FILES
 from graft.model.roles import EXAMPLE, GENERATED, PRODUCTION, TEMPLATE_FOLDER, VENDORED, role_of
 from graft.model.text import is_binary, normalise
@@ -76,6 +78,7 @@ def marks_of(
 
 class Selection:
     def __init__(self, settings: Mapping[str, Any]) -> None:
+        self._settings = settings
         self._include = Globs(settings["include"]) if settings.get("include") else None
         self._exclude = Globs(settings["exclude"]) if settings.get("exclude") else None
         self._extensions = tuple(settings.get("extensions", ()))
@@ -111,10 +114,22 @@ class Selection:
         elif dialect or self.is_manifest(path):
             table.put(path, oid, dialect)
 
-    def fill(self, table: Table, files: Mapping[str, str], marks: Marks) -> None:
-        """Give an empty table a row for each source and manifest among the files."""
+    def fill(
+        self, table: Table, files: Mapping[str, str], marks: Marks, like: Table | None = None
+    ) -> None:
+        """Give an empty table a row for each source and manifest among the files.
+
+        A table `like` it, of the same kind and version, spares most of the choosing.
+        """
+        known: dict[str, str] = {}
+        if like and like.settings == self._settings and (like.of_texts or not like.any_name):
+            known = dict(compress(zip(like.paths, like.dialects, strict=True), like.oids))
+        manifests = set(like.manifests) if like else ()
         for path in sorted(files):
             mark = marks.get(path)
+            if not mark and known.get(path) and path not in manifests:
+                table.append(path, files[path], known[path])
+                continue
             dialect = self.dialect(path, mark.get("language", "") if mark else "")
             if self.is_manifest(path):
                 table.manifests.append(path)
@@ -130,8 +145,6 @@ class TextSelection(Selection):
     """Every file that may be text and is not sure to be read as source."""
 
     def dialect(self, path: str, marked: str = "") -> str:
-        from graft.model.credentials import is_env_file, is_key_file
-
         if is_binary_name(path) or super().dialect(path) not in ("", SCRIPT):
             return ""
         name = path.rpartition("/")[2]
