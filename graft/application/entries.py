@@ -27,6 +27,7 @@ _ALWAYS_MARKED = ("kotlin", "go")
 """An override there has a mark, or else no base."""
 _SCRIPT = rb"""\A#!|(?m:^if __name__ *== *["']__main__)"""
 _EXTENDS = rb"\(\s*+this +[A-Za-z]|\bextension *[(<]"
+_AMBIENT = r"""\s*declare (module ["']|global\b)"""
 _TEST_HOOKS = r"(?i)(set|tear)_?(up|down)\w*|pytest_\w+|TestMain"
 
 
@@ -104,6 +105,8 @@ class Entries:
         in_tests, language = view.role(path) == TEST, view.language(path)
         if path.endswith(conventions.PYTHON_STUB) and symbol.kind in _RUNNABLE - _ONLY_TYPES:
             return "declares code that is elsewhere"
+        if owner and re.match(_AMBIENT, "".join(view.lines(path)[owner.line - 1 : owner.line])):
+            return "adds to the types of another module"
         if is_test(view, node):
             return "a test"
         if in_tests and is_callable and re.fullmatch(_TEST_HOOKS, symbol.short):

@@ -11,14 +11,14 @@ from graft.application.headings import decorators, is_public
 from graft.application.reflection import Reflection
 from graft.application.templates import is_template
 from graft.index.mentions.bound import stem_of
-from graft.index.mentions.search import background_of, find_mentions, names_of_file
+from graft.index.mentions.search import background_of, find_mentions, names_of_file, respellings
 from graft.index.mentions.words import WordReader, files_with
 from graft.languages import rules_of
 from graft.model import facts as f
 from graft.model.facts import FILE, Symbol
 from graft.model.graph import Node
 from graft.model.patterns import lazy_pattern
-from graft.model.roles import PRODUCTION, TEST
+from graft.model.roles import PRODUCTION, TEST, says_it_is_generated
 from graft.model.text_files import DOCUMENT, TRANSLATION
 from graft.model.tuples import NamedTuple
 
@@ -71,6 +71,8 @@ class _Judge:
 
     def candidates(self, path: str) -> Iterator[Node]:
         view, is_declared = self._view, path.endswith(conventions.DECLARATIONS)
+        if says_it_is_generated(view.source(path)):
+            return
         if is_template(view, path):
             yield Node(path, FILE)
         elif not (view.has_errors(path) or conventions.is_migration(path) or is_declared):
@@ -145,7 +147,7 @@ class _Judge:
         name = symbol.short
         if name == "default":
             return names_of_file(node.path)
-        names = [name]
+        names = [name, *respellings(self._view, node)]
         if symbol.kind == "method" and (accessor := _ACCESSOR.fullmatch(name)):
             is_read_as_field = self._view.language(node.path) == "php"
             names += [accessor[1][0].lower() + accessor[1][1:]] * is_read_as_field
@@ -189,6 +191,8 @@ class _Judge:
         top, is_nested, _ = path.partition("/")
         if not is_nested or top in ("config", "deploy") or top.startswith("."):
             return True  # Tools render their own settings.
+        if _is_named_after_a_type(view, path):
+            return True
         others = (p for p in view.under(top) if view.dialect(p) == view.dialect(path))
         is_known = any(view.snapshot.callers(Node(p, FILE), unresolved=False).edges for p in others)
         return not is_known or self._reflection.may_render(path)
@@ -272,6 +276,8 @@ class _Judge:
             is_reflected or language == "go" or self._entries.libraries.holds(node.path)
         ):
             return True
+        if is_open and language == "php" and _is_paired(view, node):
+            return True
         if language == "ruby" and _is_reopened(node.path, holder):
             return True
         heirs = [owner, *graph.subtypes(owner)]
@@ -290,6 +296,20 @@ class _Judge:
         found = (view.snapshot.callers(method) for method in methods)
         users = (use.source for edges, _ in found for use in edges)
         return not any(user not in family and self._role(user) != TEST for user in users)
+
+
+def _is_named_after_a_type(view: "View", template: str) -> bool:
+    """Such a partial is rendered for any object of the type, as by `render message`."""
+    name = template.rpartition("/")[2].partition(".")[0]
+    return name.startswith("_") and bool(view.graph.named(name.title().replace("_", "")))
+
+
+def _is_paired(view: "View", method: Node) -> bool:
+    """Forms and serialisers fill a collection through its `addItem` and `removeItem`."""
+    symbol = view.graph.symbol(method)
+    match = re.fullmatch(r"(?:add|remove)([A-Z]\w*)", symbol.short)
+    siblings = {each.short for each in view.outline(method.path) if each.parent == symbol.parent}
+    return match is not None and {"add" + match[1], "remove" + match[1]} <= siblings
 
 
 def _is_reopened(path: str, owner: Symbol) -> bool:

@@ -12,7 +12,6 @@ from graft.model.tuples import NamedTuple
 _NAME = r"[A-Za-z_][\w-]*(?:\.[\w-]+)*"
 _QUOTED_KEY = rf"""\s*(["'])(?P<key>{_NAME})\1\s*(?:=>|:)"""
 _BARE_KEY = r"\s+(?P<key>[A-Za-z_]\w*)\s*:(?![:=])"
-_VARIABLE = r"(?:[a-z]+ )*(?P<key>\w+)[^=(]*= "
 _ASSIGNED = rf"""\s*(?:export )?(["']?)(?P<key>{_NAME})\1\s*(?::(?![\w/])|=)"""
 _DECLARED = rf"\s*[a-z]+ (?P<key>{_NAME}) ?[({{]"
 _RESOURCE = rf'\s*<data name="(?P<key>{_NAME})"'
@@ -32,6 +31,8 @@ class LostKey(NamedTuple):
     """False for a string that was only respelled, which may as well be a use of the name."""
     is_bare: bool = False
     """An unquoted key of a literal in source: a field of a schema, or only a library's option."""
+    line: int = 0
+    """Of a bare one, in the older text."""
     has_namesake: bool = False
     """Another literal of its file has that key too."""
 
@@ -88,22 +89,20 @@ def lost_bare_keys(before: bytes, after: bytes, bodies: Container[int]) -> list[
     added = [line for line in new if line not in old_lines]
     respelled = {line.replace(key, "", 1): key for line in added if (key := _bare_key(line))}
     keys = [
-        (key, line, above)
+        (key, line, above, number)
         for number, (line, above) in enumerate(zip(old, _enclosing(old), strict=True), 1)
         if number not in bodies and (key := _bare_key(line))
     ]
     # Two literals may have the same line, so each is known with the line that opens it.
     remaining = set(zip(new, _enclosing(new), strict=True))
-    kept = {key for key, line, above in keys if (line, above) in remaining}
+    kept = {key for key, line, above, _ in keys if (line, above) in remaining}
     rewritten = set(map(_bare_key, added))
     found = []
-    for key, line, above in keys:
+    for key, line, above, number in keys:
         is_gone = line not in new_lines or (above in new_lines and (line, above) not in remaining)
         if is_gone and key not in rewritten:
-            holder = re.match(_BARE_KEY, above) or re.match(_VARIABLE, above[:_LONGEST_LINE])
-            section = holder["key"] if holder else ""
             successor = respelled.get(line.replace(key, "", 1), "")
-            found.append(LostKey(key, section, successor, is_bare=True, has_namesake=key in kept))
+            found.append(LostKey(key, _bare_key(above), successor, True, True, number, key in kept))
     return found
 
 

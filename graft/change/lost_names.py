@@ -10,6 +10,7 @@ from graft.change.findings import disappearance
 from graft.change.lost_keys import LostKey, is_schema, lost_bare_keys, lost_keys, may_hold_keys
 from graft.change.path_mentions import FileName, file_names
 from graft.index.mentions.bound import stem_of
+from graft.index.mentions.search import respellings
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Node
@@ -82,6 +83,8 @@ def _of_change(difference: Difference, change: Change) -> Iterator[LostName]:
     needs_qualifier = change.change == MOVED or bool(symbol.flags & f.PRIVATE)
     if re.search(r"[^\W\d_]", name):
         yield LostName(name, kind, old.path, verdict.reason, qualifiers, needs_qualifier, node=old)
+    for name in respellings(before, old) if symbol.kind == "method" else ():
+        yield LostName(name, kind, old.path, verdict.reason, qualifiers, needs_qualifier)
 
 
 def _is_named_from_outside(view: "View", node: Node) -> bool:
@@ -146,9 +149,15 @@ def _of_keys(difference: Difference) -> Iterator[LostName]:
         for key in (*lost_keys(old, new, is_source, bodies), *bare):
             reason = f"{RENAMED} to {key.successor}" if key.successor else REMOVED
             stem = posixpath.basename(path).partition(".")[0]
-            qualifiers = tuple(filter(None, [key.section or stem]))
+            section = key.section or (_holder(before, path, key.line) if key.is_bare else "")
+            qualifiers = tuple(filter(None, [section or stem]))
             reason = f"{key.name} was {reason} in {path}"
             yield LostName(key.name, KEY, path, reason, qualifiers, key.has_namesake, key=key)
+
+
+def _holder(view: "View", path: str, line: int) -> str:
+    node = view.outlines.at(path, line)
+    return "" if node.index == FILE else view.graph.symbol(node).short
 
 
 def _is_only_language(view: "View", path: str) -> bool:

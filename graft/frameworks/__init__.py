@@ -19,6 +19,9 @@ class Entry(NamedTuple):
     """If its rules are about paths alone: the npm package that shows a tree to use it."""
 
 
+RESPELLED_METHODS = r"scope[A-Z]\w*|[gs]et\w+Attribute"
+"""The only methods that `Framework.names` respells. Asking of others would just cost imports."""
+
 _JVM = "java kotlin scala"
 _SCRIPTS = "javascript typescript vue svelte"
 _EVERY = f"{_SCRIPTS} python go ruby php {_JVM} csharp rust"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from graft.application.templates import is_template
 from graft.index.context import Context
-from graft.index.mentions.search import EXCLUDED, IMPORT, find_mentions, names_of_file
+from graft.index.mentions.search import EXCLUDED, IMPORT, find_mentions, names_of_file, respellings
 from graft.index.view import View
 from graft.model.command import Row, file_row
 from graft.model.facts import FILE
@@ -91,7 +91,8 @@ def _names(view: View, node: Node) -> list[str]:
     if symbol.short == "default":  # An export without a name is known by its file.
         return names_of_file(node.path)
     is_built = symbol.kind == "constructor" and symbol.parent != FILE
-    return [*([outline[symbol.parent].short] if is_built else []), symbol.short]
+    types = [outline[symbol.parent].short] if is_built else []
+    return [*types, symbol.short, *respellings(view, node)]
 
 
 def mention_lines(result: Row, most: int | None) -> list[str]:

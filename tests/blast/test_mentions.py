@@ -187,6 +187,15 @@ CASES = {
         },
         {"db.ts": ("  bornAt: text(),\n  name: text(),\n", "  hatchedAt: text(),\n")},
     ),
+    "a method that a framework calls by another name": (
+        {
+            "composer.json": '{"require": {"laravel/framework": "^11.0"}}',
+            "app/Hen.php": "<?php\nclass Hen extends \\Illuminate\\Database\\Eloquent\\Model {\n"
+            "  function scopeTooHeavy($query) { return $query; }\n}\n",
+            "app/farm.php": "<?php\nfunction cull($hens) {\n  $hens->tooHeavy(); // !\n}\n",
+        },
+        {"app/Hen.php": ("TooHeavy", "Fat")},
+    ),
     "a use that changes to another name": (
         {"menu.py": "FIRST = link('home-page')\n", "a.tpl": "link 'home-page' 'front-page'\n"},
         {"menu.py": ("home-page", "front-page")},

@@ -3,7 +3,7 @@
 # ruff: noqa: E501 (a sample has its expectations on the line of its code)
 
 import pytest
-from support.applications import broken, review
+from support.applications import broken, create, review
 from support.graphs import check, graph_of, outline
 
 MODELS = r"""
@@ -295,3 +295,34 @@ class Milk { static function of(): self {} function handle() {} }
 dispatch(Milk::of()); #> Milk.of, references Milk.handle
 """
     )
+
+
+BARE = r"""
+#- composer.json
+{"require": {"laravel/framework": "^11.0"}}
+#- app/User.php
+<?php
+namespace App;
+use Illuminate\Foundation\Auth\User as Authenticatable;
+class User extends Authenticatable {
+    public function greet() {}
+    public function scopeAsleep($query) {}
+}
+#- app/pages.php
+<?php
+use Illuminate\Support\Facades\Auth;
+function page($users) {
+    Auth::user()->greet();  #> User.greet
+    $users->asleep();
+}
+"""
+
+
+def test_the_signed_in_user_is_known_in_an_application_that_binds_no_service():
+    check(BARE)
+
+
+def test_a_scope_that_is_called_on_an_unknown_value_is_mentioned_and_not_dead(folder):
+    (row,) = create(folder, BARE).ask("callers", symbol="User.scopeAsleep")["mentions"]
+    assert row["text"] == "$users->asleep();"
+    assert "User.scopeAsleep" not in [row["name"] for row in folder.ask("unused")["symbols"]]

@@ -84,6 +84,9 @@ class Container(Part):
                 if written:
                     file.use_key(_SERVICE, key, line=file.line_at(written.start(1)))
         file.code.owner, start = f.FILE, file.text.find(b"'aliases'")
+        # Only a framework with a record is asked, and `Auth::user()` makes none.
+        if any(each.replace(".", "\\").encode() in file.text for each in _USERS):
+            file.note(_GUARD, "user", line=1)
         for match in _ALIASED.finditer(file.text, start) if start >= 0 else ():
             short = match[2].decode().rpartition("\\")[2]
             line = file.line_at(match.start())

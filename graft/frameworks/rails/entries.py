@@ -38,7 +38,7 @@ _STIMULUS = lazy_pattern(r"(^|/)app/.*controllers/.+[_-]controller\.[jt]s$")
 
 def entry_of(project: Project, node: Node) -> str:
     if node.index == f.FILE:
-        return _file_entry(node.path)
+        return _file_entry(project, node.path)
     symbol, owner = project.tree.symbol(node), project.class_around(node)
     if owner is None or symbol.kind not in ("class", "method"):
         return ""
@@ -89,11 +89,11 @@ def script_entry(project: Project, node: Node) -> str:
     return "a Stimulus controller" if is_top and _STIMULUS.search(node.path) else ""
 
 
-def _file_entry(path: str) -> str:
+def _file_entry(project: Project, path: str) -> str:
     if path.endswith(".rake"):
         return "Rake tasks"
-    if view_name(path).startswith(
-        ("devise/", "kaminari/", "active_storage/", "layouts/action_text/")
-    ):
+    name = view_name(path)
+    is_known = name.startswith(("devise/", "kaminari/"))
+    if is_known or project.is_gems(path, name.removeprefix("layouts/")):
         return "replaces a gem's template"
     return next((reason for part, reason in _FILES.items() if part in f"/{path}"), "")

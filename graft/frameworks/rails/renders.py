@@ -24,6 +24,7 @@ _GROUPS = ("describe", "feature", "shared_examples", "shared_context", "shared_e
 REQUEST_CALLS = "|".join((*VERBS, *_LINKS, *_GROUPS))
 
 _VIEWED = ("Controller", "Mailer", "Notifier")
+_COMPONENT = lazy_pattern(rb"class [\w:]*(?:Component\b| *< *[\w:]*Component)")
 _PRIVATE = lazy_pattern(rb"(?m)^[ \t]*(?:private|protected)[ \t]*$")
 _RESPONSE = lazy_pattern(
     rb"(?m)^(?![ \t]*#)(?!.*\breturn\b).*?(?:render|redirect|respond_|\bhead\b|\bsend_[dfs]"
@@ -115,7 +116,7 @@ def read_implicit_views(file: Recorder) -> None:
             private = _PRIVATE.search(file.text, symbol.start, symbol.end)
             public[symbol.index] = private.start() if private else symbol.end
             file.use_key(IMPLICIT_LAYOUT, f"{symbol.short}#", line=symbol.line)
-        elif symbol.kind == "class" and symbol.short.endswith("Component"):
+        elif symbol.kind == "class" and _COMPONENT.match(file.text, symbol.start):
             file.use_key(IMPLICIT_VIEW, f"{symbol.short}#", line=symbol.line)
         elif _is_action(symbol) and symbol.start < public.get(symbol.parent, 0):
             lines = file.text[symbol.signature[1] : symbol.end].split(b"\n")

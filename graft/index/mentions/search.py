@@ -1,16 +1,18 @@
 """Mentions: every line that holds a name and that no other list accounts for, best first."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
+from graft.frameworks import RESPELLED_METHODS
 from graft.index.files.disk import LINK, MINIFIED, leads_inside
 from graft.index.mentions.bound import BoundLines, stem_of
 from graft.index.mentions.lines import PROSE, QUOTED, excerpt, usage
 from graft.index.mentions.words import Hit, WordReader, encoded, files_with
 from graft.index.sources import Sources
 from graft.index.view import View
-from graft.model.facts import FILE
+from graft.model.facts import FIELD, FILE
 from graft.model.graph import Node
 from graft.model.roles import GENERATED, PRODUCTION, VENDORED
 from graft.model.text_files import MIGRATION, background_kind
@@ -101,6 +103,21 @@ def find_mentions(
     gaps = {**without_text(view.texts), **without_text(view.sources), **search.reader.unsearched}
     unsearched = {path: why for path, why in sorted(gaps.items()) if wanted(path)}
     return Mentions(rows, total - len(rows), dict(+counted), len(queue) - done, unsearched)
+
+
+def respellings(view: View, node: Node) -> list[str]:
+    """What a framework makes of a symbol's name: `heavy` of `scopeHeavy`, `hen_id` of `hen`."""
+    symbol = view.outline(node.path)[node.index]
+    is_method = symbol.kind == "method" and re.fullmatch(RESPELLED_METHODS, symbol.short)
+    if not (is_method or symbol.kind in (FIELD, "column")):
+        return []
+    own = _letters(symbol.short)
+    others = sorted(filter(str.isidentifier, view.graph.names(node) - {symbol.short}))
+    return [name for name in others if own in _letters(name) or _letters(name) in own]
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()
 
 
 def names_of_file(path: str) -> list[str]:
