@@ -7,8 +7,9 @@ from functools import cache
 from graft.extract.word_keys import words_of
 from graft.frameworks import framework_type, frameworks_of
 from graft.frameworks.core.base import Framework
+from graft.frameworks.markers import MARKERS
 from graft.languages.passed import passing_pattern
-from graft.languages.triggers import NEVER, NO_TRIGGERS, Names, NamesAmong, Triggers
+from graft.languages.triggers import NEVER, NO_TRIGGERS, Names, Triggers
 from graft.model.calls import CALL, DECORATOR, RETURN, STRING, Call
 
 _QUOTE = "[\"']"
@@ -20,18 +21,13 @@ class Listeners:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self.frameworks = {
-            1 << at: (name, framework_type(name)) for at, name in enumerate(frameworks_of(language))
-        }
-        types = [each for _, each in self.frameworks.values()]
-        self.names = {field: Names(*(getattr(each, field) for each in types)) for field in _NAMED}
-        self.names["read_whole"] = Names(*(each.calls for each in types))
-        self.names["calls"] = Names(*(_either((t.calls, t.keyword_calls)) for t in types))
+        self.registered = {1 << at: name for at, name in enumerate(frameworks_of(language))}
+        self.names = {field: Names() for field in (*_NAMED, "read_whole", "calls")}
         self._unmarked = 0
         markers: dict[bytes, int] = {}
-        for bit, (_, each) in self.frameworks.items():
-            self._unmarked |= 0 if each.markers else bit
-            for marker in map(str.encode, each.markers):
+        for bit, name in self.registered.items():
+            self._unmarked |= 0 if name in MARKERS else bit
+            for marker in map(str.encode, MARKERS.get(name, ())):
                 markers[marker] = markers.get(marker, 0) | bit
         self._markers = [(_longest_word(each), each, bits) for each, bits in markers.items()]
         self._audiences: dict[int, Audience] = {}
@@ -48,12 +44,20 @@ class Listeners:
             self._audiences[bits] = Audience(self, bits)
         return self._audiences[bits]
 
+    def load(self, bit: int) -> tuple[str, type[Framework]]:
+        framework = framework_type(self.registered[bit])
+        for field in _NAMED:
+            self.names[field].sources[bit] = getattr(framework, field)
+        self.names["read_whole"].sources[bit] = framework.calls
+        self.names["calls"].sources[bit] = _either((framework.calls, framework.keyword_calls))
+        return self.registered[bit], framework
+
 
 class Audience:
     """The frameworks that one text concerns."""
 
     def __init__(self, listeners: Listeners, bits: int) -> None:
-        self._frameworks = {bit: each for bit, each in listeners.frameworks.items() if bit & bits}
+        self._frameworks = {bit: listeners.load(bit) for bit in listeners.registered if bit & bits}
         self._arguments, self._returned = self._patterns("arguments"), self._patterns("returned")
         self._strings = {
             bit: each.strings
@@ -63,9 +67,9 @@ class Audience:
         self._returns = sum(bit for bit, (_, each) in self._frameworks.items() if each.returns)
         types = [each for _, each in self._frameworks.values()]
         self.triggers = NO_TRIGGERS
-        if listeners.frameworks:
+        if listeners.registered:
             self.triggers = Triggers(
-                **{field: NamesAmong(names, bits) for field, names in listeners.names.items()},
+                **{field: names.among(bits) for field, names in listeners.names.items()},
                 returns=bool(self._returns),
                 strings=_searches(self._strings.values()),
                 passing=_compiled(passing_pattern(_either(each.parameters for each in types))),

@@ -17,7 +17,6 @@ _QUEUING = ("delay", "delay_on_commit", "apply_async", "apply_async_on_commit", 
 
 
 class Celery(Framework):
-    markers = ("celery", "task", "beat_schedule")
     packages = ("celery",)
     decorators = "task|shared_task|periodic_task|connect"
     calls = "|".join((*_QUEUING, "send_task", "signature"))

@@ -33,10 +33,6 @@ class Engine(Protocol):
 
 class Contexts(Framework):
     KINDS = (_PASSED, _RETURNED)
-    markers = (
-        *("django", ".html", "ctx = {", "context = {", "_context", "(request"),
-        *("_template(", "context_processor", ".j2", "jinja"),
-    )
     calls = "|".join(sorted(_RENDERING))
     arguments = (
         r"""\(\s*+(?:[\w."'/-]++,\s*+){0,3}"""

@@ -21,7 +21,6 @@ _MOST_PREFIXES = 8
 
 class JaxRs(Annotated, Routing):
     packages = ("javax.ws.rs", "jakarta.ws.rs")
-    markers = (".ws.rs.",)
     decorators = "|".join([*sorted(VERBS), *_ROLES, "RegisterRestClient"])
 
     @classmethod

@@ -23,7 +23,6 @@ _HOOKS = ("Config", "model_post_init", "settings_customise_sources", "customise_
 
 class Pydantic(Classes):
     packages = ("pydantic", "pydantic_settings", "sqlmodel")
-    markers = ("pydantic", "Settings)", "Settings,")
     decorators = (
         "|".join(_NAMING_FIELDS) + "|(model|root)_validator|model_serializer|computed_field"
     )

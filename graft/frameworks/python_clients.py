@@ -37,10 +37,6 @@ class PythonClients(Framework):
         *("httpx", "requests", "aiohttp", "requests_toolbelt", "niquests"),
         *("webtest", "selenium", "playwright"),
     )
-    markers = (
-        *("httpx", "requests", "aiohttp", "client", "Client"),
-        *('return f"', 'return "/', "return f'", "return '/", "def test"),
-    )
     results = _CLIENTS
     calls = "|".join(
         (_CLIENTS, "post|put|patch|delete|head|options|goto", *_WITH_METHOD, *_SOCKETS)

@@ -8,21 +8,21 @@ from tree_sitter import Node
 from graft.languages.arguments import Arguments
 from graft.languages.builder import Builder
 from graft.languages.literals import Given, Syntax
-from graft.languages.triggers import Names, Triggers
+from graft.languages.triggers import Triggers, names_matching
 from graft.model.records import OPTION, Text, written
 
 _LARGEST_PASSED, LARGEST_NAME = 60, 8
 """In nodes."""
 _KEY_LIKE = re.compile(r"(?=.*[^\W\d])\S{2,200}|/")
 _KEY_NAMES = "url|uri|path|route|endpoint|key|template|view|event|topic"
-_KEY_NAME = Names(rf"(?i)\w*(?:{_KEY_NAMES})(?:_?name)?")
+_KEY_NAME = names_matching(rf"(?i)\w*(?:{_KEY_NAMES})(?:_?name)?")
 _KEY_WORD = re.compile(rf"(?i)(?:{_KEY_NAMES})\b")
 _PASSING = r"""(?x: (?:<[^()\n]{1,80}>)? [( ] \s{0,40}+ (?:[\w.$"']{1,40}+ , \s{0,40}+)?
     (?: [fr$@:]? ["'`] (?: [^\s"'`]{1,200}+ ["'`] | [^\s"'`]{0,200} \{ )
       | [\w.!]{1,40}+ \s{1,40}+ \? \s{1,40}+ ["'`]/
       | (?:\$?\w{1,30}+ (?:\.|->))? [$@&]? \w{0,30} (?:%s) (?:_?name)? \b ))"""
 
-never_wraps = Names(
+never_wraps = names_matching(
     r"(?i)(assert|expect|require|to(be|equal|have|match|contain))\w*|(starts|ends)_?with|[rl]?split"
     r"|[rl]?strip|join|replace|append|push|pop|print\w*|[gs]etattr|hasattr|encode|decode|it|describe"
 )

@@ -35,12 +35,14 @@ def shop(shop):
 
 
 def imported(repo, *line):
+    return {name.partition(".")[0] for name in loaded(repo, *line)}
+
+
+def loaded(repo, *line):
     def modules(*arguments):
         done = repo.run(sys.executable, "-X", "importtime", *arguments)
         assert done.returncode == 0, done.stderr[-500:]
-        return {
-            row.rpartition("|")[2].strip().partition(".")[0] for row in done.stderr.splitlines()
-        }
+        return {row.rpartition("|")[2].strip() for row in done.stderr.splitlines()}
 
     return modules("-m", "graft", *line) - modules("-c", "import runpy")
 
@@ -57,6 +59,13 @@ def test_nor_does_a_small_refresh(shop):
     modules = imported(shop, "ask", QUESTION)
     assert "tree_sitter" in modules
     assert not modules & (HEAVY | {"multiprocessing"})
+
+
+def test_an_edit_loads_only_the_frameworks_that_its_text_concerns(shop):
+    shop.write({"shop/tax.py": TAX + "\nimport sqlalchemy\n"})
+    modules = loaded(shop, "ask", QUESTION)
+    assert "graft.frameworks.sqlalchemy.schema" in modules
+    assert "graft.frameworks.django.schema" not in modules
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """What the seam does for any framework, shown with one that exists only here."""
 
+import re
 import sys
 from types import SimpleNamespace
 
@@ -12,6 +13,8 @@ from graft.extract import listeners
 from graft.extract.facts import extract
 from graft.frameworks.core.base import URL, Framework
 from graft.frameworks.core.values import MISSING, Definition, Instance, Outside, Typed
+from graft.frameworks.markers import MARKERS
+from graft.languages.triggers import names_matching
 from graft.model.records import KEY_USE
 
 
@@ -165,3 +168,17 @@ def test_a_credential_is_in_no_record():
     source = f'import bus\nKEY = "{value}"\nPATH = "/pay"\nbus.emit(KEY)\nconnect("{value}")\n'
     stored = repr(extract("python", source.encode()).records)
     assert "/pay" in stored and value not in stored
+
+
+def test_markers_are_of_registered_frameworks():
+    assert MARKERS.keys() <= frameworks.FRAMEWORKS.keys() and all(MARKERS.values())
+
+
+def test_names_match_as_their_patterns_do():
+    patterns = [r"a[|(]b|c\|d|(?:e|f)g|h", "(?i)get|put", "get|get", "get|"]
+    for each in map(frameworks.framework_type, frameworks.FRAMEWORKS):
+        patterns += [each.calls, each.keyword_calls, each.decorators, each.assignments]
+    for pattern in filter(None, patterns):
+        names, words = names_matching(pattern), re.findall(r"\w+", pattern)
+        for name in [*words, *map(str.upper, words), "a|b", "c|d", "fg", ""]:
+            assert names[name] == bool(re.fullmatch(pattern, name)), (pattern, name)

@@ -27,7 +27,6 @@ _TOKEN = lazy_pattern(r"\{(controller|action|area)(:[^{}=?]*)?(?:=([^{}]*))?\??\
 
 
 class Controllers(AspNet, Routing):
-    markers = ("Controller", "[Http", "[Route", "MapRoute", "RouteTokenTransformer")
     decorators = f"(?:{'|'.join([*_METHODS, *_ATTRIBUTES.split()])})(?:Attribute)?"
     calls = "Map(?:Area|Default)?(?:Controller)?Route|RouteTokenTransformerConvention"
 

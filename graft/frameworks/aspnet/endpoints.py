@@ -19,7 +19,6 @@ _METHODS = {
 
 
 class Endpoints(AspNet, Routing):
-    markers = (".MapGroup", "RouteBuilder", "RouteGroupBuilder", *(f".{each}" for each in _METHODS))
     calls = r"Map\w*|With(?:Name|Group)|\w+(?:Endpoints?|Routes|Apis?)"
     results = "MapGroup"
 

@@ -18,8 +18,6 @@ _SET, _SNAPSHOT = "set", "snapshot"
 
 
 class Entities(AspNet):
-    markers = ("DbSet<", ": ModelSnapshot")
-
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
         for symbol in file.symbols:

@@ -26,7 +26,6 @@ _KINDS = {name: kind for kind, names in _CALLS.items() for name in names.split()
 
 
 class Links(AspNet):
-    markers = ("Redirect", "AtAction", "AtRoute", "Url.", "urlHelper.", "Html.")
     calls = "|".join(_KINDS)
 
     @classmethod

@@ -16,7 +16,6 @@ from graft.model.records import DECLARATION, HOLE
 
 
 class Messages(AspNet):
-    markers = ("ocalizer[",)
     strings = r'"(?<=ocalizer\[")[^"]'
 
     @classmethod

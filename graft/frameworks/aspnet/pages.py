@@ -17,8 +17,6 @@ HANDLER_NAME = lazy_pattern(r"On(?:Get|Post|Put|Delete|Patch|Head)((?:[A-Z]\w*?)
 
 
 class Pages(AspNet, Routing):
-    markers = ("@page",)
-
     def routes_of(self, declaration: Fact) -> list[Route]:
         node, method, template = declaration.node, declaration.text("method"), declaration.key
         if template.startswith(("/", "~/")):

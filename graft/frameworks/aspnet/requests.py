@@ -18,7 +18,6 @@ _LINKS = ("Redirect", "LocalRedirect", "RedirectPermanent", "NavigateTo")
 
 
 class Requests(AspNet):
-    markers = ("lient", "Http", "Redirect", "NavigateTo")
     calls = "|".join([_SENDING, "HttpRequestMessage", *_LINKS])
 
     @classmethod

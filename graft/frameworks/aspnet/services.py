@@ -51,10 +51,6 @@ _BY_BASE = {base: (role, run) for bases, role, run in _ROLES for base in bases.s
 
 
 class Services(AspNet):
-    markers = (
-        *("Handler<", ".Send(", ".Publish(", "ediator."),
-        *("WebApplication", "Host", "IServiceCollection"),
-    )
     calls = "(?:Send|Publish|Query)(?:Async)?"
 
     @classmethod

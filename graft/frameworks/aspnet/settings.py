@@ -18,7 +18,6 @@ _SECTIONS = ("GetSection", "GetRequiredSection")
 
 
 class Settings(AspNet):
-    markers = ("onfig",)
     calls = "|".join([*_SECTIONS, "GetValue", "GetConnectionString", "BindConfiguration"])
     strings = r'"(?:(?<=onfiguration\[")|(?<=onfig\[")|(?<=onfiguration\[\$"))\w'
 

@@ -44,7 +44,6 @@ _USED_UNNAMED = lazy_pattern(r"(?:^|/)(?:_View(?:Start|Imports)|_Imports|\w+Temp
 
 
 class Views(AspNet):
-    markers = ("View", "Partial", "Layout", "Section", ".cshtml", "Component")
     calls = rf"(?:Partial)?View|{_PARTIALS}|RenderSection(?:Async)?|InvokeAsync|ViewComponent"
     decorators = "ActionName|ViewComponent"
     assignments = "Layout|ViewName"

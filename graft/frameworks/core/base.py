@@ -50,8 +50,6 @@ class Framework:
     """How its full names start, with dots between the parts: `django`, `@nestjs.common`."""
     distributions: ClassVar[tuple[str, ...]] = ()
     """What manifests call it, where that is not one of its `packages`."""
-    markers: ClassVar[tuple[str, ...]] = ()
-    """If it has any, a file that holds none of these texts costs it nothing, and is not read."""
 
     # Regular expressions for the whole names that `extract` wants to hear of.
     calls: ClassVar[str] = ""

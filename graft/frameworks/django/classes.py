@@ -54,7 +54,6 @@ _BY_FOLDER = {
 
 
 class Classes(Schema):
-    markers = ("django", "rest_framework")
     types: ClassVar = dict.fromkeys(
         ("django.http.HttpRequest", "django.http.request.HttpRequest"), REQUEST.name
     )

@@ -43,7 +43,6 @@ _GROUP = f"{language.CONTEXT}:Group"
 
 class Context(Schema):
     library: ClassVar = {_GROUP: ("K V", {"grouper": "=K", "list": "=V"})}
-    markers = (_OBJECT_NAME,)
     assignments = _OBJECT_NAME
 
     @classmethod

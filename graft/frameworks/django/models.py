@@ -24,7 +24,6 @@ from graft.frameworks.django.schema import (
     ANNOTATION,
     MANAGER,
     MODELS,
-    QUERYING,
     QUERYSET,
     RELATION,
     ROWS,
@@ -59,7 +58,6 @@ _DERIVED = r"get_(\w+)_display|get_(?:next|previous)_by_(\w+)|(\w+)_id"
 
 
 class Models(Schema):
-    markers = QUERYING
     results = (
         rf"{_RELATIONS}|from_queryset|get_user_model|get_model|User|Paginator"
         r"|a?get_(object|list)_or_404"

@@ -26,7 +26,6 @@ _SERIALIZING = lazy_pattern(r"get_\w+|to_representation|update")
 
 
 class Parameters(Schema):
-    markers = ("django", "rest_framework", "request.user")
     injected = "|".join((_REQUEST, *_OBJECTS))
 
     @classmethod

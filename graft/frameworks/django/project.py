@@ -30,7 +30,6 @@ class Project(NamedTuple):
 
 class Part(Classes):
     packages: ClassVar[tuple[str, ...]] = ("django", "rest_framework")
-    markers: ClassVar[tuple[str, ...]] = ("django",)
     distributions = ("django", "djangorestframework")
 
     def confirms(self, fact: Fact) -> bool:

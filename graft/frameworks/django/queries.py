@@ -7,7 +7,7 @@ from graft.frameworks.core.tree import Fact
 from graft.frameworks.core.values import MISSING, UNKNOWN, Absent, Instance, Value, Values
 from graft.frameworks.django import query_calls, supplied
 from graft.frameworks.django.query_calls import ADMIN, FIELD
-from graft.frameworks.django.schema import QUERYING, Schema
+from graft.frameworks.django.schema import Schema
 from graft.languages.plain.django import ROUTE_NAME
 from graft.languages.recorder import Recorder
 from graft.model.facts import FILE
@@ -20,7 +20,6 @@ _DESCRIBING = (*Schema.packages, "django_filters", "factory.django")
 
 
 class Queries(Schema):
-    markers = QUERYING
     calls = "register|SerializerMethodField|a?get_(object|list)_or_404"
     keyword_calls = query_calls.KEYWORD_CALLS
     arguments = (

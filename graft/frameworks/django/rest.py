@@ -27,7 +27,6 @@ _ACTIONS = {
 
 
 class Rest(Urls):
-    markers = ("rest_framework", "router.register", "lookup_field")
     packages = ("rest_framework", "rest_framework_nested", "rest_framework_extensions")
     calls = r"register|\w*Router\w*"
     decorators = "action"

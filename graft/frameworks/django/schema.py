@@ -29,8 +29,6 @@ USER = Typed(f"{MODELS}:User")
 REQUEST = Typed("django.classes:Request")
 USER_CLASS = Outside("django.contrib.auth.models.User")
 
-QUERYING = ("django", ".objects", "_set.", "models", "rest_framework")
-"""A file that works with models holds one of these."""
 
 _USERS = {"AbstractUser", "AbstractBaseUser", "PermissionsMixin", "User"}
 _MANAGERS = {"Manager", "BaseManager", "QuerySet", "BaseUserManager", "UserManager"}

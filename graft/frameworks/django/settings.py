@@ -20,15 +20,6 @@ _DYNAMIC = rb"\b(?:globals|locals|vars)\(\)|\bexec\(|\bsetattr\(|split_settings|
 
 
 class Settings(Part):
-    markers = (
-        "django",
-        "_APPS",
-        "ROOT_URLCONF",
-        "MIDDLEWARE",
-        "TEMPLATES",
-        "AUTH_USER_MODEL",
-        "self.settings(",
-    )
     assignments = "|".join((*_TELLING, r"[A-Z_]+_APPS|TEMPLATES|AUTH_USER_MODEL"))
     calls = decorators = "override_settings|modify_settings|settings"
 

@@ -14,7 +14,6 @@ _SIGNAL = "django signal"
 
 
 class Signals(Part):
-    markers = ("signal", "django.dispatch")
     calls = "connect|a?send(_robust)?"
     decorators = "receiver"
 

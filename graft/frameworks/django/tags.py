@@ -22,7 +22,6 @@ _FOLDER = "/templatetags/"
 
 
 class Tags(Part):
-    markers = ("register.",)
     decorators = "filter|tag|simple_tag|simple_block_tag|inclusion_tag"
     calls = decorators
 

@@ -55,7 +55,6 @@ _TEMPLATE_LANGUAGES = ("html", "template")
 
 
 class Templates(Schema):
-    markers = ("django", "template_name")
     calls = "|".join(RENDERING) + "|as_view"
     decorators = "inclusion_tag"
     assignments = _ATTRIBUTE

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
-from typing import ClassVar, cast
+from typing import cast
 
 from graft.frameworks.core.base import URL, Targets, remembered
 from graft.frameworks.core.routing import ANY, ROUTE, Chain, Routing, declare_route
@@ -36,14 +36,6 @@ _LISTS = r"""#.*|"[^"\n]*"|'[^'\n]*'|(?<![\w.])([A-Za-z_][\w.]*+)(?!\s*[(=])"""
 
 
 class Urls(Part, Routing):
-    markers: ClassVar[tuple[str, ...]] = (
-        "django",
-        "client.",
-        "urlpatterns",
-        "LOGIN_",
-        "reverse(",
-        "view_name=",
-    )
     calls = "|".join((*_DECLARING, *_REVERSING, "include|as_view|assertRedirects"))
     assignments = r"\w*(patterns|urls)\w*|app_name|pattern_name|LOG(IN|OUT)(_REDIRECT)?_URL"
     arguments = (

@@ -38,7 +38,6 @@ _DEFAULTED = lazy_pattern(
 
 class Config(Classes):
     packages = PACKAGES
-    markers = (".config[", ".config.get", ".config.from_", ".config.update", ".config.setdef")
     calls = "from_(object|pyfile|mapping|envvar|prefixed_env|file|json)"
     arguments = r"(?<=\.config\.get)|(?<=\.config\.update)|(?<=\.config\.setdefault)"
     strings = r"""["'](?<=\.config\[.)[A-Z]"""

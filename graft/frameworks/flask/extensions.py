@@ -35,7 +35,6 @@ class Extensions(Classes):
         *("flask_login", "flask_security", "flask_wtf", "wtforms", "flask_httpauth"),
         *("flask_jwt_extended", "flask_babel", "flask_socketio", "flask_admin"),
     )
-    markers = (*packages, "_loader")
     decorators = (
         r"\w+_loader|unauthorized_handler|needs_refresh_handler|verify_(password|token)"
         r"|error_handler|get_user_roles|(locale|timezone)selector|expose|on_error(_default)?"

@@ -14,7 +14,6 @@ _ASSIGNED = "request global"
 
 class Globals(Framework):
     packages = ("flask.g", "quart.g")
-    markers = ("    g.", "\tg.", "flask.g.")
     assignments = r"\w+"
 
     @classmethod

@@ -22,7 +22,6 @@ class GoRequests(Framework):
         *("net.http", "github.com.go-resty.resty", "resty.dev", "github.com.gavv.httpexpect"),
         *("github.com.imroc.req", "github.com.hashicorp.go-retryablehttp"),
     )
-    markers = ("net/http", "resty", "httpexpect", "imroc/req", ".Redirect(")
     calls = "|".join([*_BUILDERS, "Redirect"])
     arguments = (
         r"(?:(?<=\.Get)|(?<=\.Put)|(?<=\.Post)|(?<=\.PostForm)|(?<=\.Head)|(?<=\.Patch)"

@@ -30,10 +30,6 @@ _FIRST_OF_SEVERAL = r"""\(\s*+(?:"[^"\n]*+"|`[^`\n]*+`|[\w.]++)\s*+[,+]"""
 
 class GoRoutes(HandedRouters):
     packages = (*_STANDARD, *_WITH_SLASH, *_WITHOUT_SLASH)
-    markers = (
-        *("gin-gonic/gin", "labstack/echo", "go-chi/chi", "gorilla/mux", "gofiber/fiber"),
-        *("httprouter", "ServeMux", "Handle(", "HandleFunc(", '("/', ".GET(", ".POST("),
-    )
     results = f"{MAKERS}|{ENGINES}|{GROUPS}"
     calls = (
         f"{MAKERS}|{GROUPS}|{HANDLES}|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|CONNECT|TRACE|Any|All"

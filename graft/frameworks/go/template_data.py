@@ -17,7 +17,7 @@ from graft.frameworks.core.values import (
     Value,
     Values,
 )
-from graft.frameworks.go.templates import MARKERS, NAMING_ONE, GoTemplates
+from graft.frameworks.go.templates import NAMING_ONE, GoTemplates
 from graft.languages.plain import gotemplate as language
 from graft.languages.plain.gotemplate import BLOCK, VALUE
 from graft.languages.recorder import Detail, Recorder
@@ -34,7 +34,6 @@ _MOST_VALUES = 12
 
 
 class TemplateData(Framework):
-    markers = MARKERS
     calls = r"Execute\w*|HTML|\w*[Rr]ender\w*|\w+Template"
     arguments = NAMING_ONE + r'|(?<=\.Set)\("\w+",'
 

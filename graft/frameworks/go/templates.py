@@ -23,7 +23,6 @@ _SUPPLYING = (
     "github.com/go-task/slim-sprig",
 )
 """They add functions of their own."""
-MARKERS = ("emplate", "ender", ".HTML(", ".html", ".tmpl", ".gohtml")
 NAMING_ONE = rf'\((?:[\w.&]++,\s*+){{0,4}}"[\w./-]{{1,200}}{ENDING}"'
 """The arguments of a call that is given a template's name."""
 
@@ -34,7 +33,6 @@ class GoTemplates(Framework):
         *("github.com.labstack.echo", "github.com.gofiber", "github.com.unrolled.render"),
         "github.com.google.safehtml.template",
     )
-    markers = MARKERS
     calls = "|".join([*PARSERS, RENDERERS, FUNCTION_MAPS, "Execute"])
     arguments = NAMING_ONE
     strings = rf'{ENDING}"'

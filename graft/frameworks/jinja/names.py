@@ -29,7 +29,6 @@ _ASSIGNED = lazy_pattern(rb"\] *= *\(?\s*([\w.]+)")
 
 class Names(Framework):
     packages = (*Templates.packages, "fastapi", "starlette")
-    markers = ("template_", "context_processor", ".filters", ".globals", ".tests[", ".tests.up")
     decorators = r"(app_)?(template_(filter|global|test)|context_processor)"
     calls = rf"(add_)?{decorators}|Jinja2Templates"
     arguments = r"(?<=\.filters\.update)|(?<=\.globals\.update)|(?<=\.tests\.update)"

@@ -47,7 +47,6 @@ class Templates(Framework):
         *("fastapi.templating", "starlette.templating", "flask_themes", "flask_themes2"),
     )
     distributions = ("flask", "quart", "jinja2")
-    markers = ("flask", "quart", "jinja", "Jinja", "_template(", ".TemplateResponse(")
     calls = "|".join((*_LOADERS, _RENDERING))
     decorators = "template"
     assignments = r"(\w+_)?template(_name)?"

@@ -11,7 +11,6 @@ from graft.model.calls import Call
 class Ziggy(Framework):
     packages = ("ziggy-js", "ziggy")
     distributions = ("tightenco/ziggy", "tighten/ziggy")
-    markers = ("route(",)
     calls = "route"
 
     @classmethod

@@ -32,7 +32,6 @@ _SUFFIXES = ("", "Async")
 
 
 class Clients(StubUser):
-    markers = ("grpc", "Grpc", "connectrpc", "@bufbuild", "_pb", "protobuf-ts", "twirp")
     calls = f"{_FACTORIES}|{_CONSTRUCTORS}|{_JAVA}"
     results = supplied = calls + "|create"
     arguments = r"(?<=\.create)\(\s*+\w+Definition,"

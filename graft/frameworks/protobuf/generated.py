@@ -26,7 +26,6 @@ _KINDS = (p.MESSAGE, p.ENUM, f.FIELD)
 
 
 class Generated(StubUser):
-    markers = ("protoc", "protobuf", "grpc", "connectrpc", "Service/", ".v1.")
     strings = r"""["']/(?:[a-z]\w{0,40}\.){1,8}[A-Z]\w{0,80}/[A-Z]"""
 
     @classmethod

@@ -20,8 +20,6 @@ _CLIENT = lazy_pattern(r"(?:^|\.)(?:New)?(\w+?)(?:Protobuf|JSON)?Client(?:\(\))?
 
 
 class GoCalls(StubUser):
-    markers = ("grpc", "connectrpc", "connect-go", "pb.", "proto", "Request{", "Req{")
-
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
         names = (

@@ -36,10 +36,6 @@ _DEFINITION = lazy_pattern(r"(\w+?)(?:\.service|Definition)?$")
 
 
 class Handlers(StubUser):
-    markers = (
-        *("grpc", "Grpc", "connectrpc", "connect-go", "@bufbuild", "_pb", "pb.", "proto."),
-        *("Request) (", "Req) (", "Unimplemented"),
-    )
     calls = r"Register\w+Server|New\w+Handler|add_\w+Servicer_to_server|addService"
     arguments = r"(?<=outer\.service)\(|(?<=erver\.add)\(\w+Definition,"
 

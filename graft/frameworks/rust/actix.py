@@ -16,7 +16,6 @@ from graft.model.calls import DECORATOR, Argument, Call
 class Actix(HandedRouters):
     packages = ("actix_web", "actix_web_codegen", "ntex")
     distributions = ("actix-web", "ntex")
-    markers = ("actix_web", "ntex::", "ServiceConfig")
     results = "scope|resource"
     calls = f"{results}|service|configure|route|to"
     arguments = r"(?:(?<=\)\.get)|(?<=\)\.put)|(?<=\)\.post)|(?<=\)\.patch)|(?<=\)\.delete))\(\w"

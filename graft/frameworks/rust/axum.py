@@ -14,7 +14,6 @@ _METHOD_ROUTER = re.compile(rf"({VERBS}|any|on)(?:_service|_with)?")
 
 class Axum(HandedRouters):
     packages = ("axum", "axum_extra", "aide", "utoipa_axum")
-    markers = ("axum", "Router::")
     results = "new"
     calls = "route|route_service|api_route|nest|nest_service|nest_api_service|merge"
     arguments = r"(?:(?<=Router::new)|(?<=>::new))\(\)"

@@ -33,7 +33,6 @@ _JOIN = re.compile(rb"(\w++)\s*+->\s*+(\w++)\s*+\(\s*+(\w++)")
 
 class Diesel(Framework):
     packages = ("diesel",)
-    markers = ("table!", "diesel", "Insertable", "Selectable", "AsChangeset")
     calls = "table!|view!|joinable!"
     blocks: ClassVar = {
         **dict.fromkeys(calls.split("|"), BlockRole(runs_on=ON_OTHER)),

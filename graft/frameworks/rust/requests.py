@@ -19,7 +19,6 @@ class RustRequests(Framework):
         *("axum.http.Request", "axum.extract.Request", "http.Request", "hyper.Request"),
     )
     distributions = ("reqwest", "actix-web", "axum", "rocket")
-    markers = ("reqwest", "Request::", "client", "TestServer", "actix_test")
     calls = "with_uri"
     arguments = (
         r"(?:(?<=\bget)|(?<=\bput)|(?<=\bpost)|(?<=\bpatch)|(?<=\bdelete)|(?<=\bhead))"

@@ -20,7 +20,6 @@ _COMMENT = re.compile(rb"//.*")
 
 class Rocket(HandedRouters):
     packages = ("rocket", "rocket_okapi")
-    markers = ("rocket", "routes!", "#[get(", "#[post(", "#[put(", "#[patch(", "#[delete(")
     results = "routes!|openapi_get_routes!"
     calls = f"{results}|mount"
     decorators = f"{VERBS}|route"

@@ -97,10 +97,6 @@ class Beans(Spring):
             for name in ("annotation", "inject", "enterprise", "ejb", "servlet", "persistence")
         ),
     )
-    markers = (
-        *("springframework", ".annotation.P", ".inject.", ".enterprise.", ".ejb.", ".servlet."),
-        *("@UseCase", "Adapter\n", "Service\n", "Controller\n"),
-    )
     decorators = "|".join([*_TYPES, *_METHODS, _COMPOSED.pattern])
 
     @classmethod

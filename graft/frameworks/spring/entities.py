@@ -27,7 +27,6 @@ _CRITERIA = ("Root", "Path", "Join", "From", "Fetch")
 class Entities(Spring):
     packages = ("javax.persistence", "jakarta.persistence", "org.hibernate", *spring("data"))
     distributions = (*packages, *Spring.distributions)
-    markers = (".persistence.", "springframework.data", "org.hibernate")
     decorators = "|".join(
         [*_TYPES, _RELATIONS, _CALLBACKS, "(?:Embedded)?Id|OrderBy|(?:Named)?Query|EntityGraph"]
     )

@@ -24,7 +24,6 @@ _ANNOTATIONS = ("EventListener", "TransactionalEventListener", "ApplicationModul
 class Events(Spring):
     packages = spring("context", "transaction", "modulith", "data.domain", "web.context")
     packages += spring(*_BROKERS.values())
-    markers = ("Listener", *_PUBLISHING, *spring(*_BROKERS.values()))
     calls = "|".join([*_PUBLISHING, *_SENDING])
     decorators = "|".join([*_ANNOTATIONS, *_BROKERS])
 

@@ -24,7 +24,6 @@ _ANY_BUNDLE, _CONSTRAINT = "any", "constraint"
 
 class Messages(Spring):
     packages = (*spring("context", "validation"), "java.util.ResourceBundle")
-    markers = ("springframework", ".validation.", "ResourceBundle")
     calls = "|".join([*_CODES, "getMessage", "getString", "(?:set|add)Basenames?"])
     strings = r'"\{[\w.-]{1,200}\}'
 

@@ -25,7 +25,6 @@ _TAKEN_FROM_REQUEST = ("RequestParam", "PathVariable", "RequestBody", "Authentic
 
 
 class Model(Spring):
-    markers = ("Model", "Controller", "org.thymeleaf")
     calls = "addAttribute|addFlashAttribute|addObject|modelAttribute|setVariable|put|ModelAndView"
     decorators = "|".join(
         [*MAPPINGS, *_TAKEN_FROM_REQUEST, "ModelAttribute", "Controller(Advice)?"]

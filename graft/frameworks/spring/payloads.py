@@ -14,7 +14,6 @@ _PAYLOAD = "payload"
 
 
 class Payloads(Spring):
-    markers = ("springframework.web", "Listener", "Mapping(", ".jackson.")
     decorators = r"Json\w+|(?:Kafka|Rabbit|Jms)Listener|\w+(?:Mapping|Exchange)"
     calls = r"(?:get|post|patch)For(?:Object|Entity)|exchange|readValue|bodyTo\w+|toEntity|body"
 

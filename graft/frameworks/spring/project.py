@@ -45,7 +45,6 @@ class Spring(Annotated):
         "org.springframework.boot",
         "spring-boot-starter-parent",
     )
-    markers: ClassVar[tuple[str, ...]] = ("springframework",)
 
     @remembered(frozenset())
     def _applications(self) -> frozenset[str]:

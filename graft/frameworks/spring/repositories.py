@@ -52,7 +52,6 @@ _LONGEST_NAME = 400
 
 class Repositories(Spring):
     packages = spring("data")
-    markers = ("springframework.data", "Repository")
     decorators = r"\w*Query|Procedure|Aggregation"
     library: ClassVar = {
         f"{_OWN}Repository": (

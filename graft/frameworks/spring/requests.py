@@ -26,7 +26,6 @@ _NESTED_VARIABLE = lazy_pattern(r"\{[^{}/]*\}")
 
 class Requests(Spring):
     packages = (*spring("test", "web", "http", "boot", "cloud", "restdocs"), "io.restassured")
-    markers = ("springframework.test", "springframework.web", ".client", "restassured", "Feign")
     calls = f"(?:{_VERB})(?:For(?:Object|Entity|Location))?|exchange|uri|multipart|request"
     decorators = "|".join([*MAPPINGS, *CLIENTS])
 

@@ -39,7 +39,6 @@ _DEEPEST_COMPOSED = 4
 
 class Routes(Spring, Routing):
     packages = spring("web", "stereotype")
-    markers = ("springframework", "Mapping(", "Controller\n", "Controller(")
     decorators = r"[A-Z]\w*"
     calls = (
         "|".join(sorted(VERBS)) + "|route|andRoute|nest|andNest|path|add(Redirect)?ViewController"

@@ -32,7 +32,6 @@ _TOOLS = {"flyway": ("db/migration",), "liquibase": ("db/changelog", "config/liq
 class Tables(Spring):
     packages = ("javax.persistence", "jakarta.persistence")
     distributions = (*packages, *Spring.distributions)
-    markers = (".persistence.",)
     decorators = "|".join([*_NO_COLUMN, *_TO_ONE, _NAMING, "MappedSuperclass|Inheritance"])
 
     # --- For each blob ---

@@ -31,7 +31,6 @@ _NO_PATH = lazy_pattern(r"[^\w./:\s" + HOLE + "-]")
 
 class Views(Spring):
     packages = (*spring("web", "test", "stereotype"), "org.thymeleaf")
-    markers = ("springframework.web", "springframework.test.web", "Controller", "org.thymeleaf")
     calls = "ModelAndView|RedirectView|setViewName|view|name|process|setPrefix|jsp|redirectTo"
     decorators = "|".join([*_HANDLING, r"\w*Controller(?:Advice)?", "ResponseBody"])
     assignments = "viewName"

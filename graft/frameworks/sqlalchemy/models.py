@@ -51,15 +51,6 @@ _OTHERS = """count exists delete update append extend remove add add_all discard
 
 
 class Models(Schema):
-    markers = (
-        "sqlalchemy",
-        "sqlmodel",
-        "Column(",
-        "relationship(",
-        "Mapped[",
-        "table=True",
-        ".Model",
-    )
     results = supplied = "|".join((*d.BASES, "Table"))
     calls = "|".join(
         (results, *d.COLUMNS, *d.RELATIONS, *d.CONSTRAINTS, "ForeignKey|association_proxy")

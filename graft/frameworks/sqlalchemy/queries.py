@@ -26,10 +26,6 @@ _MOST_ENTITIES = 4
 
 
 class Queries(Framework):
-    markers = (
-        *("sqlalchemy", "sqlmodel", ".query(", ".filter_by(", ".query.", "db.session"),
-        *("session.get(", "session.exec", "session.scalar", "db.get(", "db.get_or_404("),
-    )
     results = supplied = "|".join(sorted({*_SELECTING, *_WRITING, *_FETCHING, *_RUNNING}))
     calls = "|".join(sorted({*_SELECTING, *_FETCHING, *_RUNNING} - {"get"}))
     keyword_calls = "filter_by"

@@ -19,7 +19,6 @@ _ENTITY, _MANAGED, _GIVEN = "entity", "managed", "repository"
 class Doctrine(PhpFramework):
     packages = ("Doctrine",)
     distributions = ("doctrine/orm", "doctrine/doctrine-bundle")
-    markers = ("repositoryClass", "ServiceEntityRepository", "getRepository(")
     calls = "__construct|getRepository"
     results = supplied = "getRepository"
     decorators = "Entity"

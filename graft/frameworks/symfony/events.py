@@ -17,7 +17,6 @@ _LISTENER, _SENT = "Symfony listener", "Symfony event"
 
 
 class Events(Part):
-    markers = ("getSubscribedEvents", "AsEventListener", "AsMessageHandler", "->dispatch(")
     calls = "dispatch"
     decorators = "AsEventListener|AsMessageHandler"
     returned = r"(?:\[|array\()\s*+(?://.*+\s*+)*+[\w\\:.'\"]++\s*+=>"

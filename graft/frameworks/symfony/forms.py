@@ -19,7 +19,6 @@ _READERS = ("get", "is", "has", "can", "")
 
 
 class Forms(Part):
-    markers = ("FormBuilderInterface", "data_class")
     calls = "add|setDefaults?"
 
     @classmethod

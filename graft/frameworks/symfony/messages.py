@@ -14,7 +14,6 @@ from graft.model.graph import Node
 
 
 class Messages(Part):
-    markers = ("->trans(", "Translation\\")
     calls = "trans|t|TranslatableMessage"
 
     @classmethod

@@ -44,7 +44,6 @@ class _Stated(NamedTuple):
 
 class Routes(Part, Routing):
     packages = (*Part.packages, "Sensio", "FOS.RestBundle")
-    markers = ("Symfony\\", "Sensio\\", "FOS\\", "ToRoute(", "generateUrl(", "->request(")
     calls = "redirectToRoute|generateUrl|generate|request|jsonRequest|xmlHttpRequest"
     decorators = f"Route|{_VERBS}"
     keeps_slash = True

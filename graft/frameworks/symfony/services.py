@@ -49,7 +49,6 @@ _LOADED = lazy_pattern(r"(?:^|/)(?:config/.+|public/index|importmap)\.php$")
 
 class Services(Part):
     packages = ("Symfony", "Doctrine", "Twig")
-    markers = ("Symfony\\", "Doctrine\\")
     decorators = (
         r"As[A-Z]\w+|Auto(?:configure\w*)|Required|Callback|Groups|Live(?:Action|Listener)"
         r"|ExposeInTemplate|(?:Pre|Post)(?:Persist|Update|Remove|Load|Flush|Mount)"

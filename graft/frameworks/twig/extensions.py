@@ -20,7 +20,6 @@ _NAMESPACE = ".Twig.Components"
 
 class Extensions(PhpFramework):
     packages = ("Twig", "Symfony.UX", "Twig_SimpleFunction", "Twig_SimpleFilter", "Twig_SimpleTest")
-    markers = ("Twig", "AsLiveComponent")
     calls = "Twig(?:_Simple)?(?:Function|Filter|Test)"
     decorators = "AsTwig(?:Function|Filter|Test|Component)|AsLiveComponent"
 

@@ -28,7 +28,6 @@ _BY_CONVENTION = lazy_pattern(r"(?:^|/)templates/(?:bundles/.+|components/.+)\.t
 
 class Templates(Framework):
     packages = ("Twig", "Symfony", "Slim.Views", "Timber")
-    markers = (ENDING, "Twig\\", "Symfony\\Bundle")
     calls = f"{_RENDERS}|context|exists"
     decorators = "Template"
     arguments = r"""\(\s*+(?:\$\w++,\s*+)?['"][\w@/:.-]{1,200}\.twig['"]"""
