@@ -71,6 +71,11 @@ class Builder(ExpressionTable):
     contextual: ClassVar[bool] = True
     """A name that is not local may belong to a symbol around it, not only to the file."""
 
+    __slots__ = (
+        *("symbols", "scopes", "owner", "namespace", "renamed", "needed"),
+        *("_bindings", "_refs", "_imported", "_forwards", "_credits"),
+    )
+
     def __init__(self) -> None:
         super().__init__()
         self.symbols: list[Draft] = []

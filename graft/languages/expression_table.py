@@ -15,6 +15,10 @@ class ExpressionTable:
     typed_arguments: ClassVar[bool] = False
     """Keep the values of every call's arguments, because they choose among overloads."""
 
+    # Python is slow to find attributes and methods of an object with over 30 in its `__dict__`.
+    # So the base classes of walkers have slots, and leave those to the languages.
+    __slots__ = ("_numbers", "exprs", "marks")
+
     def __init__(self) -> None:
         self.exprs: list[Expr] = [_UNUSED, (f.FOREIGN, ""), (f.UNION,)]
         self._numbers = {expr: number for number, expr in enumerate(self.exprs)}

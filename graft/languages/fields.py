@@ -46,6 +46,8 @@ class _Classes:
 
 
 class Fields(Builder):
+    __slots__ = ("_field_assignments", "_field_symbols")
+
     def __init__(self) -> None:
         super().__init__()
         self._field_symbols: dict[tuple[int, str], Draft] = {}

@@ -38,6 +38,8 @@ class Walker(Fields):
     syntax: ClassVar[Syntax] = Syntax()
     """How frameworks read its calls. Those that are dispatched reach `sites` by themselves."""
 
+    __slots__ = ("_words", "characters", "dialect", "expected", "handlers", "sites", "text")
+
     def __init__(self, text: bytes, dialect: str, grammar: str, language: Language) -> None:
         super().__init__()
         self.text, self.dialect = text, dialect
