@@ -48,13 +48,16 @@ def index_keys(facts: Facts) -> set[str]:
 
 def _record_keys(facts: Facts) -> Iterator[str]:
     exprs = facts.links.exprs
-    for record in facts.records:
-        if record.framework:
-            yield r.records_key(record.framework)
-            yield r.records_key(record.framework, record.role, record.kind)
-        if record.role in (r.DECLARATION, r.MOUNT, r.NOTE):
+    # A file repeats a few kinds and keys many times.
+    for role, framework, kind in {(each.role, each.framework, each.kind) for each in facts.records}:
+        if framework:
+            yield r.records_key(framework)
+            yield r.records_key(framework, role, kind)
+        if role in (r.DECLARATION, r.MOUNT, r.NOTE):
             yield r.LABELLING
-        elif record.role == r.KEY_USE:
-            yield from (r.uses_key(record.kind, word) for word in record.words())
-            if any(type(part) is int and exprs[part][f.OP] == f.PARAMETER for part in record.key):
+    uses = {(each.kind, each.key): each for each in facts.records if each.role == r.KEY_USE}
+    for record in uses.values():
+        yield from [r.uses_key(record.kind, word) for word in record.words()]
+        for part in record.key:
+            if type(part) is int and exprs[part][f.OP] == f.PARAMETER:
                 yield from (r.wrappers_key(), r.wrappers_key(record.kind))

@@ -29,7 +29,7 @@ def records_of(code: Walker, root: Node, audience: Audience) -> list[Record]:
         file.framework, file.calls, code.owner = module.FRAMEWORK, [], FILE
         module.read(file)
     records = file.finish(code.sites.records)
-    code.needed.update(expr for record in records for expr in expressions_in(record))
+    code.needed.update(*map(expressions_in, records))
     return records
 
 

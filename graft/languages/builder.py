@@ -99,7 +99,7 @@ class Builder(ExpressionTable):
         return Scope(self.scopes)
 
     def local(self, name: str) -> int | None:
-        for scope in self.scopes[::-1]:
+        for scope in reversed(self.scopes):
             if name in scope:
                 value = scope[name]
                 if value == _PENDING:

@@ -44,6 +44,7 @@ class Recorder:
     ) -> None:
         self.code = code
         """For expressions, and for uses and bindings like those of the language itself."""
+        self.symbols = code.symbols
         self.text, self.dialect = text, dialect
         self.parse = parse
         """For a format: the text's syntax tree in a grammar of the pack."""
@@ -55,10 +56,6 @@ class Recorder:
         self.records: list[Record] = []
         self._repeats: dict[int, set[int]] = {}
         self._bodies: dict[int, list[tuple[int, int, int]]] = {}
-
-    @property
-    def symbols(self) -> list[Draft]:
-        return self.code.symbols
 
     # --- Records ---
 
@@ -192,12 +189,17 @@ class Recorder:
         details: Details | None,
         owner: int | None = None,
     ) -> None:
-        texts = tuple((name, _text(each)) for name, each in (details or {}).items() if each)
-        if all(len(written(text)) <= _LONGEST_KEY for _, text in (("", _text(key)), *texts)):
+        text = _text(key)
+        longest, texts = len(written(text)), []
+        for name, each in details.items() if details else ():
+            if each:
+                texts.append((name, detail := _text(each)))
+                longest = max(longest, len(written(detail)))
+        if longest <= _LONGEST_KEY:
             owner = self.code.owner if owner is None else owner
             evidence = self.call.callee if self.call else 0
             place = (line or self._here().line, owner, evidence)
-            self.records.append(Record(role, self.framework, kind, _text(key), *place, texts))
+            self.records.append(Record(role, self.framework, kind, text, *place, tuple(texts)))
 
     def give_lines(self, symbol: Draft, span: Span) -> None:
         """The uses that a declared symbol's parent has on some lines become the symbol's."""

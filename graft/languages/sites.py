@@ -124,10 +124,10 @@ class Sites:
             return result
         syntax, owner = self._syntax, self._builder.owner
         for target, value in syntax.assigned(statement):
-            key = None
-            if target.type not in syntax.names and (parts := syntax.subscript(target)):
+            key, is_plain = None, target.type in syntax.names
+            if not is_plain and (parts := syntax.subscript(target)):
                 target, key = parts
-            is_plain = target.type in syntax.names
+                is_plain = target.type in syntax.names
             receiver, last = (None, target) if is_plain else syntax.callee(target)
             name = self._spell(last)
             if statement.type in syntax.additions:
@@ -153,14 +153,19 @@ class Sites:
             call.receiver = receiver and self._arguments.read(receiver)
             call.args = [self._arguments.read(value)]
             self._found[target.id] = call
-        if self._has_routers or value.type in syntax.strings or value.type in syntax.sums:
+        if self._has_routers or (kind := value.type) in syntax.strings or kind in syntax.sums:
             owner = builder.symbols[builder.owner] if builder.owner > f.FILE else None
             is_local = owner and owner.kind in f.CALLABLE_KINDS and receiver is None
             if statement.type not in syntax.additions and (not is_local or name.startswith("@")):
                 self.constant(name, value)
+        if builder.owner == f.FILE and _TABLE_NAME.search(name):
+            self._table(name, value)
+
+    def _table(self, name: str, value: Node) -> None:
+        syntax = self._syntax
         while value.type in syntax.wrappers and (inner := code_in(value)):
             value = inner[0]
-        if value.type in syntax.lists and builder.owner == f.FILE and _TABLE_NAME.search(name):
+        if value.type in syntax.lists:
             for key, entry in syntax.elements(value)[:_LARGEST_TABLE]:
                 if key and syntax.is_bare(key) and entry.type in syntax.strings:
                     self.constant(f"{name}.{self._spell(key)}", entry)

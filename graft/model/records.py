@@ -4,7 +4,6 @@ Like all facts, records know nothing of paths. A framework says what they mean i
 """
 
 import re
-from collections.abc import Iterator
 
 from graft.model.facts import HIDDEN, TENTATIVE, Symbol
 from graft.model.tuples import NamedTuple
@@ -102,10 +101,13 @@ def words_of(key: str) -> set[str]:
 
 def written(text: Text) -> str:
     """A text with a `HOLE` for each expression."""
+    if len(text) == 1:
+        return text[0] if isinstance(text[0], str) else HOLE
     return "".join([part if isinstance(part, str) else HOLE for part in text])
 
 
-def expressions_in(record: Record) -> Iterator[int]:
-    yield record.evidence
-    for text in (record.key, *(detail for _, detail in record.details)):
-        yield from (part for part in text if isinstance(part, int))
+def expressions_in(record: Record) -> list[int]:
+    parts = record.key
+    for _, detail in record.details:
+        parts += detail
+    return [record.evidence, *[part for part in parts if isinstance(part, int)]]

@@ -1,6 +1,7 @@
 """How Python spells calls and literals."""
 
 import re
+from collections.abc import Iterator
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -32,8 +33,17 @@ class PythonSyntax(Syntax):
         given = call.child_by_field_name("arguments")
         return self.elements(given) if given and given.type == "argument_list" else []
 
+    def assigned(self, statement: Node) -> Iterator[tuple[Node, Node]]:
+        value = statement.child_by_field_name("right")
+        if value and (target := statement.child_by_field_name("left")):
+            yield target, value
+
     def is_bare(self, key: Node) -> bool:
-        return (after := key.next_sibling) is not None and after.type == "="
+        return (
+            key.type == "identifier"
+            and (after := key.next_sibling) is not None
+            and after.type == "="
+        )
 
     def branches(self, choice: Node) -> list[Node]:
         return code_in(choice)[::2]
