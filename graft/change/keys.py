@@ -92,20 +92,27 @@ def _redeclared(difference: Difference) -> set[Node]:
             # A mount or a note can give a prefix to what other files declare.
             if record.role in (MOUNT, NOTE) and record.role in lost_roles:
                 frameworks.add(record.framework)
-    for path in difference.new:
-        # A new note, such as a migration's, can take back what other files declare.
-        gained = _declarations(after, path) - _declarations(before, path)
-        frameworks.update(str(name) for role, name, *_ in gained if role == NOTE)
-    labelling = set(before.having(LABELLING))
-    for path in labelling.intersection(
-        p for n in frameworks for p in before.having(records_key(n))
-    ):
-        old, new = before.labels.of(path), after.labels.of(path) if path in after.files else {}
-        found.update(Node(path, index) for index, label in old.items() if new.get(index) != label)
+    found.update(relabelled(difference, frameworks | with_new_notes(difference)))
     if may_reroute:
         kept = {route[1:] for route in after.graph.tree.routes()}
         found.update(route.node for route in before.graph.tree.routes() if route[1:] not in kept)
     return found
+
+
+def with_new_notes(difference: Difference) -> set[str]:
+    """Frameworks. A new note, such as a migration's, can take back what other files declare."""
+    before, after = difference.before, difference.after
+    gained = (_declarations(after, path) - _declarations(before, path) for path in difference.new)
+    return {str(name) for each in gained for role, name, *_ in each if role == NOTE}
+
+
+def relabelled(difference: Difference, frameworks: set[str]) -> Iterator[Node]:
+    """What some frameworks call by another name now, or no longer have."""
+    before, after = difference.before, difference.after
+    paths = {path for name in frameworks for path in before.having(records_key(name))}
+    for path in sorted(paths.intersection(before.having(LABELLING))):
+        old, new = before.labels.of(path), after.labels.of(path) if path in after.files else {}
+        yield from (Node(path, index) for index, label in old.items() if new.get(index) != label)
 
 
 def _named_through(view: "View", note: Record) -> Iterator[Node]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from graft.change.compare import MOVED, REMOVED, RENAMED, Change, Difference
 from graft.change.findings import disappearance
+from graft.change.keys import relabelled, with_new_notes
 from graft.change.lost_keys import LostKey, is_schema, lost_bare_keys, lost_keys, may_hold_keys
 from graft.change.path_mentions import FileName, file_names
 from graft.index.mentions.bound import stem_of
@@ -45,7 +46,7 @@ class LostName(NamedTuple):
 
 def lost_names(difference: Difference) -> list[LostName]:
     found = [each for change in difference.changes for each in _of_change(difference, change)]
-    found += [*_of_other_files(difference), *_of_routes(difference)]
+    found += [*_of_other_files(difference), *_of_routes(difference), *_of_migrations(difference)]
     symbols = {each.name for each in found}
     found += [each for each in _of_keys(difference) if each.name not in symbols]
     # Generated clients spell a schema's `ListMemos` as `listMemos`.
@@ -99,10 +100,11 @@ def _is_named_from_outside(view: "View", node: Node) -> bool:
 
 
 def _spellings(owner: str) -> tuple[str, ...]:
-    """`OrderLinesController` is also `order_lines_controller` and `order_lines`."""
+    """`OrderLinesController` is also `order_lines_controller`, `order_lines` and `order_line`."""
     words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z_]+", owner)
     found = (owner, "_".join(words).lower(), "_".join(words[:-1]).lower())
-    return tuple(dict.fromkeys(filter(None, found)))
+    singular = (each.removesuffix("s") for each in found)
+    return tuple(dict.fromkeys(filter(None, (*found, *singular))))
 
 
 def _of_file(path: str, reason: str) -> Iterator[LostName]:
@@ -133,6 +135,20 @@ def _of_routes(difference: Difference) -> Iterator[LostName]:
         for node, _, _, name, _ in before.graph.tree.routes():
             if name not in kept and re.fullmatch(r"[\w-]+([.:][\w-]+)+", name):
                 yield LostName(name, KEY, node.path, f"no route is named {name} any more")
+
+
+def _of_migrations(difference: Difference) -> Iterator[LostName]:
+    """A new migration takes a table or a column away without touching its definition."""
+    before, after = difference.before, difference.after
+    frameworks = with_new_notes(difference) if before.graph.has_frameworks else set()
+    for node in relabelled(difference, frameworks) if frameworks else ():
+        symbol = before.graph.symbol(node)
+        if symbol.kind in ("table", "column") and node.path not in difference.differing:
+            label = after.labels.of(node.path).get(node.index)
+            if label is None or label.name.rpartition(".")[2] != symbol.short:
+                qualifiers = _spellings(symbol.name.partition(".")[0])
+                reason = f"a migration takes {symbol.name} away"
+                yield LostName(symbol.short, KEY, node.path, reason, qualifiers, node=node)
 
 
 def _of_keys(difference: Difference) -> Iterator[LostName]:

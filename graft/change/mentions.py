@@ -25,6 +25,7 @@ from graft.index.mentions.search import background_of
 from graft.index.mentions.words import files_with
 from graft.model.command import Row
 from graft.model.roles import PRODUCTION
+from graft.model.text_files import MIGRATION, background_kind
 from graft.model.tuples import NamedTuple
 
 MOST_NAMES = 400
@@ -153,6 +154,8 @@ class Mentions:
         else:
             has_namesake = self._is_still_defined(lost, paths) and not _is_unbound(lost, uses)
             is_ambiguous = is_ambiguous or lost.needs_qualifier or has_namesake
+        if lost.kind == KEY and background_kind(lost.home) == MIGRATION:
+            paths = {path for path in paths if background_kind(path) != MIGRATION}
         if is_ambiguous:
             paths &= {path for each in qualifiers if each for path in files_with(view, each)}
         order = {p: (bool(background_of(view, p)), view.role(p) != PRODUCTION, p) for p in paths}

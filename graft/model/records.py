@@ -67,7 +67,8 @@ def labelled(symbols: list[Symbol], labels: Labels) -> list[Symbol]:
     shown = symbols[:]
     for index, symbol in enumerate(symbols):
         if label := labels.get(index):
-            short = symbol.short if label.name == symbol.name else label.name
+            own = label.name.rpartition(".")[2] if label.kind == "column" else label.name
+            short = symbol.short if label.name == symbol.name else own
             shown[index] = symbol._replace(name=label.name, short=short, kind=label.kind)
         elif symbol.flags & TENTATIVE:
             shown[index] = symbol._replace(flags=symbol.flags | HIDDEN, kind="variable")

@@ -273,3 +273,31 @@ def test_the_unresolved_uses_of_an_ambiguous_name_are_counted(folder):
     files, edits = CASES["a name that another definition still has"]
     siblings(folder, files, edits)
     assert folder.ask("blast")["mentions_omitted"] == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (
+            ("migrations/1.sql", "CREATE TABLE hens (id INT, egg_count INT);"),
+            ("migrations/2.sql", "ALTER TABLE hens RENAME COLUMN egg_count TO eggs;"),
+        ),
+        (
+            (
+                "database/migrations/2020_a.php",
+                "<?php\nSchema::create('hens', function ($t) { $t->integer('egg_count'); });",
+            ),
+            (
+                "database/migrations/2021_b.php",
+                "<?php\nSchema::table('hens', function ($t) { $t->dropColumn('egg_count'); });",
+            ),
+        ),
+    ],
+)
+def test_what_names_a_column_that_a_new_migration_takes_away(folder, first, second):
+    laravel = '{"require": {"laravel/framework": "^11.0"}}'
+    page = "export const show = (row) => row.egg_count\n"
+    folder.create({first[0]: first[1], "composer.json": laravel, "page.js": page})
+    folder.write({second[0]: second[1]})
+    (row,) = folder.ask("blast")["siblings"]
+    assert row["path"] == "page.js" and "a migration takes hens.egg_count away" in row["reason"]
