@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from graft.application.areas import areas_of
 from graft.application.templates import is_template
 from graft.frameworks.core.tree import Route, Table
+from graft.frameworks.core.urls import RouteTable
 from graft.frameworks.core.values import Definition, Instance, Typed, Values
+from graft.frameworks.sql import RawSql
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Edge, Node
@@ -113,9 +115,27 @@ class Overview:
 
     def _requests(self, endpoint: Endpoint) -> Iterator[Edge]:
         callers = partial(self._view.snapshot.callers, unresolved=False)
-        yield from callers(endpoint.route.node).edges
+        route = endpoint.route
+        yield from (edge for edge in callers(route.node).edges if self._may_ask_for(edge, route))
         for rpc in filter(self._servers, endpoint.handlers):
             yield from (edge for edge in callers(rpc).edges if edge.kind == f.CALLS)
+
+    def _may_ask_for(self, edge: Edge, route: Route) -> bool:
+        """A router that is mounted twice has one symbol for two paths. A URL means one of them."""
+        mounted = self._mounted.get(route.node, ())
+        if len(mounted) < 2:
+            return True
+        uses = self._graph.key_uses(edge.source.path)
+        urls = [use.site.name for use in uses if use.kind == "url" and use.site.line == edge.line]
+        meant = [each for url in urls for each in RouteTable(mounted).match("", url)]
+        return not meant or route in meant
+
+    @cached_property
+    def _mounted(self) -> dict[Node, list[Route]]:
+        found: dict[Node, list[Route]] = {}
+        for endpoint in self.endpoints:
+            found.setdefault(endpoint.route.node, []).append(endpoint.route)
+        return found
 
     def _reached(self, starts: list[Node]) -> Iterator[Node]:
         """Through code and templates, but not into another route, nor from a type to its parts."""
@@ -134,7 +154,7 @@ class Overview:
                 if edge.kind in (f.CALLS, f.REFERENCES):
                     onward += [edge.target, *(self._overriders(edge) if edge.receiver else ())]
             for other in onward:
-                if other not in depths and other not in self._route_nodes:
+                if other not in depths and other not in self._mounted:
                     depths[other] = depths[node] + 1
                     queue.append(other)
 
@@ -145,10 +165,6 @@ class Overview:
     def _symbols_in(self, node: Node) -> list[Node]:
         nodes = self._graph.nodes(node.path)
         return [each for each in nodes if self._graph.symbol(each).parent == node.index]
-
-    @cached_property
-    def _route_nodes(self) -> set[Node]:
-        return {endpoint.route.node for endpoint in self.endpoints}
 
     # --- Models ---
 
@@ -200,11 +216,21 @@ class Overview:
         by_line = {edge.line: edge.target for edge in reversed(edges) if edge.target in columns}
         by_line |= {self._graph.symbol(column).line: column for column in columns}
         own = self._graph.name(table)
+        keys = [(by_line.get(edge.line, table), edge.target) for edge in edges]
         return [
-            Relation(by_line.get(edge.line, table), self._by_table.get(name, edge.target), False)
-            for edge in edges
-            if self._kind(edge.target) == "table" and (name := self._graph.name(edge.target)) != own
+            Relation(column, self._by_table.get(name, other), False)
+            for column, other in (*keys, *self._added_keys.get(table, ()))
+            if self._kind(other) == "table" and (name := self._graph.name(other)) != own
         ]
+
+    @cached_property
+    def _added_keys(self) -> dict[Node, list[tuple[Node, Node]]]:
+        """For each table, the foreign keys that are stated apart from its definition."""
+        sql = cast(RawSql, self._graph.tree.framework("sql"))
+        found: dict[Node, list[tuple[Node, Node]]] = {}
+        for table, column, other in sql.added_foreign_keys():
+            found.setdefault(table, []).append((column, other))
+        return found
 
     def relations(self, model: Node) -> list[Relation]:
         """Its members that hold other models, inherited ones included."""

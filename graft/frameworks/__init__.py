@@ -71,6 +71,7 @@ FRAMEWORKS = {
     "jinja.context": Entry(1, "python"),
     "jinja.names": Entry(1, "python"),
     "jinja.templates": Entry(1, "python"),
+    "knex": Entry(1, "javascript typescript"),
     "laravel.arrays": Entry(1, "php"),
     "laravel.classes": Entry(1, "php"),
     "laravel.container": Entry(1, "php"),

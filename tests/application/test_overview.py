@@ -91,19 +91,45 @@ def test_tables_without_a_model_have_their_foreign_keys(folder):
           size INT,
           FOREIGN KEY (hen_id) REFERENCES hen (id)
         );
+        CREATE TABLE nest (coop_id INT);
+        ALTER TABLE ONLY public.nest
+          ADD CONSTRAINT fk FOREIGN KEY ("coop_id") REFERENCES public.coop(id) ON DELETE CASCADE;
+        ALTER TABLE nest ADD COLUMN egg_id INT NOT NULL REFERENCES egg (id), ADD size INT;
         #- tests/schema.sql
         CREATE TABLE sample (id INT);
         """
     with opened(create(folder, sample)) as context:
         overview, name = Overview(context.view), context.view.graph.name
-        assert list(overview.tables) == ["coop", "hen", "egg"]
+        assert list(overview.tables) == ["coop", "hen", "egg", "nest"]
         keys = [
             key for (table,) in overview.tables.values() for key in overview.foreign_keys(table)
         ]
         assert [(name(a), name(b)) for a, b, _ in keys] == [
             ("hen.coop_id", "coop"),
             ("egg.hen_id", "hen"),
+            ("nest.coop_id", "coop"),
+            ("nest.egg_id", "egg"),
         ]
+
+
+def test_a_request_belongs_to_one_path_of_a_router_that_is_mounted_twice(folder):
+    sample = """
+        #- server.js
+        const express = require("express");
+        const app = express(), api = express.Router();
+        api.get("/hens", (request, response) => response.end());
+        app.use("/api", api);
+        app.use("/api/v2", api);
+        #- page.js
+        fetch("/api/hens");
+        fetch("/api/v2/hens");
+        """
+    with opened(create(folder, sample)) as context:
+        overview = Overview(context.view)
+        assert {
+            each.route.path: [edge.line for edge in overview.reach(each).clients]
+            for each in overview.endpoints
+        } == {"/api/hens": [1], "/api/v2/hens": [2]}
 
 
 def test_an_rpc_s_route_has_its_server_and_its_clients(folder):

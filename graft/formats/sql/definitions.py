@@ -30,6 +30,10 @@ _HARMLESS = lazy_pattern(
     r"|(?:alter|modify|owner|enable|disable|set|reset|convert|engine|attach|detach|validate|force"
     r"|materialize|comment|replica|auto_increment|default|character|with|update|delete)\b"
 )
+_FOREIGN_KEY = lazy_pattern(
+    r"(?is)add\s+(?:(?:constraint\s+\S+\s+)?foreign\s+key\s*(?:[^\s(]+\s*)?\(\s*"
+    rf"|(?:column\s+)?(?:if\s+not\s+exists\s+)?){_NAME}.{{0,400}}?\breferences\s+{_NAME}"
+)
 _MARK = lazy_pattern(r"""'[^']*+'|"[^"]*+"|[(),]""")
 
 
@@ -115,6 +119,9 @@ class Definitions:
         """Each action is parsed alone and in its place, so that an odd one costs only itself."""
         text, offset = self._text, self._statement.start
         for start, end in self._elements(rest):
+            if key := _FOREIGN_KEY.match(text, start, end):
+                details = {"table": table.key, "column": self._at(*key.span(1)).key}
+                self._writer.note(r.FOREIGN_KEY, self._at(*key.span(2)), details)
             if _HARMLESS.match(text, start, end):
                 continue
             if added := _ADD.match(text, start, end):

@@ -97,6 +97,16 @@ class RawSql(Framework):
         having = [d for d in self._having(path, engine, table) if d.table(table) is not MISSING]
         return _combined([each.column(table, name.lower()) for each in having]) if having else None
 
+    def added_foreign_keys(self) -> Iterator[tuple[Node, Node, Node]]:
+        """Each as its table, its column, and the table that it leads to."""
+        for note in self.find(NOTE, r.FOREIGN_KEY):
+            path, table = note.path, note.text("table")
+            column = self.column(path, table, note.text("column"))
+            ends = (self.table(path, table), column, self.table(path, note.key))
+            nodes = [each[0] for each in ends if each and not isinstance(each, Absent)]
+            if len(nodes) == len(ends) and not is_undoing(path):
+                yield nodes[0], nodes[1], nodes[2]
+
     # --- Hooks ---
 
     def targets(self, use: Fact) -> Targets:
