@@ -7,6 +7,7 @@ import sys
 from graft.process import bytecode
 
 _IN_A_HURRY = ("ask", "pack", "symbol", "skeleton", "callers", "path", "map", "blast", "hook")
+_READING_TEXTS = ("symbol", "callers", "blast", "hook")
 
 
 def main() -> None:
@@ -21,7 +22,7 @@ def main() -> None:
     argv = sys.argv[1:]
     cwd, words = (argv[1], argv[2:]) if len(argv) > 2 and argv[0] == "-C" else (".", argv)
     if words and words[0] in _IN_A_HURRY:
-        sweep.start_early(cwd, with_texts=words[0] in ("callers", "hook"))
+        sweep.start_early(cwd, with_texts=words[0] in _READING_TEXTS)
     from graft.cli import run
 
     status = run(argv)

@@ -176,9 +176,7 @@ class Impact:
         for use in self._uses.dependents(route)[0]:
             (path, _), _, line = use
             is_sure = line <= 0 or view.role(path) == TEST
-            if is_sure or any(
-                u.is_request and u.site.line == line for u in view.graph.key_uses(path)
-            ):
+            if is_sure or any(u.is_request for u in view.graph.key_uses(path, [line])):
                 found.append(use)
         return found
 

@@ -20,6 +20,7 @@ from graft.model.records import (
     LABELLING,
     MOUNT,
     NOTE,
+    PASSED,
     Record,
     records_key,
     uses_key,
@@ -125,10 +126,12 @@ def _named_through(view: "View", note: Record) -> Iterator[Node]:
 
 def _lost_keys(difference: Difference, old: str, new: str, lines: set[int]) -> Iterator[Finding]:
     is_edited = old in difference.differing
-    unbound = [use for use in difference.after.graph.key_uses(new) if use.unresolved]
+    now = difference.after.graph.key_uses(new, None if is_edited else lines)
+    unbound = [use for use in now if use.unresolved]
     bound: dict[_Key, list[KeyUse]] = {}
     were_open: set[tuple[str, str, Node]] = set()
-    for use in difference.before.graph.key_uses(old) if unbound else ():
+    places = _lines_that_may_spell(difference.before, old, unbound) if is_edited else lines
+    for use in difference.before.graph.key_uses(old, places) if unbound else ():
         if use.unresolved:
             were_open.add((use.kind, use.site.name, use.site.source))
         if use.targets and (is_edited or use.site.line in lines):
@@ -146,13 +149,24 @@ def _lost_keys(difference: Difference, old: str, new: str, lines: set[int]) -> I
             yield _finding(difference, use.site, earlier[0].targets[0], use.missing, use.kind)
 
 
+def _lines_that_may_spell(view: "View", path: str, uses: "list[KeyUse]") -> set[int]:
+    keys, kinds = {(use.kind, use.site.name) for use in uses}, {use.kind for use in uses}
+
+    def may_spell(record: Record) -> bool:
+        key = written(record.key)
+        return (record.kind, key) in keys or (HOLE in key and record.kind in kinds)
+
+    records = view.records(path) if uses else ()
+    return {each.line for each in records if each.role == PASSED or may_spell(each)}
+
+
 def _partly_renamed(
     difference: Difference, old: str, new: str, lines: set[int]
 ) -> Iterator[Finding]:
     """Uses of a key that one profile, bundle or schema renamed, and that another still has."""
     graph, renamed = difference.before.graph, dict[_Key, Change]()
-    for use in graph.key_uses(old) if lines else ():
-        for target in use.targets if len(use.targets) > 1 and use.site.line in lines else ():
+    for use in graph.key_uses(old, lines) if lines else ():
+        for target in use.targets if len(use.targets) > 1 else ():
             change = difference.change_of(target)
             if (
                 change
@@ -198,11 +212,12 @@ def _diverted_requests(
     before, after = difference.before.graph, difference.after.graph
     is_edited = old in difference.differing
     meant: dict[tuple[str, int], list[Node]] = {}
-    for use in before.key_uses(old) if lines else ():
-        if use.kind == "url" and (is_edited or use.site.line in lines):
+    places = None if is_edited else lines
+    for use in before.key_uses(old, places) if lines else ():
+        if use.kind == "url":
             place = (use.site.name, 0 if is_edited else use.site.line)
             meant.setdefault(place, []).extend(use.targets)
-    for use in after.key_uses(new) if meant else ():
+    for use in after.key_uses(new, places) if meant else ():
         earlier = meant.get((use.site.name, 0 if is_edited else use.site.line))
         if use.kind == "url" and use.targets and earlier:
             known = {route[:3] for route in before.tree.routes()}
@@ -221,8 +236,8 @@ def _other_parameters(
     before, after = difference.before, difference.after
     earlier = {
         (use.kind, use.site.name, before.lines(old)[use.site.line - 1]): use.targets[0]
-        for use in (before.graph.key_uses(old) if lines else ())
-        if use.kind != "url" and use.site.line in lines and _is_a_route(before, use.targets)
+        for use in (before.graph.key_uses(old, lines) if lines else ())
+        if use.kind != "url" and _is_a_route(before, use.targets)
     }
     for use in after.graph.key_uses(new) if earlier else ():
         site = use.site

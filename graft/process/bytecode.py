@@ -11,6 +11,7 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 
 _HEADER_BYTES = 16
+_PACKAGE = "__init__"
 _ENDING = f".{sys.implementation.cache_tag}.pyc"
 
 
@@ -34,8 +35,9 @@ class Finder:
         if not (name.startswith(self._prefix) and isinstance(path, list) and path):
             return None
         folder, stem = path[0], name.rpartition(".")[2]
-        if is_package := os.access(f"{folder}/{stem}", os.F_OK):
-            folder, stem = f"{folder}{os.sep}{stem}", "__init__"
+        return self._find(name, folder, stem) or self._find(name, folder + os.sep + stem, _PACKAGE)
+
+    def _find(self, name: str, folder: str, stem: str) -> ModuleSpec | None:
         source = f"{folder}{os.sep}{stem}.py"
         cached = f"{folder}{os.sep}__pycache__{os.sep}{stem}{_ENDING}"
         try:
@@ -52,7 +54,7 @@ class Finder:
         loader.bytecode = data[_HEADER_BYTES:]
         spec = ModuleSpec(name, loader, origin=source)
         spec.has_location, spec.cached = True, cached
-        spec.submodule_search_locations = [folder] if is_package else None
+        spec.submodule_search_locations = [folder] if stem == _PACKAGE else None
         return spec
 
 

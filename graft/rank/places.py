@@ -1,7 +1,7 @@
 """The files that a text names: in stack frames, compiler messages, links or prose."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cached_property
 from itertools import islice
 
@@ -63,12 +63,13 @@ def _is_outermost_first(place: Place, text: str) -> bool:
 class Paths:
     """A view's paths as one string, which `str.find` searches faster than any loop could."""
 
-    def __init__(self, paths: Iterable[str]) -> None:
-        self._text = "\n" + "\n".join(paths) + "\n"
+    def __init__(self, paths: Collection[str]) -> None:
+        self._paths, self._text = paths, "\n" + "\n".join(paths) + "\n"
 
     @cached_property
     def _folded(self) -> str:
-        folded = self._text.lower()
+        # One path that is not ASCII would put the whole text on `lower`'s slow path.
+        folded = "\n" + "\n".join(map(str.lower, self._paths)) + "\n"
         return folded if len(folded) == len(self._text) else self._text
 
     def count(self, fragment: str) -> int:

@@ -21,6 +21,7 @@ _SCHEMA = (
         id INTEGER PRIMARY KEY AUTOINCREMENT, oid BLOB, dialect TEXT, version TEXT,
         language TEXT, failure TEXT, has_errors INTEGER, length INTEGER,
         fetched INTEGER, checksum INTEGER, used INTEGER, UNIQUE (oid, dialect, version))""",
+    "CREATE INDEX failed ON blobs (id) WHERE failure != ''",
     "CREATE TABLE sections (id INTEGER PRIMARY KEY, data BLOB)",
     "CREATE TABLE blocks (segment INTEGER, first BLOB, data BLOB, UNIQUE (segment, first))",
     "CREATE TABLE views (key BLOB PRIMARY KEY, used INTEGER, data BLOB)",

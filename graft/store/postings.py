@@ -36,12 +36,17 @@ class Postings:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._known: tuple[object, dict[int, int]] = (None, {})
+        self._last: dict[int, _Block] = {}
+        """The block last read from each segment. Keys of one kind are neighbours."""
 
     def find(self, term: str) -> "array[int]":
         wanted = term.encode(errors="surrogatepass")
         found = array("I")
         for segment in self._segments():
-            block = _Block(self._database.value(_COVERING, segment, wanted))
+            block = self._last.get(segment)
+            if not (block and block.covers(wanted)):
+                block = _Block(self._database.value(_COVERING, segment, wanted))
+                self._last[segment] = block
             found.frombytes(block.find(wanted))
         return found
 
@@ -76,6 +81,7 @@ class Postings:
     def _segments(self) -> dict[int, int]:
         """The size in bytes of each segment."""
         if self._known[0] is not self._database.transaction:
+            self._last.clear()
             self._known = (self._database.transaction, unseal(self._database.meta("segments")))
         return self._known[1]
 
@@ -121,6 +127,7 @@ class Postings:
         sizes[segment] = size
         self._database.set_meta("segments", seal(sizes))
         self._known = (self._database.transaction, sizes)
+        self._last.clear()
         return size
 
 
@@ -161,8 +168,11 @@ class _Block:
         self._offsets = array("I", data[12 + size : 16 + size + 4 * count])
         self._data = data
 
+    def covers(self, term: bytes) -> bool:
+        return self._first <= term < self.limit
+
     def require(self, term: bytes) -> None:
-        if not self._first <= term < self.limit:
+        if not self.covers(term):
             raise DamagedCache("the cache's search index has a gap")
 
     def find(self, term: bytes) -> bytes:

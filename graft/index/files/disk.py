@@ -92,7 +92,10 @@ def read_inside(root: str, path: str) -> bytes | None:
     is_rooted = not parts[0] or os.path.splitdrive(path)[0]
     if "\0" in path or is_rooted or ".." in parts or ".git" in parts:
         return None
-    return read(os.path.join(root, path)).data if os.path.realpath(folder) == folder else None
+    file = os.path.join(root, path)
+    # Most of the paths that are tried do not exist, and following links is slow.
+    is_there = os.path.lexists(system.any_length(file)) and os.path.realpath(folder) == folder
+    return read(file).data if is_there else None
 
 
 def leads_inside(root: str, link: str) -> bool:

@@ -129,7 +129,8 @@ class Table:
     def decode(cls, data: bytes) -> Self:
         table, fields = cls(), unseal(data)
         for name, joined in fields.pop("strings", {}).items():
-            fields[name] = joined.split("\0")[:-1]
+            fields[name] = joined.split("\0")
+            fields[name].pop()
         for name, packed in fields.pop("integers", {}).items():
             fields[name] = array(_INTEGERS[name], packed).tolist()
         vars(table).update(fields)
