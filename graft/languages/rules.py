@@ -111,6 +111,8 @@ class Rules:
     """No compiler minds the call of a method that only the receiver's subtypes have."""
     infers_types: ClassVar[bool] = False
     """Open uses get a second try in `graft.resolve.inference`. Calls keep their arguments."""
+    universal: ClassVar[frozenset[str]] = frozenset()
+    """Methods that plain values have too. What else reaches such a call says little of it."""
     constructs: ClassVar[str] = ""
     """With `infers_types`: the method of every class that makes an instance."""
     prepends: ClassVar[bool] = False

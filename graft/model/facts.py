@@ -70,6 +70,8 @@ MARKED = 21
 """(e, number): the value of one watched call, told apart from those of calls that are like it."""
 GIVEN = 22
 """(symbol, position or keyword): a parameter with no type, which holds what callers pass."""
+REST = "*"
+"""With a position after it, the keyword for all the arguments from there on."""
 
 NAMING = frozenset({NAME, MEMBER, DEF, MODULE, UNION, ALIAS, FIRST, INITIALISER})
 """The operators that name something, rather than compute a value."""
@@ -84,6 +86,8 @@ THIS = "<this>"
 """The selector for the receiver that a function type gives its lambda, if it gives one."""
 HOST = "<host>"
 """The selector for what takes a mixin in. It is known only if a framework has it as a member."""
+LENT = "<lent>"
+"""As THIS, for a function that is only seen to run its block on an object. Inference knows it."""
 ANYTHING = "<any>"
 """The built-in type that an extension of every type extends."""
 TRAILING = "<trailing>"

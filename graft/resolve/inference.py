@@ -13,6 +13,8 @@ from graft.model import facts as f
 from graft.model.graph import INFERRED
 from graft.resolve import library
 from graft.resolve.arguments import given
+from graft.resolve.call_sites import CallSites
+from graft.resolve.fields import inherited
 from graft.resolve.hierarchy import Hierarchy
 from graft.resolve.outside import POSSIBLE
 from graft.resolve.resolver import Resolver
@@ -22,9 +24,11 @@ from graft.resolve.values import (
     AS_CALLEE,
     AS_TYPE,
     UNSURE,
+    Bound,
     External,
     Foreign,
     Instance,
+    Method,
     TypeVar,
     Value,
     Values,
@@ -38,13 +42,11 @@ from graft.resolve.wants import wanted
 
 LEVELS = 4
 """Through how many calls a value is followed."""
-_MOST_FILES = 100
-"""The callers of a name that more files use are not looked for."""
-_MOST_SUBTYPES = 64
 _MOST_TYPES = 6
+_MOST_TARGETS = 3
+"""Where more methods fit a call on another object, most of them never run there."""
+_YIELDS_ELEMENTS = "each"
 _SETTLED = (Instance, Entity, External)
-_Calls = dict[Entity, list[tuple[Unit, int]]]
-"""For each function, the file and the arguments of each call."""
 
 
 class Inference(Resolver):
@@ -54,8 +56,7 @@ class Inference(Resolver):
         self.start_evaluating()
         self._plain, self._hierarchy = plain, hierarchy
         self._below = Inference(plain, hierarchy, level - 1) if level > 1 else plain
-        self._calls_in: dict[Unit, dict[str, _Calls]] = self.memo.by_unit({})
-        self._calls_of: dict[Entity, list[tuple[Unit, int]]] = {}
+        self._sites = CallSites(self._below, hierarchy)
         self._given: dict[tuple[Entity, int | str], Values] = {}
 
     def shed(self, unit: Unit) -> None:
@@ -65,13 +66,20 @@ class Inference(Resolver):
     def improve(self, unit: Unit, kind: int, expr: int, args: int, use: Use) -> Use:
         """What the plain resolver made of a use, with the targets that are found here."""
         is_operator = args == f.IF_FUNCTION and kind == f.CALLS
+        if use.targets and not use.is_open() and self._overriding(unit, _receiver(unit, expr)):
+            use = use._replace(doubt=POSSIBLE)
         if not (use.is_open() or is_operator) or not self._is_own_member(unit, expr):
             return use
         known = {target.node for target in use.targets}
         targets = bind(self, unit, kind, expr, args).targets
         fresh = [each._replace(confidence=INFERRED) for each in targets if each.node not in known]
-        if is_operator and UNSURE in self._plain.slots(unit, expr):
+        if is_operator and (fresh or UNSURE in self._plain.slots(unit, expr)):
             use = use._replace(doubt=POSSIBLE)
+        is_on_self = unit.exprs[_receiver(unit, expr)][f.OP] in (f.UNKNOWN, f.TYPEVAR, f.SUPER)
+        if not is_on_self and (
+            len(fresh) > _MOST_TARGETS or not unit.rules.universal.isdisjoint(unit.spelled(expr))
+        ):
+            return use
         return use._replace(targets=(*use.targets, *fresh)) if fresh else use
 
     def lacking(self, unit: Unit, name: str, line: int) -> set[str]:
@@ -106,19 +114,67 @@ class Inference(Resolver):
             callees = self.callees(unit, callee, args)
             return merged([self.calls.expected(unit, (each,), args, slot) for each in callees])
         plain = self._plain.values(unit, number)
-        return plain if plain and _is_settled(plain) else super()._values(unit, number)
+        others = self._overriding(unit, number)
+        if _is_settled(plain) and not others:
+            return plain
+        if unit.exprs[number][f.OP] == f.MEMBER:
+            others = list(self._set_elsewhere(unit, number))
+        found = super()._values(unit, number)
+        held = [self.values(each.unit, each.symbol.value) for each in others]
+        return merged([found, *held]) if held else found
+
+    def _overriding(self, unit: Unit, call: int) -> list[Entity]:
+        """The methods that may run instead of the one that a call names, and return otherwise."""
+        if unit.exprs[call][f.OP] != f.CALL:
+            return []
+        slots = self._plain.slots(unit, unit.exprs[call][1])
+        return [
+            other
+            for slot in slots
+            if type(slot) is Bound and type(slot.receiver) is TypeVar
+            for other in self._hierarchy.overriders(slot.entity)
+        ]
+
+    def _part(self, unit: Unit, wholes: Values, selector: str | int) -> Values:
+        if selector != f.LENT:
+            return super()._part(unit, wholes, selector)
+        return tuple(_concrete(super()._part(unit, wholes, f.THIS)))
+
+    def _set_elsewhere(self, unit: Unit, member: int) -> Iterator[Entity]:
+        """The same field, where supertypes and subtypes assign to it."""
+        for field in map(entity_in, definitions(self._plain.slots(unit, member))):
+            if field.flags & f.ASSIGNED and field.parent:
+                below = self._sites.subtypes(field.parent)
+                others = [e for t in below for e in t.unit.defined(t.index, field.symbol.short)]
+                yield from (e for e in (*inherited(self, field), *others) if e.flags & f.ASSIGNED)
 
     def _passed(self, function: Entity, slot: int | str) -> Values:
         if (function, slot) not in self._given:
             found = [
                 value
-                for unit, args in self._calls(function)
+                for unit, args in self._sites.of(function)
                 for place, expr in given(unit.args(args))
-                if place == slot
-                for value in _concrete(self._below.values(unit, expr))
+                for value in _concrete(self._reaching(slot, unit, place, expr))
             ]
             self._given[function, slot] = (*self._few(found), UNSURE)
         return self._given[function, slot]
+
+    def _reaching(self, slot: int | str, unit: Unit, place: int | str, expr: int) -> Values:
+        """What one argument gives a parameter."""
+        below, start, wanted_from = self._below, _rest_from(place), _rest_from(slot)
+        if start is None and place != f.REST * 2:
+            is_gathered = wanted_from is not None and type(place) is int and place >= wanted_from
+            return below.values(unit, expr) if place == slot or is_gathered else ()
+        if (source := _gathered_by(unit, expr)) and type(below) is Inference:
+            # A function hands on its own arguments, which keep their keywords and their order.
+            function, own_start = unit.entity(source[0]), _rest_from(source[1]) or 0
+            if type(slot) is str and wanted_from is None:
+                return below._passed(function, slot)
+            if start is not None and type(slot) is int and slot >= start:
+                return below._passed(function, slot - start + own_start)
+        if start is not None and (wanted_from is not None or (type(slot) is int and slot >= start)):
+            return self._part(unit, below.values(unit, expr), f.EACH)
+        return ()
 
     def _few(self, values: list[Value]) -> list[Value]:
         """Many types are summed up by their furthest base classes."""
@@ -131,44 +187,6 @@ class Inference(Resolver):
         lineage = self.members.lineage(value.entity) if type(value) is Instance else ()
         classes = [e for e in lineage if type(e) is Instance and e.entity.kind == "class"]
         return classes[-1] if classes else value
-
-    def _calls(self, function: Entity) -> list[tuple[Unit, int]]:
-        if function not in self._calls_of:
-            meant = [function, *self._hierarchy.overridden(function)]
-            self._calls_of[function] = [
-                call
-                for unit, name in self._places(function)
-                for each in meant
-                for call in self._calls_named(unit, name).get(each, ())
-            ]
-        return self._calls_of[function]
-
-    def _places(self, function: Entity) -> Iterator[tuple[Unit, str]]:
-        """Each file that may call a function, and the name that it would use."""
-        names, owner = [function.symbol.short], self._hierarchy.owner(function)
-        if function.kind == "constructor" and owner:
-            types = [owner, *self._subtypes(owner)]
-            yield from ((unit, names[0]) for unit in dict.fromkeys(each.unit for each in types))
-            names = list(dict.fromkeys(each.symbol.short for each in types))
-        for name in names:
-            paths = self.view.having(f.USES + name)
-            for path in sorted(paths) if len(paths) <= _MOST_FILES else ():
-                if self.unit(path).rules.infers_types:
-                    yield self.unit(path), name
-
-    def _calls_named(self, unit: Unit, name: str) -> _Calls:
-        by_name = self._calls_in.setdefault(unit, {})
-        if name not in by_name:
-            found: _Calls = {}
-            for ref in unit.refs_named([name]):
-                if ref.kind != f.CALLS or not given(unit.args(ref.args)):
-                    continue
-                for callee in map(entity_in, definitions(self._below.slots(unit, ref.expr))):
-                    built = self.calls.constructors(callee) if callee.kind == "class" else ()
-                    for each in [one.entity for one in built] or [callee]:
-                        found.setdefault(each, []).append((unit, ref.args))
-            by_name[name] = found
-        return by_name[name]
 
     # --- Members ---
 
@@ -189,12 +207,30 @@ class Inference(Resolver):
         bounds = value.bound if type(value) is TypeVar else (value,)
         instances = [each for each in bounds if type(each) is Instance and each.declared]
         found = [slot for each in instances for slot in self._of_subtypes(unit, each, name)]
-        return found or self._of_reopened(unit, bounds, name)
+        found = found or list(self._of_reopened(unit, bounds, name))
+        return found or self._of_collection(unit, bounds, name)
+
+    def _of_collection(self, unit: Unit, values: Values, name: str) -> Iterator[Value]:
+        """What comes with a method that yields elements, or is much the same on any value."""
+        for value in values:
+            whole = Foreign(f.ANYTHING)
+            if type(value) is Instance:
+                lineage = self.members.lineage(value.entity)
+                outside = [each for each in lineage if type(each) is Foreign]
+                if not (listed := [e for e in outside if library.member(unit.rules, e, name)]):
+                    continue
+                each = self.members.on(value, _YIELDS_ELEMENTS, AS_CALLEE, value)
+                block = self.calls.expected(unit, each, 0, f.TRAILING)
+                whole = listed[0]._replace(args=(self.calls.received(unit, block, 0),))
+            elif type(value) is Foreign and library.knows(unit.rules, value.name):
+                continue
+            if library.member(unit.rules, whole, name):
+                yield Method(whole, name)
 
     def _of_subtypes(self, unit: Unit, instance: Instance, name: str) -> list[Value]:
         """For a mixin these are its hosts."""
         found: dict[Entity, Value] = {}
-        for subtype in self._subtypes(instance.entity):
+        for subtype in self._sites.subtypes(instance.entity):
             own = Instance(subtype)
             if instance.bases_only:
                 slots = self._after(instance.entity, subtype, name)
@@ -214,15 +250,6 @@ class Inference(Resolver):
                     return tuple(wanted(found, AS_CALLEE, host.unit.rules))
                 is_past = is_past or each.entity in twins
         return ()
-
-    def _subtypes(self, entity: Entity) -> list[Entity]:
-        """At any remove. None at all if there are too many."""
-        found = [entity]
-        for each in found:
-            found += [other for other in self._hierarchy.subtypes(each) if other not in found]
-            if len(found) > _MOST_SUBTYPES:
-                return []
-        return found[1:]
 
     def _of_reopened(self, unit: Unit, values: Values, name: str) -> Values:
         """What the repository adds to outside types that the values derive from, as to `Object`."""
@@ -250,10 +277,32 @@ class Inference(Resolver):
         return ()
 
 
+def _receiver(unit: Unit, expr: int) -> int:
+    op, *fields = unit.exprs[expr]
+    return int(fields[0]) if op == f.MEMBER else 0
+
+
+def _rest_from(slot: int | str) -> int | None:
+    """The position from which a splat gathers or spreads arguments."""
+    is_rest = type(slot) is str and slot.startswith(f.REST) and slot[1:].isdecimal()
+    return int(str(slot)[1:]) if is_rest else None
+
+
+def _gathered_by(unit: Unit, number: int) -> tuple[int, int | str] | None:
+    """The function and the parameter, if an expression is one that gathers arguments."""
+    if unit.exprs[number][f.OP] == f.INSTANCE:
+        number = unit.exprs[number][-1]
+    op, *fields = unit.exprs[number]
+    is_rest = op == f.GIVEN and str(fields[1]).startswith(f.REST)
+    return (fields[0], fields[1]) if is_rest else None
+
+
 def _is_settled(values: Values) -> bool:
     """Whether no level can know more."""
-    return all(
-        all(map(_is_settled, each.args)) if type(each) is Foreign else type(each) in _SETTLED
+    return bool(values) and all(
+        all(map(_is_settled, each.args))
+        if type(each) is Foreign
+        else type(each) in _SETTLED and not is_missing(each)
         for each in values
     )
 

@@ -30,6 +30,8 @@ class Selectors:
     def part(self, unit: Unit, whole: Value, selector: str | int, depth: int = 0) -> Values:
         if selector == f.TYPE:
             return (Foreign("type", ((whole,),)),)
+        if selector == f.LENT:
+            return ()
         if selector == f.HOST:
             return self._resolver.frameworks.member(unit, whole, f.HOST) or UNKNOWN
         if depth > _DEEPEST_DEREF:

@@ -43,6 +43,7 @@ class Fields(Flow):
         """Last, because a field's accessors must follow it in the outline."""
         defined = {(each.parent, each.short, each.flags & f.STATIC) for each in self.symbols}
         for (owner, name), values in self.fields.items():
+            values += self.filled(values, self.elements.get((owner, name), []))
             if attribute := self._attributes.get((owner, name)):
                 self._define_attribute(owner, name, attribute, values, defined)
             else:

@@ -2,15 +2,16 @@
 
 from tree_sitter import Node
 
-from graft.languages.ruby.expressions import Expressions
+from graft.languages.ruby.calls import Calls
 from graft.languages.ruby.names import CONSTANTS
 from graft.languages.walker import line_of
 from graft.model import facts as f
 
+_UNARY = {"-": "-@", "+": "+@", "~": "~"}
 _TESTS = ("is_a?", "kind_of?", "instance_of?")
 
 
-class Flow(Expressions):
+class Flow(Calls):
     # --- Assignments ---
 
     def on_assignment(self, node: Node) -> int:
@@ -25,13 +26,32 @@ class Flow(Expressions):
                 self.store(target, value)
             return 0
         value = self.visit(right)
-        if operator not in ("", "||="):
-            value = 0
+        if operator and left is not None:
+            return self._update(left, operator.removesuffix("="), value)
         if replaces:
             self.set_local(name, value, is_statement=True)
         else:
             self.store(left, value)
         return value
+
+    def _update(self, target: Node, operator: str, operand: int) -> int:
+        """`a += b` and `a ||= b` read their target first."""
+        is_computed = target.type in ("call", "element_reference")
+        if operator in ("||", "&&") and not is_computed:
+            self.store(target, operand)
+            return self.union((operand, self.local(self.spell(target)) or f.NOTHING))
+        if is_computed:
+            earlier = self._assign_through(target, operand if operator == "||" else 0, reads=True)
+        else:
+            earlier = self.visit(target)
+        if operator in ("||", "&&"):
+            return self.union((operand, earlier))
+        if operator in ("+", "|"):
+            self.fill(target, self.part(operand, f.EACH))
+        self.operate(earlier, operator, target, [operand])
+        if not is_computed:
+            self.store(target, 0)
+        return 0
 
     on_operator_assignment = on_assignment
 
@@ -52,24 +72,33 @@ class Flow(Expressions):
             self.set_local(name, value)
         elif kind in ("instance_variable", "class_variable"):
             self.keep(target, value)
-        elif kind == "call":
-            receiver, method = (
-                target.child_by_field_name("receiver"),
-                self.spell_field(target, "method"),
-            )
-            writer = self.member(self.visit(receiver), method + "=")
-            self.call(writer, self.passing([value], True, {}), line_of(target))
-            if self.spell(receiver) == "self" and self.nesting:
-                self.fields.get((self.nesting[-1].index, "@" + method), []).append(value)
-        elif kind == "element_reference":
-            whole, *_ = map(self.visit, self.parts(target))
-            self.operate(whole, "[]=", target)
-            self.fill(target.named_children[0], value)
-        elif kind.endswith(("assignment_list", "_assignment", "exception_variable")):
+        elif kind in ("call", "element_reference"):
+            self._assign_through(target, value)
+        elif kind.endswith(("assignment_list", "left_assignment")):
+            for position, part in enumerate(self.parts(target)):
+                value *= part.type != "rest_assignment"
+                self.store(part, self.unpacked(value, position))
+        elif kind in ("rest_assignment", "exception_variable"):
             for part in self.parts(target):
-                self.store(part, value if kind == "exception_variable" else 0)
+                self.store(part, value)
         else:
             self.visit(target)
+
+    def _assign_through(self, target: Node, value: int, reads: bool = False) -> int:
+        """Call `name=` or `[]=`. If the target is read as well, give what it held."""
+        if target.type == "element_reference":
+            whole, *keys = map(self.visit, self.parts(target))
+            self.operate(whole, "[]=", target, [*keys, value])
+            self.fill(target.named_children[0], value)
+            return self.operate(whole, "[]", target, keys) if reads else 0
+        receiver, name = target.child_by_field_name("receiver"), self.spell_field(target, "method")
+        holder, line = self.visit(receiver), line_of(target)
+        writer = self.member(holder, name + "=")
+        self.call(writer, self.expr(f.ARGS, 1, True, ()), line)
+        self.hand_over(writer, [value], {})
+        if self.spell(receiver) == "self" and self.nesting:
+            self.fields.get((self.nesting[-1].index, "@" + name), []).append(value)
+        return self.call(self.member(holder, name), self.args([]), line) if reads else 0
 
     # --- Statements ---
 
@@ -104,9 +133,16 @@ class Flow(Expressions):
         part = condition.child_by_field_name
         if condition.type == "binary" and self.spell(part("operator")) in ("&&", "and"):
             return self._proven(part("left")) | self._proven(part("right"))
+        if condition.type == "binary" and self.spell(part("operator")) == "===":
+            return self._one_of(part("right"), condition.named_children[:1])
         if condition.type == "call" and self.spell(part("method")) in _TESTS:
             return self._one_of(part("receiver"), self.parts(part("arguments")))
-        return {}
+        is_bracketed = condition.type == "parenthesized_statements"
+        return (
+            self._proven(condition.named_children[-1])
+            if is_bracketed and condition.named_child_count
+            else {}
+        )
 
     def _refuted(self, condition: Node | None) -> dict[str, int]:
         """What a local may still be once a test for its class has failed."""
@@ -115,19 +151,26 @@ class Flow(Expressions):
 
     def _one_of(self, tested: Node | None, classes: list[Node]) -> dict[str, int]:
         name = self.spell(tested)
-        if self.local(name) is None or not classes or any(c.type not in CONSTANTS for c in classes):
+        if self.local(name) is None or not classes:
+            return {}
+        if self.spell(classes[0]) == "self.class" and self.nesting:
+            return {name: self.this(self.definition(self.nesting[-1]))}
+        if any(each.type not in CONSTANTS for each in classes):
             return {}
         return {name: self.union(self.instance(self.constant(each)) for each in classes)}
 
     def on_if(self, node: Node) -> int:
         part = node.child_by_field_name
-        self.visit(part("condition"))
-        proven = self._proven(part("condition"))
+        condition, is_negated = part("condition"), node.type.startswith("unless")
+        self.visit(condition)
+        if condition and condition.type == "unary" and condition.children[0].type in ("!", "not"):
+            condition, is_negated = condition.child_by_field_name("operand"), not is_negated
+        proven = self._proven(condition)
         holds, fails = part("consequence") or part("body"), part("alternative")
-        if node.type.startswith("unless"):
+        if is_negated:
             holds, fails = fails, holds
         values = [self.assuming(proven, holds)] if holds else []
-        values += [self.assuming(self._refuted(part("condition")), fails)] if fails else []
+        values += [self.assuming(self._refuted(condition), fails)] if fails else []
         if proven and self.spell(fails).lstrip().startswith(("return", "next", "raise")):
             for name, value in proven.items():
                 self.set_local(name, value, is_statement=True)
@@ -163,18 +206,21 @@ class Flow(Expressions):
             return self.union((value, other))
         if operator == "<<":
             self.fill(left, other)
-        return self.operate(value, operator, node)
+        return self.operate(value, operator, node, [other])
 
     def on_unary(self, node: Node) -> int:
-        is_probe = self.text.startswith(b"defined?", node.start_byte)
-        return 0 if is_probe else self.children(node)
+        operator = self.spell_field(node, "operator")
+        value = 0 if operator == "defined?" else self.field(node, "operand")
+        if value and operator in _UNARY:
+            return self.operate(value, _UNARY[operator], node)
+        return 0
 
     def on_return(self, node: Node) -> int:
         values = list(
             map(self.visit, self.parts(node.named_child(0) if node.child_count > 1 else None))
         )
         if values and self.method is not None:
-            self.returns(values[0] if len(values) == 1 else f.OPAQUE)
+            self.returns(values[0] if len(values) == 1 else self.collection("Array", values))
         return f.NOTHING
 
     def on_for(self, node: Node) -> int:

@@ -18,10 +18,11 @@ SUPERTYPES = {
 ENUMERABLE = {
     "<each> [] at fetch first last pop shift sample min max find detect min_by max_by delete "
     "delete_at": "((T) -> R) -> T",
-    "each each_entry each_with_index reverse_each select select! filter filter! find_all reject "
-    "reject! delete_if keep_if sort sort! sort_by sort_by! uniq uniq! compact reverse shuffle drop "
-    "take_while drop_while to_a to_set lazy - + | & << push unshift concat": "((T) -> R) -> Self",
-    "map map! collect filter_map": "((T) -> R) -> Array[R]",
+    "each each_entry each_with_index with_index reverse_each select select! filter filter! "
+    "find_all reject reject! delete_if keep_if sort sort! sort_by sort_by! uniq uniq! compact "
+    "compact! reverse reverse! rotate shuffle drop take take_while drop_while values_at entries "
+    "to_a to_ary to_set lazy - + | & << push unshift concat": "((T) -> R) -> Self",
+    "map map! collect collect! filter_map": "((T) -> R) -> Array[R]",
     "flat_map": "((T) -> Array[R]) -> Array[R]",
     "any? all? none? one? count sum index find_index join size length empty? include?": (
         "((T) -> R) -> Object"
@@ -34,7 +35,11 @@ ENUMERABLE = {
 }
 
 LIBRARY: Library = {
-    "Array Set": ("T", ENUMERABLE),
+    "Array Set Enumerable": ("T", ENUMERABLE),
+    ANYTHING: (
+        "T",
+        {"map collect filter_map": "((T) -> R) -> Array[R]", "synchronize": "(() -> R) -> R"},
+    ),
     "Hash": (
         "K V",
         {
@@ -46,7 +51,8 @@ LIBRARY: Library = {
             "map": "((K, V) -> R) -> Array[R]",
             "transform_values": "((V) -> R) -> Hash[K, R]",
             "keys": "Array[K]",
-            "values": "Array[V]",
+            "values values_at": "Array[V]",
+            "merge merge! update slice except compact": "Self",
         },
     ),
 }

@@ -41,7 +41,7 @@ class Macros(Fields):
                 symbol.kind = "constructor"
         elif self.owner != FILE:
             symbol.flags |= f.LOCAL
-        elif self.blocks_deep or is_static or self.text.startswith(b"#!"):
+        elif self.blocks_deep or self.text.startswith(b"#!"):
             symbol.flags |= f.PRIVATE
         symbol.flags |= f.TEST * symbol.short.startswith("test_")
         return symbol
@@ -55,7 +55,14 @@ class Macros(Fields):
             with self.define_method(node, name) as symbol:
                 named = self.definition(self.nesting[-1])
                 holder = named if symbol.flags & f.STATIC else self.this(named)
-                symbol.value = self.call(self.member(holder, original), 0, line_of(node))
+                self._forward(symbol, self.member(holder, original), line_of(node))
+
+    def _forward(self, symbol: Draft, callee: int, line: int) -> None:
+        """Make a method one that hands all its arguments to another."""
+        symbol.value, rest = self.call(callee, 0, line), f.REST + "0"
+        self.hand_over(
+            callee, [], {rest: self.core("Array", self.expr(f.GIVEN, symbol.index, rest))}
+        )
 
     def on_identifier(self, node: Node) -> int:
         if self.method is not None:
@@ -151,7 +158,7 @@ class Macros(Fields):
         for name, original in pairs:
             with self.define_method(node, name) as symbol:
                 value = self.call(target, 0, symbol.line) if to.isidentifier() else target
-                symbol.value = self.call(self.member(value, original), 0, symbol.line)
+                self._forward(symbol, self.member(value, original), symbol.line)
 
     def _defined_by_block(self, node: Node, name: str, rest: list[Node]) -> None:
         block, saved = node.child_by_field_name("block"), self.receivers

@@ -14,6 +14,9 @@ from graft.model.facts import Parameter
 
 _CORE = {"String": "", "Symbol": "", "Integer": "", "Array": "T", "Hash": "K V"}
 """The built-in classes that are often reopened, with their type parameters."""
+_TYPE_MAKERS = {"Class.new": "class", "Module.new": "module"}
+_RECORDS = {"Struct.new": ["", "="], "Data.define": [""]}
+"""What makes a class of fields, with the endings of their accessors."""
 _PARAMETERS = {
     "optional_parameter": f.OPTIONAL | f.POSITIONAL_ONLY,
     "splat_parameter": f.VARIADIC,
@@ -50,31 +53,50 @@ class Ruby(Macros):
         name, above = node.child_by_field_name("name"), node.child_by_field_name("superclass")
         symbol = self._named(node, name, node.type, None)
         symbol.signature = (node.start_byte, (above or name or node).end_byte)
-        self._body(symbol, next(iter(self.parts(above)), None), node.child_by_field_name("body"))
+        base = next(iter(self.parts(above)), None)
+        if base is not None:
+            self._record_fields(symbol, base)
+        self._body(symbol, base, node.child_by_field_name("body"))
         return 0
 
     on_module = on_class
 
     def _body(self, symbol: Draft, above: Node | None, body: Node | None) -> None:
         symbol.flags |= f.PARTIAL
-        saved = self.receivers, self.method, self.in_singleton, self.bases, self.blocks_deep
         namespace, scopes = self.namespace, self.scopes[:]
         self.scopes.clear()
         with symbol:
-            self.bases = [(self.supertype(above), line_of(above), f.EXTENDS)] if above else []
-            self.nesting.append(symbol)
-            self.receivers, self.method = [self.definition(symbol)], None
-            self.namespace, self.in_singleton, self.blocks_deep = symbol.name, False, 0
-            self.visit(body)
-            if symbol.short == "ClassMethods" and len(self.nesting) > 1:
-                # By convention, what includes the module around this one is extended with it.
-                self.bind(f.BASE, self.instance(self.definition(symbol)), self.nesting[-2].index)
-            for base in reversed(self.bases):
-                self.base(*base)
-            self._reopen_built_in(symbol)
-            self.nesting.pop()
-        self.receivers, self.method, self.in_singleton, self.bases, self.blocks_deep = saved
+            bases = [(self.supertype(above), line_of(above), f.EXTENDS)] if above else []
+            self.namespace = symbol.name
+            self._members(symbol, bases, body)
         self.namespace, self.scopes[:] = namespace, scopes
+
+    def anonymous_type(self, node: Node, given: list[Node], values: list[int]) -> int:
+        kind, block = _TYPE_MAKERS.get(self._maker(node)), node.child_by_field_name("block")
+        if kind is None or block is None:
+            return 0
+        # Constants are still those of the code around it, and so are the locals.
+        around = self.nesting[-1].name if self.nesting else ""
+        with self.define(node, "", kind, f.HIDDEN | f.LOCAL | f.WRAPPED, block) as symbol:
+            symbol.name = around
+            bases = [(self.instance(each), line_of(given[0]), f.EXTENDS) for each in values[:1]]
+            self._members(symbol, bases, block.child_by_field_name("body"))
+        return self.definition(symbol)
+
+    def _members(self, symbol: Draft, bases: list[tuple[int, int, int]], body: Node | None) -> None:
+        saved = self.receivers, self.method, self.in_singleton, self.bases, self.blocks_deep
+        self.nesting.append(symbol)
+        self.receivers, self.method = [self.definition(symbol)], None
+        self.bases, self.in_singleton, self.blocks_deep = bases, False, 0
+        self.visit(body)
+        if symbol.short == "ClassMethods" and len(self.nesting) > 1:
+            # By convention, what includes the module around this one is extended with it.
+            self.bind(f.BASE, self.instance(self.definition(symbol)), self.nesting[-2].index)
+        for base in reversed(self.bases):
+            self.base(*base)
+        self._reopen_built_in(symbol)
+        self.nesting.pop()
+        self.receivers, self.method, self.in_singleton, self.bases, self.blocks_deep = saved
 
     def _reopen_built_in(self, symbol: Draft) -> None:
         if symbol.name in _CORE:
@@ -92,24 +114,35 @@ class Ruby(Macros):
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
         if left is None or right is None or left.type not in CONSTANTS:
             return super().on_assignment(node)
-        maker = f"{self.spell_field(right, 'receiver')}.{self.spell_field(right, 'method')}"
-        if maker in ("Struct.new", "Class.new", "Data.define"):
+        maker = self._maker(right)
+        if maker in ("Class.new", *_RECORDS):
             block = right.child_by_field_name("block")
             symbol = self._named(node, left, "class", block)
             symbol.flags |= f.WRAPPED
             given = self.parts(right.child_by_field_name("arguments"))
-            self.nesting.append(symbol)
-            for each in given if maker != "Class.new" else ():
-                endings = ["", "="] if maker == "Struct.new" else [""]
-                if each.type == "simple_symbol":
-                    self.attribute(each, each, self.symbol_name(each), endings)
-            self.nesting.pop()
+            self._record_fields(symbol, right)
             above = given[0] if given and maker == "Class.new" else None
             self._body(symbol, above, block.child_by_field_name("body") if block else None)
             return 0
         with self._named(node, left, "constant", None) as symbol:
             symbol.value = self.visit(right)
         return symbol.value
+
+    def _maker(self, call: Node) -> str:
+        return f"{self.spell_field(call, 'receiver')}.{self.spell_field(call, 'method')}"
+
+    def _record_fields(self, symbol: Draft, call: Node) -> None:
+        """The fields of `Struct.new(:a, :b)`, which hold what the class is built with."""
+        if (endings := _RECORDS.get(self._maker(call))) is None:
+            return
+        self.nesting.append(symbol)
+        given = self.parts(call.child_by_field_name("arguments"))
+        for position, each in enumerate(e for e in given if e.type == "simple_symbol"):
+            name = self.symbol_name(each)
+            self.attribute(each, each, name, endings)
+            passed = (self.expr(f.GIVEN, symbol.index, slot) for slot in (position, name))
+            self.fields[symbol.index, "@" + name] += passed
+        self.nesting.pop()
 
     # --- Methods ---
 
@@ -133,15 +166,19 @@ class Ruby(Macros):
             named = self.definition(self.nesting[-1])
             self.receivers = [named if symbol.flags & f.STATIC else self.this(named)]
         self.method, self.parameters = symbol, {}
+        # Outside a class, a method shares the instance variables of the blocks around it.
+        shared = {k: v for scope in scopes for k, v in scope.items() if k.startswith("@")}
         self.scopes.clear()
-        stated, self.signature, self.yielded = self.signature or self.documented(symbol), {}, []
+        stated, self.signature = self.signature or self.documented(symbol), {}
+        of_block = self.yielded, self.runs_block_on, self.borrowers
+        self.yielded, self.runs_block_on, self.borrowers = [], [], []
         with symbol:
+            self.scopes[-1].update(shared)
             symbol.params, symbol.value = self._parameters(listed, stated), stated.get(RESULT, 0)
             self.returns(self.field(node, "body"))
-        if symbol.params is not None and any(map(any, self.yielded)):
-            given = [self.union(each) for each in zip(*self.yielded, strict=False)]
-            block = (BLOCK, f.OPTIONAL | f.KEYWORD_ONLY, self.expr(f.FUNCTION, 0, *given))
-            symbol.params = [*symbol.params, block]
+        if symbol.params is not None and (block := self.block_type()):
+            symbol.params = [*symbol.params, (BLOCK, f.OPTIONAL | f.KEYWORD_ONLY, block)]
+        self.yielded, self.runs_block_on, self.borrowers = of_block
         self.scopes[:], self.owner = scopes, outer
         self.receivers, self.method, self.parameters = saved
         return 0
@@ -163,7 +200,14 @@ class Ruby(Macros):
             passed = self.expr(f.GIVEN, self.owner, slot) if is_single and is_placed else 0
             if passed or param.type == "block_parameter":
                 self.parameters[slot if passed else BLOCK] = name
-            self.declare(param, 0 if "splat" in param.type else stated.get(name) or passed)
+            if param.type in ("splat_parameter", "forward_parameter"):
+                rest = f"{f.REST}{len(params)}"
+                self.parameters[rest] = name or f.REST
+                self.let(name or f.REST, self.core("Array", self.expr(f.GIVEN, self.owner, rest)))
+            elif param.type == "hash_splat_parameter":
+                self.let(name, self.expr(f.GIVEN, self.owner, f.REST * 2))
+            else:
+                self.declare(param, stated.get(name) or passed)
             flags |= f.OPTIONAL * (param.child_by_field_name("value") is not None)
             if param.type not in ("block_parameter", "hash_splat_nil"):
                 params.append((name, flags, 0))

@@ -9,7 +9,7 @@
 require "json"
 require "prism"
 
-Definition = Struct.new(:key, :path, :name, :kind, :line, :start, :end, :owner, :is_generated)
+Definition = Struct.new(:key, :path, :name, :kind, :line, :start, :end, :owner, :is_generated, :is_static)
 Site = Struct.new(:path, :line, :lines, :name, :shape, :from, :label, :ran)
 Event = Struct.new(:path, :line, :called, :defined_at, :owner, :receiver)
 
@@ -18,21 +18,33 @@ class Source < Prism::Visitor
   SENDING = %i[send public_send __send__].freeze
   MAKERS = %w[Class.new Struct.new Data.define].freeze
 
-  attr_reader :definitions, :sites
+  attr_reader :definitions, :sites, :variants
 
   def initialize(path)
-    @path, @definitions, @sites = path, [], []
+    @path, @definitions, @sites, @variants = path, [], [], {}
     Prism.parse_file(path).value.accept(self)
   end
 
   def visit_class_node(node) = within_class(node, node.name) { super }
   def visit_module_node(node) = within_class(node, node.name) { super }
-  def visit_def_node(node) = within_method(node, node.name) { super }
+  def visit_def_node(node) = static(node.receiver || @static) { within_method(node, node.name) { super } }
+  def visit_singleton_class_node(node) = static(true) { super }
 
   def visit_constant_write_node(node)
     value = node.value
     is_class = value.is_a?(Prism::CallNode) && MAKERS.include?("#{value.receiver&.slice}.#{value.name}")
     is_class ? within_class(node, node.name) { super } : super
+  end
+
+  # The branches of a condition may each define a method, of which a trace sees one.
+  def visit_if_node(node)
+    first = @definitions.size
+    super
+    return if @method
+
+    @definitions.drop(first).select { _1.kind == "function" && _1.owner.equal?(@class) }
+                .group_by { [_1.name, _1.is_static] }
+                .each_value { |same| same.each { @variants[_1.key] = same[0].key } }
   end
 
   def visit_alias_method_node(node)
@@ -50,10 +62,10 @@ class Source < Prism::Visitor
     if node.block.is_a?(Prism::BlockArgumentNode) && (name = literal(node.block.expression))
       site(node, node.block.location, name, "&:name")
     end
-    generated(node.name, names).compact.each { define(node, _1, "function", is_generated: true) }
+    generated(node.block && node.name == :define_method ? nil : node.name, names).compact.each { define(node, _1, "function", is_generated: true) }
     # These lines call nothing by the names that they hold, so an edge from them cannot be judged.
     names.compact.each { site(node, place, nil, "", _1) } if node.name.match?(/\A(alias_m|def_del)/)
-    node.name == :define_method && names[0] ? within_method(node, names[0]) { super } : super
+    node.name == :define_method && names[0] && node.block ? within_method(node, names[0]) { super } : super
   end
 
   %i[call_or_write call_and_write call_operator_write].each do |kind|
@@ -74,7 +86,7 @@ class Source < Prism::Visitor
 
   def generated(macro, names)
     case macro
-    when :alias_method then names.first(1)
+    when :alias_method, :define_method then names.first(1)
     when :def_delegator then names.last(1)
     when :def_delegators then names.drop(1)
     else []
@@ -101,7 +113,7 @@ class Source < Prism::Visitor
   def define(node, name, kind, is_generated: false)
     first, last = node.location.start_line, node.location.end_line
     key = "#{@path}:#{node.location.start_offset}:#{name}"
-    @definitions << Definition.new(key, @path, name.to_s, kind, first, first, last, @class, is_generated)
+    @definitions << Definition.new(key, @path, name.to_s, kind, first, first, last, @class, is_generated, !!@static)
     @definitions.last
   end
 
@@ -110,9 +122,15 @@ class Source < Prism::Visitor
     @sites << Site.new(@path, place.start_line, lines, name, shape, @method, label.to_s)
   end
 
-  def within_class(node, name)
-    outer, @class = @class, define(node, name, "class")
+  def static(is_static)
+    outer, @static = @static, is_static
     yield
+    @static = outer
+  end
+
+  def within_class(node, name, &)
+    outer, @class = @class, define(node, name, "class")
+    static(false, &)
     @class = outer
   end
 
@@ -167,6 +185,7 @@ class Truth
   def initialize(sources, trace, paths)
     @trace, @paths = trace, paths
     @definitions, @sites = sources.flat_map(&:definitions), sources.flat_map(&:sites)
+    @variants = sources.map(&:variants).reduce(:merge)
     @at = @definitions.reject(&:is_generated).group_by { [_1.path, _1.line] }
     @generated = @definitions.select(&:is_generated).group_by(&:name)
     @named = @sites.group_by { [_1.path, _1.name] }
@@ -180,7 +199,7 @@ class Truth
     groups = @trace.openings.keys.flat_map { |type| bodies(type).map { [_1.key, bodies(type)[0].key] } }.to_h
     definitions = @definitions.map do |each|
       each.to_h.slice(:key, :path, :name, :kind, :line, :start, :end).merge(
-        group: groups[each.key], overrides: @overrides[each.key],
+        group: groups[each.key] || @variants[each.key], overrides: @overrides[each.key],
         constructs: (each.owner&.key if each.name == "initialize")
       )
     end
@@ -233,9 +252,14 @@ class Truth
     written = function_at(event.defined_at, event.called)
     return written if written
 
-    holders = event.receiver.ancestors.flat_map { bodies(_1.singleton_class? ? _1.attached_object : _1) }
-    @generated.fetch(event.called.to_s, []).select { holders.include?(_1.owner) }
-              .min_by { holders.index(_1.owner) }
+    holders = event.receiver.ancestors.flat_map do |type|
+      next bodies(type).product([false]) unless type.singleton_class?
+
+      # `module_function` copies a method to the module itself.
+      bodies(type.attached_object).product(Class === type.attached_object ? [true] : [true, false])
+    end
+    @generated.fetch(event.called.to_s, []).select { holders.include?([_1.owner, _1.is_static]) }
+              .min_by { holders.index([_1.owner, _1.is_static]) }
   end
 
   def function_at(place, name) = @at.fetch(place, []).find { _1.kind == "function" && _1.name == name.to_s }
