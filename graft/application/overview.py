@@ -13,7 +13,6 @@ from graft.frameworks.sql import RawSql
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Edge, Node
-from graft.model.patterns import lazy_pattern
 from graft.model.roles import GENERATED, PRODUCTION, TEST
 from graft.model.text_files import MIGRATION, background_kind
 from graft.model.tuples import NamedTuple
@@ -21,7 +20,6 @@ from graft.model.tuples import NamedTuple
 if TYPE_CHECKING:
     from graft.index.view import View
 
-_JOB = lazy_pattern(r"(?i)\b(jobs?|tasks?|commands?|worker|schedule[dr]?)\b")
 _DEEPEST, _MOST_VISITED = 6, 300
 
 
@@ -276,7 +274,8 @@ class Overview:
         """What runs without a request, each with its framework's words for it."""
         view, graph = self._view, self._graph
         found: dict[Node, str] = {}
-        for path in view.files if graph.has_frameworks else ():
+        frameworks = [*map(graph.tree.framework, graph.tree.active)] if graph.has_frameworks else []
+        for path in view.files if frameworks else ():
             outline = view.sources.outline(path) if view.role(path) == PRODUCTION else []
             for index, symbol in enumerate(outline):
                 is_code = symbol.kind in ("class", "function", "method")
@@ -285,7 +284,7 @@ class Overview:
                     and Node(path, symbol.parent) not in found
                     and not symbol.flags & f.LOCAL
                 ):
-                    reason = graph.entry(Node(path, index))
-                    if _JOB.search(reason):
-                        found[Node(path, index)] = reason
+                    node = Node(path, index)
+                    if reason := next(filter(None, (each.job(node) for each in frameworks)), ""):
+                        found[node] = reason
         return found

@@ -54,9 +54,9 @@ def _refresh(index: Index) -> None:
     automatic.import_fetched(index)
     view = index.work_tree()
     index.prepare_head()
+    view.index_texts()
     if full_pass.ensure(view):
         summary.ensure(view)
-    view.index_texts()
     index.repo.follow_head()
     history_of(view, [index])
     if due:

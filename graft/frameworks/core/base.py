@@ -11,6 +11,7 @@ from graft.languages.rules import Library
 from graft.model.calls import BlockRole, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, LABELLING, Label, records_key
 
 Targets = Sequence[Node] | Absent
@@ -18,6 +19,7 @@ Targets = Sequence[Node] | Absent
 URL = "url"
 """The kind of a request's key. Its `method` detail may be left out."""
 
+_JOB = lazy_pattern(r"(?i)\b(jobs?|tasks?|commands?|worker|schedule[dr]?)\b")
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
@@ -207,11 +209,13 @@ class Framework:
         return self.tables()
 
     def entry(self, node: Node) -> str:
-        """Why the framework runs a symbol or a file that no code names, if it does.
-
-        The overview lists as jobs those whose reason says job, task, command or scheduled.
-        """
+        """Why the framework runs a symbol or a file that no code names, if it does."""
         return ""
+
+    def job(self, node: Node) -> str:
+        """The `entry` of a symbol that runs without a request. The overview asks of every one."""
+        reason = self.entry(node)
+        return reason if reason and _JOB.search(reason) else ""
 
     def migration_folders(self, node: Node) -> Sequence[str]:
         """For a model or its field: where a migration must appear when that changes."""

@@ -39,6 +39,7 @@ _FAMILIES = {
 }
 """For the bases whose members are all known."""
 _HANDLERS = words("get post put patch delete head options trace")
+_ANY_FAMILY = _HANDLERS.union(*_FAMILIES.values())
 _TYPED = words("request object object_list instance get_object get_queryset save")
 _CONFIGURED = words(
     """process_request process_response process_view process_exception process_template_response
@@ -139,6 +140,10 @@ class Classes(Schema):
             return "Django reads these options" if is_read else ""
         return "Django calls it" if symbol and self._is_hook(node) else ""
 
+    def job(self, node: Node) -> str:
+        """No hook is one, and telling a hook takes every subclass."""
+        return super().job(node) if _COMMANDS in f"/{node.path}" else ""
+
     def _is_hook(self, node: Node) -> bool:
         owner, name = self.parent(node), self.tree.symbol(node).short
         if not self.is_class(owner):
@@ -147,17 +152,21 @@ class Classes(Schema):
             return bool(self.declared_in(owner, "regex"))  # A path converter.
         if name in _CONFIGURED and self._is_configured(owner):
             return True
-        # A mixin's hooks are those of the classes that use it.
-        bases = {
-            base for each in (owner, *self.descendants(owner)) for base in self.tree.bases(each)
-        }
-        for base in (each for each in bases if is_within(each, self.packages)):
+        if name not in _ANY_FAMILY and not name.startswith(("clean_", "validate_")):
+            return False
+        for base in self._bases_in_use(owner):
             names = _family(base)
             is_validator = name.startswith("clean_" if "Form" in base else "validate_")
             is_handler = names >= supplied.VIEW and name in _HANDLERS
             if name in names or is_handler or (is_validator and re.search("Form|Serializer", base)):
                 return True
         return False
+
+    @remembered(frozenset())
+    def _bases_in_use(self, owner: Node) -> frozenset[str]:
+        """Those from the framework. A mixin's hooks are those of the classes that use it."""
+        bases = {b for each in (owner, *self.descendants(owner)) for b in self.tree.bases(each)}
+        return frozenset(each for each in bases if is_within(each, self.packages))
 
     def _is_configured(self, node: Node) -> bool:
         """Whether a settings module names a class."""
