@@ -74,14 +74,22 @@ class Launcher(NamedTuple):
         """Whether a program that is wired already can stay."""
         if self.portable:
             return not is_absolute(program)
-        return program == self.program or _finds_lasting_copy(program, None)
+        return program == self.program or self._accepts(system.find_program(program))
 
     def keeps_folders(self, folders: list[str]) -> bool:
         """Whether the folders that wiring searches before PATH can stay."""
         if self.portable:
             return not folders
         wanted = [self.folder] if self.path_setting else []
-        return folders == wanted or _finds_lasting_copy("graft", os.pathsep.join(folders) or None)
+        found = system.find_program("graft", path=os.pathsep.join(folders) or None)
+        return folders == wanted or self._accepts(found)
+
+    def _accepts(self, found: str | None) -> bool:
+        """A copy that is neither this one nor the one on PATH may be of an older release."""
+        if found is None or is_temporary(found):
+            return False
+        own = filter(None, (self.folder and self.program, system.find_program("graft")))
+        return not self.folder or any(os.path.samefile(found, each) for each in own)
 
     def keeps_shell(self, command: str, subcommand: str, form: Form = ANY_SHELL) -> bool:
         folders = folders_of(command)
@@ -150,8 +158,3 @@ def is_temporary(program: str) -> bool:
         os.path.exists(os.path.join(folder, "CACHEDIR.TAG"))
         for folder in (above, os.path.dirname(above))
     )
-
-
-def _finds_lasting_copy(program: str, path: str | None) -> bool:
-    found = system.find_program(program, path=path)
-    return found is not None and not is_temporary(found)

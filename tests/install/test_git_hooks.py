@@ -190,3 +190,12 @@ def test_commits_switches_merges_and_new_worktrees_are_refreshed(shop):
         assert eventually(is_fresh), step
     shop.git("worktree", "add", "-q", "../other")
     assert eventually(lambda: is_fresh(shop.at("../other")))
+
+
+def test_init_replaces_another_installation_which_may_be_older(shop, monkeypatch):
+    for copy in ("old", "new"):
+        executable(shop, f"../{copy}/graft", "#!/bin/sh\n")
+        monkeypatch.setattr(sys, "argv", [str(shop.root.parent / copy / "graft")])
+        init(shop)
+    hook = (shop.root / ".git/hooks/post-commit").read_text()
+    assert f"PATH={shop.root.parent}/new:" in hook
