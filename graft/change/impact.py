@@ -59,7 +59,7 @@ class Impact:
         self.tests = [node for node in self._steps if node[1] in uses.implied(node[0]).tests]
         """Nearest first, and the guesses last."""
         level: list[Place] = []
-        for change in difference.changes:
+        for change in sorted(difference.changes, key=lambda each: not each.listed):
             found = self._first_uses(change, rebound)
             if change.new:
                 self._first[change.new] = found
@@ -200,8 +200,14 @@ class Impact:
         near = list(takewhile(lambda node: depth is None or steps[node][0] <= depth, steps))
         in_tests = {path for path in {node[0] for node in near} if view.role(path) == TEST}
         nodes = [n for n in near if not (n[0] in in_tests or n in tests or n in self._changed)]
-        rank = view.snapshot.rank
-        return sorted(nodes, key=lambda n: (steps[n][0], -rank(n[0], self._place(n)["name"]), n))
+
+        def order(node: Place) -> tuple[object, ...]:
+            depth, toward, _ = steps[node]
+            # A type has changed with its field, but most of its users never touch that field.
+            is_of_owner = isinstance(toward, Change) and not toward.listed
+            return depth, is_of_owner, -view.snapshot.rank(node[0], self._place(node)["name"]), node
+
+        return sorted(nodes, key=order)
 
     def untested(self) -> list[Node]:
         """The changed symbols from which no chain of uses leads to a test."""

@@ -154,3 +154,13 @@ def test_a_method_of_the_same_name_does_not_hide_a_renamed_field(blast):
         {"Order.java": ("int total;", "int amount;")},
     )
     assert places(report["broken"]) == {("Order.java", 3), ("Use.java", 2)}
+
+
+def test_the_users_of_a_renamed_field_come_before_those_of_its_type(blast):
+    files = {
+        "order.py": "class Order:\n    total: int = 0\n",
+        "a.py": "from order import Order\ndef make():\n    return Order()\n",
+        "z.py": "from order import Order\ndef bill(order: Order):\n    return order.total\n",
+    }
+    impacted = blast(files, {"order.py": ("total", "amount")})["impacted"]
+    assert [(row["name"], row["line"]) for row in impacted] == [("bill", 3), ("make", 3)]
