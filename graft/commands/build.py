@@ -82,10 +82,8 @@ def run(
             from graft.lsp.run import consult
 
             servers["lsp"] = consult(view)
-        # Before the full pass, after which this process is large, and so are those that it forks.
         view.index_texts()
-        if full_pass.ensure(view):
-            summary.ensure(view, keep=not rev)
+        full_pass.ensure(view, *(() if rev else [summary.ensure]), may_wait=True)
         context.history(view, (index.repo.find(rev) or "") if rev else None)
     for each in index.parts():
         each.store.require_disk()

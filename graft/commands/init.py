@@ -92,8 +92,7 @@ def _build(context: Context) -> str:
     from graft.index.full_pass import run as full_pass
 
     try:
-        if full_pass.ensure(context.view):
-            summary.ensure(context.view)
+        full_pass.ensure(context.view, summary.ensure, may_wait=True)
     except GraftError as error:
         return f"The wiring is in place, but the build failed: {error}"
     return f"The graph holds {count(len(context.view.files), 'file')}."

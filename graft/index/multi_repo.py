@@ -116,8 +116,8 @@ class _FirstMemberCache(DerivedCache):
     def get(self, kind: str, key: str) -> bytes | None:
         return self._guarded(self._first, lambda index: index.cache.get(f"folder {kind}", key))
 
-    def put_all(self, by_kind: dict[str, bytes], key: str, keep: int) -> None:
-        renamed = {f"folder {kind}": data for kind, data in by_kind.items()}
+    def put_all(self, by_kind: Iterable[tuple[str, bytes]], key: str, keep: int) -> None:
+        renamed = [(f"folder {kind}", data) for kind, data in by_kind]
         self._guarded(self._first, lambda index: index.cache.put_all(renamed, key, keep))
 
 

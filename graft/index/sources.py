@@ -14,7 +14,7 @@ from graft.index.files.package_roots import PackageRoots
 from graft.index.files.table import PENDING, STAGED, Table
 from graft.languages import package_name
 from graft.model.credentials import mask, masks_by_name
-from graft.model.facts import Links, Symbol
+from graft.model.facts import Facts, Links, Symbol
 from graft.model.records import Record
 from graft.model.roles import role_of
 from graft.model.text import normalise
@@ -251,6 +251,9 @@ class Sources:
 
     def records(self, path: str) -> list[Record]:
         return [tuple.__new__(Record, row) for row in self.store.section(self.files[path], RECORDS)]
+
+    def facts(self, path: str) -> Facts:
+        return self.store.facts(self.files[path])
 
     def terms(self, path: str) -> Any:
         if path in self._terms:

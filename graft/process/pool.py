@@ -51,8 +51,9 @@ def run(
     """Each job's label and result, in any order. The result is None if the job kills workers.
 
     Work that opens the store needs `fresh` processes, since SQLite does not survive a fork.
+    Its jobs are handed out one at a time.
     """
-    chunks = _chunks(jobs)
+    chunks = ([job] for job in jobs) if fresh else _chunks(jobs)
     retries: deque[list[Job]] = deque()
     crew: list[Worker] = []
     waiting = next(chunks, None)

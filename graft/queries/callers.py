@@ -5,6 +5,7 @@ from typing import Any
 
 from graft.index.context import Context
 from graft.index.mentions.search import MOST_ROWS
+from graft.index.patching.ensure import ensure_edges
 from graft.model.command import Command, Options, Param, Row, depth_param, limit_param, read_depth
 from graft.model.errors import NotFound
 from graft.model.facts import CALLS, EDGE_KINDS, FILE, IMPORTS, OVERRIDES
@@ -40,6 +41,8 @@ def run(context: Context, symbol: str, depth: str, direction: str, limit: int) -
     if len({(node.path, outlines.name(node)) for node in nodes}) > _MOST_MATCHES:
         choices = [outlines.row(node) for node in nodes[:limit]]
         listing, nodes = {"choices": choices, "omitted": len(nodes) - len(choices)}, []
+    if inward and nodes:
+        ensure_edges(context.view)
     found, sites, cut = _reach(context, nodes, inward, steps or sys.maxsize, limit)
     mentions: Row = {}
     if inward:

@@ -9,6 +9,7 @@ from typing import Protocol
 from graft.languages.rules import Files, Module
 from graft.model.graph import Node
 from graft.resolve.memo import Memo
+from graft.resolve.reads import Reads
 from graft.resolve.unit import Entity, Unit
 from graft.resolve.values import Declaration, External, Instance, Value, Values
 
@@ -54,6 +55,8 @@ class FrameworkHooks(Protocol):
 
 class Evaluator(Protocol):
     view: Files
+    unwatched: Files
+    reads: Reads
     memo: Memo
     frameworks: FrameworkHooks
 

@@ -23,6 +23,7 @@ from graft.resolve.fields import accessors
 from graft.resolve.hierarchy import Hierarchy
 from graft.resolve.hooks import Hooks
 from graft.resolve.outside import SURE
+from graft.resolve.reads import Reads
 from graft.resolve.resolver import Resolver
 from graft.resolve.unit import Entity, Unit, new
 from graft.resolve.uses import ELSEWHERE, Target, Use, bind, misfit_of
@@ -83,6 +84,12 @@ class Graph(Descriptions):
     def visited(self) -> list[str]:
         """The files that it has read so far."""
         return self._resolver.visited()
+
+    def take_reads(self) -> Reads:
+        """What it has read since the last call, besides the definitions of names."""
+        taken = set(self._resolver.reads)
+        self._resolver.reads.clear()
+        return taken
 
     def entry(self, node: Node) -> str:
         """Why a framework runs a symbol or a file, if one does."""

@@ -242,7 +242,7 @@ class Members(Declarations):
         return (External(name, missing=True),)
 
     def _may_have_subtypes(self, entity: Entity) -> bool:
-        having, name = self._resolver.view.having, entity.symbol.short
+        having, name = self._resolver.unwatched.having, entity.symbol.short
         return bool(having(f.SUBTYPES + name) or having(f.ALIASES + name))
 
     def _through(self, unit: Unit, inner: Values, name: str, want: int) -> Values:

@@ -9,6 +9,7 @@ from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.resolve.memo import Table
 from graft.resolve.outside import SURE, doubt_of
+from graft.resolve.reads import EXPORT
 from graft.resolve.unit import Entity, Unit
 from graft.resolve.values import (
     AS_VALUE,
@@ -273,6 +274,8 @@ class Names:
             if fitting := wanted(own, want, asking.rules):
                 return tuple(fitting)
         units = [resolver.unit(path) for path in paths]
+        asked = EXPORT if asking.rules.namespaces else EXPORT + name
+        resolver.reads.update([(path, asked) for path in paths])
         fallback: Values = ()
         for unit in units if len(units) == 1 else ():
             found, fallback = self._exported(unit, name, want)

@@ -10,6 +10,7 @@ from graft.model.facts import FILE
 from graft.model.records import APPLIED, APPLY, HOLE, NEXT_ARGUMENT, PASSED, RETURNED, Record, Text
 from graft.resolve.aliases import Aliases
 from graft.resolve.memo import Table
+from graft.resolve.reads import ARGUMENTS
 from graft.resolve.unit import Entity, Unit
 from graft.resolve.values import AS_CALLEE, External, Field, Instance, Value, entity_of
 
@@ -199,7 +200,9 @@ class Origins:
         resolver, owner = self._resolver, function.parent
         named = [function, owner] if owner and function.kind == "constructor" else [function]
         names = self._aliases.names(named)
-        paths = sorted({path for name in names for path in resolver.view.having(f.USES + name)})
+        keys = [f.USES + name for name in names]
+        resolver.reads.update((key, ARGUMENTS) for key in keys)
+        paths = sorted({path for key in keys for path in resolver.unwatched.having(key)})
         return tuple(
             (unit, record)
             for unit in map(resolver.unit, paths)

@@ -15,6 +15,7 @@ from graft.resolve.generics import env_of, substitute
 from graft.resolve.members import Members
 from graft.resolve.memo import DEEPEST, Memo, Table
 from graft.resolve.names import Names
+from graft.resolve.reads import Reads, Watched
 from graft.resolve.selectors import Selectors
 from graft.resolve.unit import Entity, Unit, new
 from graft.resolve.values import (
@@ -54,7 +55,10 @@ class Resolver:
     """They ask the resolver in turn, so whoever makes it sets this."""
 
     def __init__(self, view: Files) -> None:
-        self.view = view
+        self.reads: Reads = set()
+        self.view: Files = Watched(view, self.reads)
+        self.unwatched = view
+        """For reading that is noted in another way, or only asks whether any file has a key."""
         self.start_evaluating()
         self.names, self.members = Names(self), Members(self)
         self._units: dict[str, Unit] = {}
@@ -75,7 +79,7 @@ class Resolver:
         unit = self._units.get(path)
         if unit is None:
             rules = self.rules(self.view.language(path))
-            unit = self._units[path] = Unit(self.view, path, rules, self.frameworks.label)
+            unit = self._units[path] = Unit(self.unwatched, path, rules, self.frameworks.label)
         return unit
 
     def visited(self) -> list[str]:

@@ -1,7 +1,7 @@
 """The resolver as frameworks see it. `graft.frameworks.core.tree.Tree` documents each method."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -10,12 +10,13 @@ from graft.frameworks.core import values as plain
 from graft.frameworks.core.base import Framework
 from graft.frameworks.core.tree import Fact, Route, Source
 from graft.frameworks.core.tree import Table as Model
-from graft.languages.rules import Module, ancestors, closeness, folder_of, join
+from graft.languages.rules import Files, Module, ancestors, closeness, folder_of, join
 from graft.model import facts as f
 from graft.model.facts import FILE, Symbol
 from graft.model.graph import Node
-from graft.model.records import Text, records_key
+from graft.model.records import KEY_USE, Text, records_key
 from graft.model.roles import TEST, role_of
+from graft.resolve import reads
 from graft.resolve.aliases import Aliases
 from graft.resolve.hierarchy import Hierarchy
 from graft.resolve.memo import Table
@@ -28,16 +29,19 @@ from graft.resolve.values import AS_CALLEE, AS_VALUE, External, Instance, Values
 T = TypeVar("T")
 
 _COMMENT = rb"(?m)(?:^|[ \t])(?:#|//)[ \t].*"
+_CODE = f.KINDS - f.KEY_KINDS
 
 
 class ResolvedTree:
     def __init__(self, resolver: Resolver, hierarchy: Hierarchy, aliases: Aliases) -> None:
         self._resolver, self._hierarchy = resolver, hierarchy
-        self.view = resolver.view
+        self.view: Files = reads.WatchedClosely(resolver.unwatched, resolver.reads)
+        self._note = resolver.reads.add
         self.tracer = Origins(resolver, aliases)
         self._frameworks: dict[str, Framework] = {}
         self._remembered: Table[Hashable, Any] = {}
         self._facts: dict[Unit, dict[tuple[int, str], list[Fact]]] = resolver.memo.by_unit({})
+        self._children: dict[Unit, dict[Hashable, dict[str, Node]]] = resolver.memo.by_unit({})
         self._imports: dict[str, frozenset[str]] = {}
         self._depends: dict[tuple[str, tuple[str, ...]], bool] = {}
 
@@ -58,7 +62,34 @@ class ResolvedTree:
     def symbol(self, node: Node) -> Symbol:
         return self._resolver.unit(node.path).symbols[node.index]
 
+    def child(self, owner: Node, name: str) -> Node | None:
+        self._note((owner.path, reads.CHILD + name))
+        return self._children_of(owner).get(name)
+
+    def children(self, owner: Node, kinds: Collection[str]) -> Mapping[str, Node]:
+        holder = "" if owner.index == FILE else self.symbol(owner).name
+        for kind in kinds:
+            self._note((owner.path, f"{reads.CHILDREN}{kind} {holder}"))
+        return self._children_of(owner, kinds)
+
+    def _children_of(self, owner: Node, kinds: Collection[str] = _CODE) -> dict[str, Node]:
+        unit = self._resolver.unit(owner.path)
+        known = self._children.setdefault(unit, {})
+        if (key := (owner.index, frozenset(kinds))) not in known:
+            inside = ((unit.symbols[n], n) for n in unit.inside.get(owner.index, ()))
+            known[key] = {
+                symbol.short: Node(owner.path, index)
+                for symbol, index in inside
+                if symbol.kind in kinds and not symbol.flags & f.TENTATIVE
+            }
+        return known[key]
+
     def facts(self, path: str, role: int, framework: str) -> Sequence[Fact]:
+        if role == KEY_USE:
+            self._note((path, reads.RECORDS))
+        return self._of_role(path, role, framework)
+
+    def _of_role(self, path: str, role: int, framework: str) -> Sequence[Fact]:
         if (unit := self._resolver.unit(path)) not in self._facts:
             table = self._facts[unit] = {}
             for record in unit.records:
@@ -69,7 +100,7 @@ class ResolvedTree:
 
     def find(self, framework: str, role: int, kind: str) -> Sequence[Fact]:
         paths = self.view.having(records_key(framework, role, kind))
-        return [fact for p in paths for fact in self.facts(p, role, framework) if fact.kind == kind]
+        return [e for path in paths for e in self._of_role(path, role, framework) if e.kind == kind]
 
     def users(self, node: Node) -> Sequence[tuple[Node, int]]:
         return self._resolver.frameworks.users(node)
@@ -113,6 +144,7 @@ class ResolvedTree:
         return self._out(self._resolver.values(self._resolver.unit(path), expr))
 
     def member(self, path: str, owner: plain.Value, name: str) -> plain.Values:
+        self._note((name, reads.NAMED))
         unit = self._resolver.unit(path)
         owners = self._resolver.contents(unit, inward(self._resolver, (owner,)))
         return self._out(
@@ -134,11 +166,13 @@ class ResolvedTree:
         return self._out(merged([part(unit, whole, f.EACH) for whole in wholes]))
 
     def top_level(self, path: str, name: str) -> plain.Values:
+        self._note((name, reads.NAMED))
         unit = self._resolver.unit(path)
         return self._out(self._resolver.names.lookup(unit, name, FILE, AS_VALUE))
 
     def dotted(self, path: str, name: str) -> plain.Values:
         resolver, words = self._resolver, dotted(name).split(".")
+        resolver.reads.update((word, reads.NAMED) for word in words)
         unit = resolver.unit(path)
         found: Values = (External(""),)
         if not unit.rules.namespaces:
@@ -167,6 +201,7 @@ class ResolvedTree:
 
     def imports(self, path: str) -> frozenset[str]:
         if path not in self._imports:
+            self._note((path, reads.IMPORTS))
             exprs = self._resolver.unit(path).exprs
             specifiers = filter(None, map(f.specifier_of, exprs))
             self._imports[path] = frozenset(dotted(s) for s in specifiers if not s.startswith("."))

@@ -43,6 +43,7 @@ def _refresh(index: Index) -> None:
     from graft.index.full_pass import run as full_pass
     from graft.index.history.history import history_of
     from graft.index.load import views
+    from graft.index.patching.ensure import ensure_edges
     from graft.share import automatic, collect
 
     index.store.patience = _WRITE_PATIENCE_SECONDS
@@ -55,8 +56,9 @@ def _refresh(index: Index) -> None:
     view = index.work_tree()
     index.prepare_head()
     view.index_texts()
-    if full_pass.ensure(view):
-        summary.ensure(view)
+    # The pass over a very large view takes minutes, so it is made only when no patch will do.
+    if not full_pass.ensure(view, summary.ensure) and not ensure_edges(view):
+        full_pass.ensure(view, summary.ensure, may_wait=True)
     index.repo.follow_head()
     history_of(view, [index])
     if due:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from graft import system
 from graft.model.errors import DamagedCache, GraftError
+from graft.model.facts import Facts
 from graft.store.blobs import About, Blobs, Found, Version
 from graft.store.codec import BlobKey, Record
 from graft.store.database import MEMORY, Database, TooNew, Turns, Unavailable
@@ -204,6 +205,9 @@ class Store:
 
     def section(self, number: int, section: int) -> Any:
         return self._layer(number).section(number, section)
+
+    def facts(self, number: int) -> Facts:
+        return self._layer(number).facts(number)
 
     def postings(self, term: str) -> Sequence[int]:
         found = [layer.postings.find(term) for layer in self._layers()]

@@ -1,13 +1,10 @@
 """Questions about classes and their members, for frameworks that are built on subclassing."""
 
-from collections.abc import Mapping
-
 from graft.frameworks.core.base import Framework, remembered
 from graft.frameworks.core.tree import Fact
 from graft.frameworks.core.values import UNKNOWN, Definition, Values
 from graft.languages.builder import Draft
 from graft.languages.recorder import Recorder
-from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.model.graph import Node
 
@@ -23,21 +20,10 @@ def nodes_in(values: Values) -> list[Node]:
 
 
 class Classes(Framework):
-    @remembered({})
-    def children(self, path: str) -> Mapping[tuple[int, str], int]:
-        """A file's symbols, by their parent and name."""
-        return {
-            (symbol.parent, symbol.short): index
-            for index, symbol in enumerate(self.tree.view.outline(path))
-            if symbol.kind not in f.KEY_KINDS and not symbol.flags & f.TENTATIVE
-        }
-
     def declared_in(self, owner: Node, name: str) -> Node | None:
         """A member that a class or one of its bases in the tree declares."""
-        for path, index in self.tree.supertypes(owner):
-            if (found := self.children(path).get((index, name))) is not None:
-                return Node(path, found)
-        return None
+        found = (self.tree.child(each, name) for each in self.tree.supertypes(owner))
+        return next(filter(None, found), None)
 
     def attribute(self, owner: Node, name: str) -> Values:
         """What a class attribute, such as `model`, holds."""

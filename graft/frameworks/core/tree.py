@@ -1,6 +1,6 @@
 """What a framework may ask about one tree of files."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from graft.frameworks.core.values import Value, Values
@@ -61,6 +61,15 @@ class Tree(Protocol):
 
     def symbol(self, node: Node) -> Symbol:
         """As its file has it, without a label."""
+
+    def child(self, owner: Node, name: str) -> Node | None:
+        """The last symbol of a name that code defines directly in a symbol or a file."""
+
+    def children(self, owner: Node, kinds: Collection[str]) -> Mapping[str, Node]:
+        """The same for every name that has a symbol of some kinds.
+
+        Prefer these two to an outline: an edit to a file whose outline was read cannot be patched.
+        """
 
     def facts(self, path: str, role: int, framework: str) -> "Sequence[Fact]":
         """One framework's records of one role in a file."""

@@ -77,9 +77,8 @@ class Classes(Schema):
         paths = self.tree.view.having(DEFINES + "Command")
         found = [path for path in paths if f"/{path}".endswith(end)]
         path = max(found, key=lambda each: closeness(use.site, each), default="")
-        if not path or (FILE, "Command") not in self.children(path):
+        if not (command := path and self.tree.child(Node(path, FILE), "Command")):
             return UNKNOWN
-        command = Node(path, self.children(path)[FILE, "Command"])
         return [command, *filter(None, [self.declared_in(command, "handle")])]
 
     def keys(self, node: Node) -> Iterable[tuple[str, str]]:
@@ -129,7 +128,7 @@ class Classes(Schema):
             return ""
         symbol = None if node.index == FILE else self.tree.symbol(node)
         for folder, (name, reason) in _BY_FOLDER.items():
-            is_there = folder in f"/{node.path}" and (FILE, name) in self.children(node.path)
+            is_there = folder in f"/{node.path}" and self.tree.child(Node(node.path, FILE), name)
             if is_there and (not symbol or symbol.name == name or self._is_hook(node)):
                 return reason
         if symbol and self.is_class(node):

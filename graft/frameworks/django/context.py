@@ -124,11 +124,7 @@ class Context(Schema):
     def _from_view(self, view: Node, name: str) -> Values:
         """What a class-based view adds, and what a generic one calls its objects."""
         lineage = self.tree.supertypes(view)
-        methods = [
-            Node(path, index)
-            for path, owner in lineage
-            if (index := self.children(path).get((owner, "get_context_data"))) is not None
-        ]
+        methods = filter(None, (self.tree.child(each, "get_context_data") for each in lineage))
         for each in (*methods, *lineage):
             if found := self._contexts.returned_by(each, name):
                 return found

@@ -37,7 +37,7 @@ from graft.languages.recorder import Details, Recorder
 from graft.languages.rules import join
 from graft.model import facts as f
 from graft.model.calls import ASSIGNMENT, CALL, Call
-from graft.model.facts import FILE
+from graft.model.facts import FIELD, FILE
 from graft.model.graph import Node
 from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, NOTE, RESULT, records_key
@@ -295,9 +295,8 @@ class Models(Schema):
 
     def tables(self) -> Iterable[Table]:
         for path in self.tree.view.having(records_key(self.name, RESULT, _MODEL)):
-            for (parent, name), index in self.children(path).items():
-                model = Node(path, index)
-                if parent == FILE and self.is_model(model) and not self.is_abstract(model):
+            for name, model in self.tree.children(Node(path, FILE), ["class"]).items():
+                if self.is_model(model) and not self.is_abstract(model):
                     table = (
                         self.option(model, "db_table") or f"{self.app_label(path)}_{name.lower()}"
                     )
@@ -305,12 +304,12 @@ class Models(Schema):
                     yield Table(model, table, dict(self._columns(model)), is_whole=False)
 
     def _columns(self, model: Node) -> Iterable[tuple[str, Node]]:
-        for path, owner in reversed(self.tree.supertypes(model)):
-            notes = self.tree.facts(path, NOTE, self.name)
+        for owner in reversed(self.tree.supertypes(model)):
+            notes = self.tree.facts(owner.path, NOTE, self.name)
             named = {note.record.owner: note.key for note in notes if note.kind == "db_column"}
-            for (parent, name), index in self.children(path).items():
-                if parent == owner and self.is_field(field := Node(path, index)):
-                    yield named.get(index, name + "_id" * self.is_related(field)), field
+            for name, field in self.tree.children(owner, [FIELD]).items():
+                if self.is_field(field):
+                    yield named.get(field.index, name + "_id" * self.is_related(field)), field
 
     # --- Conventions ---
 

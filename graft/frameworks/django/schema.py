@@ -56,10 +56,9 @@ class Schema(Part):
             return True
         # With a base from another package, only its fields tell.
         return not self.base_names(node) and any(
-            self.is_field(Node(path, index))
-            for path, owner in self.tree.supertypes(node)
-            for (parent, _), index in self.children(path).items()
-            if parent == owner
+            self.is_field(field)
+            for owner in self.tree.supertypes(node)
+            for field in self.tree.children(owner, [f.FIELD]).values()
         )
 
     def is_field(self, node: Node) -> bool:
@@ -71,16 +70,10 @@ class Schema(Part):
 
     def field_of(self, model: Node, name: str) -> Node | None:
         """An attribute of the class or a base, which a method's assignment does not make."""
-        for path, owner in self.tree.supertypes(model):
-            index = self.children(path).get((owner, name))
-            symbol = None if index is None else self.tree.symbol(Node(path, index))
-            if (
-                index is not None
-                and symbol
-                and symbol.kind == f.FIELD
-                and not symbol.flags & f.ASSIGNED
-            ):
-                return Node(path, index)
+        for found in filter(None, (self.tree.child(e, name) for e in self.tree.supertypes(model))):
+            symbol = self.tree.symbol(found)
+            if symbol.kind == f.FIELD and not symbol.flags & f.ASSIGNED:
+                return found
         return None
 
     def is_manager(self, node: Node) -> bool:
@@ -101,8 +94,8 @@ class Schema(Part):
         return True if is_supplied or name.startswith("__") else False if is_known else None
 
     def is_abstract(self, model: Node) -> bool:
-        children = self.children(model.path)
-        return (children.get((model.index, "Meta")), "abstract") in children
+        meta = self.tree.child(model, "Meta")
+        return bool(meta and self.tree.child(meta, "abstract"))
 
     def app_folder(self, path: str) -> str:
         packages = (each for each in ancestors(path) if each.rpartition("/")[2] == "models")
@@ -119,8 +112,8 @@ class Schema(Part):
         if spelled.lower() == "auth.user":
             return (USER,)
         paths = self.tree.view.having(f.DEFINES + name)
-        places = (Node(each, self.children(each).get((f.FILE, name), f.FILE)) for each in paths)
-        found = [node for node in places if self.is_model(node)]
+        places = (self.tree.child(Node(each, f.FILE), name) for each in paths)
+        found = [node for node in places if node and self.is_model(node)]
         wanted = label or self.app_label(path)
         # An app may have chosen another label than its folder's name.
         is_outside = label in ("auth", "sites", "contenttypes", *self.outside_apps(path))

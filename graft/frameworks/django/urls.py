@@ -220,13 +220,12 @@ class Urls(Part, Routing):
         names = supplied.VIEW | supplied.REST_VIEW | set(_VERBS)
         names = (names - supplied.ACTIONS | set(actions.split())) if actions else names
         return [
-            Node(path, index)
-            for path, owner in self.tree.supertypes(view) if not path.startswith("django/")
-            for (parent, name), index in self.children(path).items()
-            if parent == owner and name in names
-            if self.tree.symbol(Node(path, index)).kind == "method"
-            if self.declared_in(view, name) == (path, index)
-        ]  # fmt: skip
+            method
+            for owner in self.tree.supertypes(view)
+            if not owner.path.startswith("django/")
+            for name, method in self.tree.children(owner, ["method"]).items()
+            if name in names and self.declared_in(view, name) == method
+        ]
 
     def invocations(self, path: str) -> Iterator[Invocation]:
         """A view is given the request, and each parameter of its whole path by name."""

@@ -16,7 +16,7 @@ from graft.languages.recorder import Recorder
 from graft.languages.rules import closeness
 from graft.model import facts as f
 from graft.model.calls import STRING, Argument, Call
-from graft.model.facts import FILE
+from graft.model.facts import FILE, VALUE_KINDS
 from graft.model.graph import Node
 from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, NOTE, Label
@@ -88,10 +88,10 @@ class Config(Classes):
         found: dict[str, list[Node]] = {}
         for fact in filter(self.label, self.find(DECLARATION, SETTING)):
             found.setdefault(fact.key, []).append(fact.node)
-        for path, owner in sorted(set(self._holders())):
-            for (parent, name), index in self.children(path).items():
-                if parent == owner and name.isupper() and role_of(path) != TEST:
-                    found.setdefault(name, []).append(Node(path, index))
+        for holder in sorted(set(self._holders())):
+            for name, node in self.tree.children(holder, VALUE_KINDS).items():
+                if name.isupper() and role_of(node.path) != TEST:
+                    found.setdefault(name, []).append(node)
         return found
 
     def _holders(self) -> Iterator[Node]:
@@ -119,8 +119,8 @@ class Config(Classes):
             p for p in files if p.endswith(".py") and _HOLDER.search("/".join(p.split("/")[-2:]))
         )
         for other in Applications(self.tree.view).nearest(path, paths):
-            classes = (Node(other, index) for index in self.children(other).values())
-            yield from (Node(other, FILE), *filter(self.is_class, classes))
+            yield Node(other, FILE)
+            yield from self.tree.children(Node(other, FILE), ["class"]).values()
 
     def _starred(self, path: str) -> list[Node]:
         bindings = self.tree.view.links(path).bindings

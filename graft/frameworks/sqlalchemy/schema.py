@@ -71,8 +71,8 @@ class Schema(Classes):
         """The model that a name means in a registry. Modules may come before it."""
         name = spelled.rpartition(".")[2]
         paths = Applications(self.tree.view).nearest(path, self.tree.view.having(f.DEFINES + name))
-        places = (Node(each, self.children(each).get((f.FILE, name), f.FILE)) for each in paths)
-        found = [node for node in places if self.is_model(node)]
+        places = (self.tree.child(Node(each, f.FILE), name) for each in paths)
+        found = [node for node in places if node and self.is_model(node)]
         return sorted(
             found, key=lambda n: (not self.table_of(n), n.path != path, -closeness(path, n.path))
         )[:1]
@@ -82,8 +82,7 @@ class Schema(Classes):
     @remembered("")
     def table_of(self, model: Node) -> str:
         """Empty if it has none, and with a `HOLE` if a function computes it."""
-        own = self.children(model.path)
-        if (model.index, "__abstract__") in own:
+        if self.tree.child(model, "__abstract__"):
             return ""
         short = self.tree.symbol(model).short
         if self.derives_from(model, "sqlmodel"):
@@ -127,10 +126,9 @@ class Schema(Classes):
     @remembered({})
     def columns_of(self, model: Node) -> Mapping[str, Node]:
         fields = (
-            Node(path, index)
-            for path, owner in reversed(self.tree.supertypes(model))
-            for (parent, _), index in self.children(path).items()
-            if parent == owner
+            field
+            for owner in reversed(self.tree.supertypes(model))
+            for field in self.tree.children(owner, f.VALUE_KINDS).values()
         )
         return {name: each for each in fields if (name := self.column_name(each))}
 

@@ -3,7 +3,7 @@
 import marshal
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from graft.model.facts import FILE, IMPORTS
@@ -14,37 +14,53 @@ if TYPE_CHECKING:
 
 Use = tuple[Place, int, int]
 """The symbol around a use, the kind of edge, and the line."""
-_Dispatch = tuple[str, int, tuple[int, int]]
+Numbered = tuple[int, int]
+"""A file's number in the snapshot, and a symbol's position in it."""
+_Dispatch = tuple[str, int, Numbered]
 """A base method's path and position, and the type that it is called on."""
-_EDGE_FIELDS, _SITE_FIELDS = 8, 5
+EDGES, SITES, DISPATCH, IMPLIED, READS = range(5)
+"""The tables: edges by their target's path, open uses by name, two by path, and what was read."""
+EDGE_FIELDS, SITE_FIELDS = 8, 5
 _PATH, _INDEX, _KIND, _LINE, _RECEIVER = 1, 2, 3, 4, 6
 
 
 def using_files(packed: bytes) -> list[int]:
     """The numbers of the files that the edges into one file come from."""
-    return sorted(set(array("i", packed)[_PATH::_EDGE_FIELDS]))
+    return sorted(set(array("i", packed)[_PATH::EDGE_FIELDS]))
+
+
+def pack_reads(reads: Iterable[tuple[str, str]]) -> dict[str, bytes]:
+    packed: dict[str, bytes] = {}
+    for subject, how in reads:
+        packed[subject] = packed.get(subject, b"") + f"{how}\0".encode(errors="surrogatepass")
+    return packed
+
+
+def ways_read(packed: bytes) -> set[str]:
+    return set(packed.decode(errors="surrogatepass").split("\0"))
 
 
 class _EdgesInto:
     """The edges into one file."""
 
-    def __init__(self, packed: bytes, dispatch: bytes | None) -> None:
+    def __init__(self, packed: bytes, dispatch: bytes) -> None:
         self.fields = fields = array("i", packed)
-        targets, width = fields[::_EDGE_FIELDS].tolist(), fields.itemsize
+        targets, width = fields[::EDGE_FIELDS].tolist(), fields.itemsize
         self.targets = sorted(targets)
         self._rows = sorted(range(len(targets)), key=targets.__getitem__)
-        self.sources = array("q", packed[_PATH * width : -width])[:: _EDGE_FIELDS // 2]
+        self.sources = array("q", packed[_PATH * width : -width])[:: EDGE_FIELDS // 2]
         """Each edge's source path and index, read as one number."""
         self.dispatch: dict[int, list[Any]] = marshal.loads(dispatch) if dispatch else {}
         """For each overriding method: a base, and the receivers on which that may mean it."""
-        self._by_receiver: dict[int, dict[tuple[int, int], list[int]]] = {}
+        self._by_receiver: dict[int, dict[Numbered, list[int]]] = {}
 
-    def by_receiver(self, index: int) -> dict[tuple[int, int], list[int]]:
+    def by_receiver(self, index: int) -> dict[Numbered, list[int]]:
         if index not in self._by_receiver:
             groups = self._by_receiver[index] = {}
             for row in self.into(index):
-                at = row * _EDGE_FIELDS + _RECEIVER
-                groups.setdefault((self.fields[at], self.fields[at + 1]), []).append(row)
+                at = row * EDGE_FIELDS + _RECEIVER
+                if self.fields[at] >= 0:
+                    groups.setdefault((self.fields[at], self.fields[at + 1]), []).append(row)
         return self._by_receiver[index]
 
     def into(self, index: int) -> list[int]:
@@ -52,16 +68,16 @@ class _EdgesInto:
 
 
 class StoredEdges:
-    def __init__(self, paths: Sequence[str], tables: Sequence[Mapping[str, bytes]]) -> None:
-        self._paths = paths
-        self._edges, self._sites, self._dispatch, self._implied = tables
+    def __init__(self, paths: Sequence[str], tables: Sequence[Callable[[str], bytes]]) -> None:
+        self._paths, self._tables = paths, tables
+        self._edges, self._sites, self._dispatch, *_ = tables
         self._files: dict[str, _EdgesInto] = {}
         self._dispatched: dict[_Dispatch, list[Use]] = {}
 
     def implied(self, path: str) -> "Implied":
         from graft.index.derived.implicit_uses import Implied
 
-        return Implied(*marshal.loads(self._implied[path]))
+        return Implied(*marshal.loads(self._tables[IMPLIED](path)))
 
     def used(self, path: str) -> set[int]:
         """The symbols of a file that may have a use."""
@@ -69,10 +85,10 @@ class StoredEdges:
         return {*inward.targets, *inward.dispatch}
 
     def open_uses(self, name: str) -> list[OpenUse]:
-        fields = iter(array("i", self._sites.get(name, b"")))
+        fields = iter(array("i", self._sites(name)))
         return [
             (Site(Node(self._paths[path], source), line, kind, name), bool(bare))
-            for path, source, line, kind, bare in zip(*[fields] * _SITE_FIELDS, strict=True)
+            for path, source, line, kind, bare in zip(*[fields] * SITE_FIELDS, strict=True)
         ]
 
     def into(self, path: str, index: int | None = None) -> list[Edge]:
@@ -98,7 +114,7 @@ class StoredEdges:
         inward, found, paths = self._inward(path), [], self._paths
         fields, sources = inward.fields, inward.sources
         for row in inward.into(index):
-            at = row * _EDGE_FIELDS
+            at = row * EDGE_FIELDS
             if seen is not None:
                 if sources[row] in seen or (fields[at + _KIND] == IMPORTS and index != FILE):
                     continue
@@ -122,16 +138,20 @@ class StoredEdges:
         inward, paths = self._inward(path), self._paths
         fields = inward.fields
         for row in inward.into(index):
-            at = row * _EDGE_FIELDS
+            at = row * EDGE_FIELDS
             source = (paths[fields[at + _PATH]], fields[at + _INDEX])
             yield source, fields[at + _KIND], fields[at + _LINE]
 
+    def receivers(self, path: str, index: int) -> Collection[Numbered]:
+        """The types on which a method is called."""
+        return self._inward(path).by_receiver(index).keys()
+
     def _through_bases(self, path: str, index: int) -> Iterator[_Dispatch]:
         for number, base, receivers in self._inward(path).dispatch.get(index, ()):
-            for receiver in receivers:
-                yield self._paths[number], base, receiver
+            called = self.receivers(self._paths[number], base)
+            yield from ((self._paths[number], base, each) for each in receivers if each in called)
 
-    def _edges_on(self, path: str, base: int, receiver: tuple[int, int]) -> list[Edge]:
+    def _edges_on(self, path: str, base: int, receiver: Numbered) -> list[Edge]:
         return self._decoded(path, self._inward(path).by_receiver(base).get(receiver, ()))
 
     def _decoded(self, path: str, rows: Iterable[int]) -> list[Edge]:
@@ -147,13 +167,13 @@ class StoredEdges:
                 Node(paths[receiver_path], receiver) if receiver_path >= 0 else None,
             )
             for target, number, source, kind, line, exact, receiver_path, receiver in (
-                fields[row * _EDGE_FIELDS : (row + 1) * _EDGE_FIELDS] for row in rows
+                fields[row * EDGE_FIELDS : (row + 1) * EDGE_FIELDS] for row in rows
             )
         ]
 
     def _inward(self, path: str) -> _EdgesInto:
         inward = self._files.get(path)
         if inward is None:
-            inward = _EdgesInto(self._edges.get(path, b""), self._dispatch.get(path))
+            inward = _EdgesInto(self._edges(path), self._dispatch(path))
             self._files[path] = inward
         return inward

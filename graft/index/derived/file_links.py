@@ -1,7 +1,7 @@
 """Which production files use which, as the last full pass found. Any view may borrow it."""
 
 import marshal
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 from graft.index.sources import Sources
 from graft.model.roles import PRODUCTION
@@ -33,7 +33,7 @@ class FileLinks:
         return len(self._users.get(path, "")) + len(self._used.get(path, ""))
 
 
-def packed_links(sources: Sources, edges: Mapping[str, bytes]) -> bytes:
+def keep_links(cache: DerivedCache, sources: Sources, parts: Iterable[dict[str, bytes]]) -> None:
     """From a snapshot's edges, by their target."""
     from graft.index.derived.edges import using_files
 
@@ -41,17 +41,15 @@ def packed_links(sources: Sources, edges: Mapping[str, bytes]) -> bytes:
     paths = [path for path in every if sources.role(path) == PRODUCTION]
     codes = {path: chr(number) for number, path in enumerate(paths)}
     users: dict[str, str] = {}
+    for path, edges in (entry for part in parts for entry in part.items() if entry[0] in codes):
+        using = (every[number] for number in using_files(edges))
+        if found := "".join([codes.get(user, "") for user in using if user != path]):
+            users[path] = found
     used: dict[str, str] = {}
-    for path in filter(edges.__contains__, paths):
-        for user in map(every.__getitem__, using_files(edges[path])):
-            if user in codes and user != path:
-                users[path] = users.get(path, "") + codes[user]
-                used[user] = used.get(user, "") + codes[path]
-    return marshal.dumps((paths, users, used))
-
-
-def keep_links(cache: DerivedCache, data: bytes) -> None:
-    cache.put(_KIND, _VERSION, data, 1)
+    for path in paths:
+        for user in (paths[ord(code)] for code in users.get(path, "")):
+            used[user] = used.get(user, "") + codes[path]
+    cache.put(_KIND, _VERSION, marshal.dumps((paths, users, used)), 1)
 
 
 def stored_links(cache: DerivedCache) -> FileLinks:

@@ -2,7 +2,7 @@
 
 import marshal
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from graft.index.sources import Sources
@@ -12,6 +12,7 @@ from graft.store.derived import DerivedCache
 
 _KIND, _VERSION = "usage", "2"
 _MOST_HUBS = 3000
+_Count = tuple[tuple[str, str], int]
 
 
 class Usage(NamedTuple):
@@ -26,22 +27,31 @@ class Usage(NamedTuple):
 class Tally:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
-        self._users: Counter[tuple[str, str]] = Counter()
-        self._folders: Counter[tuple[str, str]] = Counter()
+        self.users: Counter[tuple[str, str]] = Counter()
+        self.folders: Counter[tuple[str, str]] = Counter()
 
     def add(self, path: str, used: Iterable[tuple[str, str]]) -> None:
         """Count the paths and names that a production file uses. A member counts for its type."""
         others = [(other, name.partition(".")[0]) for other, name in used if other != path]
         paths = {other for other in dict(others) if self._sources.role(other) == PRODUCTION}
         folder = path.rpartition("/")[0]
-        self._folders.update((folder, other.rpartition("/")[0]) for other in paths)
-        self._users.update({each for each in others if each[0] in paths and each[1]})
+        self.folders.update((folder, other.rpartition("/")[0]) for other in paths)
+        self.users.update({each for each in others if each[0] in paths and each[1]})
+
+    def include(self, users: Mapping[tuple[str, str], int]) -> None:
+        """Add the final counts of some symbols. Those that can be no hubs are dropped."""
+        self.users.update(users)
+        if len(self.users) > 4 * _MOST_HUBS:
+            self.users = Counter(dict(self._most_used(self.users.items())))
+
+    def _most_used(self, counts: Iterable[_Count]) -> list[_Count]:
+        return sorted(counts, key=lambda item: (-item[1], item[0]))[:_MOST_HUBS]
 
     def usage(self) -> Usage:
-        ranked = sorted(self._users.items(), key=lambda item: (-item[1], item[0]))[:_MOST_HUBS]
+        ranked = self._most_used(self.users.items())
         code = {path: self._code_in(path) for path in {path for (path, _), _ in ranked}}
         hubs = [(path, name, users) for (path, name), users in ranked if name in code[path]]
-        return Usage(self._sources.fingerprint, hubs, dict(sorted(self._folders.items())))
+        return Usage(self._sources.fingerprint, hubs, dict(sorted(self.folders.items())))
 
     def _code_in(self, path: str) -> set[str]:
         """Routes, blocks, messages and the like are no hubs."""

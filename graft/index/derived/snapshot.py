@@ -1,31 +1,32 @@
 """What one full pass over a view leaves behind: ranks, and the edges by their target.
 
-Ranks only order results, so any view may borrow the newest. Edges serve only the view that they
-were made from; every other one resolves afresh.
+Ranks only order results, so any view may borrow the newest. Edges serve the view that they were
+made from, and with a patch those that differ from it by a few edits.
 """
 
 import marshal
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from graft.index.derived.file_links import FileLinks, keep_links, packed_links, stored_links
+from graft.index.derived.file_links import FileLinks, stored_links
 from graft.index.derived.lsp_edges import LspEdges
+from graft.index.derived.ranks import Ranks
 from graft.index.sources import Sources
 from graft.model.facts import FILE, IMPORTS
 from graft.model.graph import Callers, Node, Site
 from graft.store.database import Unavailable
 from graft.store.derived import DerivedCache
-from graft.store.shelf import Shelf, shelve
+from graft.store.shelf import Shelf
 
 if TYPE_CHECKING:
     from graft.index.derived.edges import StoredEdges
     from graft.resolve.graph import Graph
 
-_RANKS, _EDGES = "ranks", "edges"
-VERSION = "35"
+_EDGES, _FILES, _PATCH = "edges", "edges of", "edges patch"
+VERSION = "36"
 """Raise it whenever the resolver would give other edges for the same facts."""
-_VIEWS_KEPT, _TABLES = 4, 4
+_VIEWS_KEPT, _TABLES = 4, 5
 
 
 class Snapshot:
@@ -37,38 +38,32 @@ class Snapshot:
         graph: Callable[[], "Graph"],
     ) -> None:
         self._sources, self._cache, self._lsp_edges, self._graph = sources, cache, lsp_edges, graph
-        self._symbols: dict[str, dict[str, int]] = {}
 
-    def save(self, ranks: dict[str, bytes], *tables: dict[str, bytes]) -> None:
-        """Store what a full pass found."""
-        self._cache.put(_RANKS, VERSION, marshal.dumps(ranks), 1)
-        keep_links(self._cache, packed_links(self._sources, tables[0]))
-        parts = {
-            f"{_EDGES} {table}.{number}": part
-            for table, rows in enumerate(tables)
-            for number, part in enumerate(shelve(rows))
-        }
-        parts[_EDGES] = marshal.dumps(self._sources.consulted)
-        self._cache.put_all(parts, self._key, _VIEWS_KEPT)
+    def save(self, parts: int, tables: Sequence[Iterable[dict[str, bytes]]]) -> None:
+        """Store what a full pass found: each table, by the parts of its shelf."""
+
+        def entries() -> Iterator[tuple[str, bytes]]:
+            for table, each in enumerate(tables):
+                for number, part in enumerate(each):
+                    yield f"{_EDGES} {table}.{number}", marshal.dumps(part)
+            yield _FILES, marshal.dumps(self._sources.table.blobs())
+            yield _EDGES, marshal.dumps((parts, self._sources.consulted))
+
+        self._cache.put_all(entries(), self._key, _VIEWS_KEPT)
         self._forget()
 
     # --- Ranks
 
     @cached_property
-    def _ranks(self) -> dict[str, bytes]:
-        """For each file that anything uses: its rank in one byte, then its symbols' ranks."""
-        data = self._cache.get(_RANKS, VERSION)
-        return marshal.loads(data) if data else {}
+    def _ranks(self) -> Ranks:
+        return Ranks(self._cache)
 
     def file_rank(self, path: str) -> float:
         """From 0 to 1, by how many other files use it. 0 when that is not known."""
-        return self._ranks.get(path, b"\0")[0] / 255
+        return self._ranks.of_file(path)
 
     def rank(self, path: str, name: str) -> float:
-        if path not in self._symbols:
-            packed = self._ranks.get(path)
-            self._symbols[path] = marshal.loads(packed[1:]) if packed else {}
-        return self._symbols[path].get(name, 0) / 255
+        return self._ranks.of_symbol(path, name)
 
     @cached_property
     def links(self) -> FileLinks:
@@ -81,15 +76,21 @@ class Snapshot:
         return f"{VERSION} {self._sources.fingerprint} {self._lsp_edges.checksum}"
 
     @cached_property
-    def _stored(self) -> Any:
-        data = self._cache.get(_EDGES, self._key)
-        if data is None or not self._sources.agrees(consulted := marshal.loads(data)):
+    def _stored(self) -> list[Shelf] | None:
+        return self.tables(self._key)
+
+    def tables(self, key: str) -> list[Shelf] | None:
+        """Those of any snapshot, if the unwatched files that it rests on are as they were."""
+        if (data := self._cache.get(_EDGES, key)) is None:
+            return None
+        parts, consulted = marshal.loads(data)
+        if not self._sources.agrees(consulted):
             return None
         self._sources.consulted.update(consulted)
-        return [Shelf(partial(self._part, table)) for table in range(_TABLES)]
+        return [Shelf(parts, partial(self._part, key, table)) for table in range(_TABLES)]
 
-    def _part(self, table: int, number: int) -> bytes:
-        data = self._cache.get(f"{_EDGES} {table}.{number}", self._key)
+    def _part(self, key: str, table: int, number: int) -> bytes:
+        data = self._cache.get(f"{_EDGES} {table}.{number}", key)
         if data is None:
             # A process that lives on can outlast the snapshot that it began to read.
             self._forget()
@@ -98,21 +99,66 @@ class Snapshot:
 
     def _forget(self) -> None:
         """Read from the store again."""
-        self._symbols.clear()
-        for name in ("_ranks", "links", "_stored", "edges"):
+        for name in ("_ranks", "links", "_stored", "_patch", "edges"):
             if name in self.__dict__:
                 delattr(self, name)
 
     @property
     def exact(self) -> bool:
+        """Whether it was made from this very view."""
         return self._stored is not None
+
+    @property
+    def has_edges(self) -> bool:
+        return self.exact or self._patch is not None
 
     @cached_property
     def edges(self) -> "StoredEdges":
-        """Only if it is `exact`."""
+        """Only if it `has_edges`. What they imply is there only if it is `exact`."""
         from graft.index.derived.edges import StoredEdges
 
-        return StoredEdges(list(self._sources.files), self._stored)
+        if self._stored:
+            return StoredEdges(list(self._sources.files), [each.get for each in self._stored])
+        from graft.index.derived.patch import Patch
+
+        fields, tables = self._patch
+        return Patch(*fields).over(tables, list(self._sources.files))
+
+    # --- Patches
+
+    def bases(self) -> Iterator[tuple[str, list[list[str]]]]:
+        """The key and `Table.blobs` of each snapshot that a patch may start from."""
+        # A language server's answers lapse with the file that they point to, whatever its edit.
+        for key in self._cache.keys(_EDGES) if self._key.endswith(" 0") else ():
+            is_usable = key.startswith(f"{VERSION} ") and key.endswith(" 0")
+            if is_usable and (data := self._cache.get(_FILES, key)):
+                yield key, marshal.loads(data)
+
+    @cached_property
+    def _patch(self) -> Any:
+        data = self._cache.get(_PATCH, self._key)
+        base, consulted, fields = marshal.loads(data) if data else ("", {}, None)
+        if fields is None or not self._sources.agrees(consulted):
+            return None
+        self._sources.consulted.update(consulted)
+        return (fields, tables) if (tables := self.tables(base)) else None
+
+    @property
+    def may_be_patched(self) -> bool:
+        """Whether there are snapshots with which that has not been tried."""
+        keys, data = self._cache.keys(_EDGES), self._cache.get(_PATCH, self._key)
+        return bool(keys) and (data is None or marshal.loads(data) != (keys, {}, None))
+
+    def save_patch(self, base: str, fields: tuple[Any, ...]) -> None:
+        data = marshal.dumps((base, self._sources.consulted, fields))
+        self._cache.put(_PATCH, self._key, data, _VIEWS_KEPT)
+        self._forget()
+
+    def save_no_patch(self) -> None:
+        data = marshal.dumps((self._cache.keys(_EDGES), {}, None))
+        self._cache.put(_PATCH, self._key, data, _VIEWS_KEPT)
+
+    # --- Uses
 
     def unresolved(self, node: Node) -> list[Site]:
         """The open uses that could be of a symbol."""
@@ -126,7 +172,7 @@ class Snapshot:
 
     def callers(self, node: Node, imports: bool = False, unresolved: bool = True) -> Callers:
         """What `Graph.callers` gives, from stored edges if this view has them."""
-        if not self.exact:
+        if not self.has_edges:
             return self._graph().callers([node], imports)
         edges = [edge for edge in self.edges.into(*node) if imports or edge.kind != IMPORTS]
         sites = self.unresolved(node) if unresolved else []

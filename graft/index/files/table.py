@@ -146,6 +146,20 @@ class Table:
         """The rows that have facts."""
         return len(self.numbers) - self.numbers.count(0)
 
+    def blobs(self) -> list[list[str]]:
+        """The paths, ids and dialects of the sources, then all else that the fingerprint covers."""
+        from itertools import compress
+
+        columns = [list(compress(c, self.numbers)) for c in (self.paths, self.oids, self.dialects)]
+        manifests = [self.oids[row] for row in map(self.row, self.manifests) if row is not None]
+        return [
+            *columns,
+            [self.stamp],
+            self.manifests,
+            manifests,
+            [*self.roles, *self.roles.values()],
+        ]
+
     def row(self, path: str) -> int | None:
         row = bisect_left(self.paths, path)
         return row if self.paths[row : row + 1] == [path] else None
@@ -210,11 +224,8 @@ class Table:
     def finish(self) -> None:
         """Take the fingerprint, once every blob has its number."""
         from hashlib import sha1
-        from itertools import compress
 
-        digest = sha1(self.stamp.encode(), usedforsecurity=False)
-        manifests = [self.oids[row] for row in map(self.row, self.manifests) if row is not None]
-        columns = [compress(c, self.numbers) for c in (self.paths, self.oids, self.dialects)]
-        for column in (*columns, self.manifests, manifests, self.roles, self.roles.values()):
+        digest = sha1(usedforsecurity=False)
+        for column in self.blobs():
             digest.update("\0".join([*column, "\n"]).encode(errors="surrogatepass"))
         self.fingerprint = digest.hexdigest()

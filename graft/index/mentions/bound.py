@@ -37,7 +37,7 @@ class BoundLines:
         return {line for line, target, kind in found if kind == IMPORTS and target in self._own}
 
     def _bindings(self, path: str) -> list[Binding]:
-        if self._view.snapshot.exact:
+        if self._view.snapshot.has_edges:
             return self._stored.get(path, [])
         if not self._definitions or path not in self._users:
             return []

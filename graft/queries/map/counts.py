@@ -20,8 +20,10 @@ def usage_of(context: Context, production: list[str]) -> tuple[Usage, str]:
         if not is_hook and context.rev is None:
             from graft.index.full_pass import run as full_pass
 
-            if full_pass.make(view) and (usage := stored(view.cache)):
-                return usage, "exact"
+            if len(view.files) <= full_pass.MOST_FILES:
+                full_pass.make(view)
+                if usage := stored(view.cache):
+                    return usage, "exact"
     wanted = _SAMPLE_IN_A_HOOK if is_hook else _SAMPLE
     step = 1 if len(view.files) <= 10 * wanted and not is_hook else -(-len(production) // wanted)
     tally = Tally(view.sources)

@@ -1,0 +1,1 @@
+"""Keeping a snapshot true across a few edits."""
