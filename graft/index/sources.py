@@ -234,6 +234,11 @@ class Sources:
 
     # --- Facts
 
+    def forget_facts(self) -> None:
+        """Free those that were decoded."""
+        self._outlines.clear()
+        self._links.clear()
+
     def outline(self, path: str) -> list[Symbol]:
         symbols: list[Symbol] | None = self._outlines.get(path)
         if symbols is None:

@@ -142,7 +142,9 @@ class Graph(Descriptions):
 
     def shed(self, path: str) -> None:
         """Free what was worked out for a file that is unlikely to be asked about again."""
-        (self._inference or self._resolver).shed(self._resolver.unit(path))
+        if (unit := self._resolver.unit(path)).is_loaded:
+            self._outlines.pop(path, None)
+            (self._inference or self._resolver).shed(unit)
 
     def callees(self, node: Node) -> list[Edge]:
         """The edges that leave one symbol, not counting those of the symbols inside it."""

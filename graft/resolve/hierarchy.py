@@ -28,10 +28,11 @@ _OWNER_KINDS = f.TYPE_KINDS | {f.EXTENSION, "object", "module"}
 class Hierarchy:
     def __init__(self, resolver: Resolver, aliases: Aliases) -> None:
         self._resolver, self._members, self._aliases = resolver, resolver.members, aliases
-        self._overrides: dict[Entity, list[Entity]] = {}
+        by_entity = resolver.memo.by_entity
+        self._overrides: dict[Entity, list[Entity]] = by_entity({})
         self._overriders: dict[tuple[str, str], dict[Entity, list[Entity]]] = {}
         self._stated_subtypes: dict[Entity, list[Entity]] = {}
-        self._receivers: dict[Entity, list[Entity]] = {}
+        self._receivers: dict[Entity, list[Entity]] = by_entity({})
 
     @cached_property
     def structural(self) -> "Structural":

@@ -31,7 +31,7 @@ class Hooks:
         self._remember = resolver.memo.remember
         self._by_language: dict[str, list[Framework]] = {}
         self._by_package: dict[tuple[str, str], list[Framework]] = {}
-        self._by_type: Table[Entity, Framework] = {}
+        self._by_type: Table[Entity, Framework] = resolver.memo.by_entity({})
         self._labels: Table[Entity, Label] = {}
         self._results: dict[Unit, dict[int, list[Fact]]] = resolver.memo.by_unit({})
 

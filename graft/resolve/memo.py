@@ -53,8 +53,9 @@ class Memo:
     def forget(self, unit: Unit) -> None:
         for table in self._by_unit:
             table.pop(unit, None)
-        for table in self._by_entity:
-            for entity in table.keys() & unit.entities.values():
+        entities = set(unit.entities.values())
+        for table in self._by_entity if entities else ():
+            for entity in table.keys() & entities:
                 del table[entity]
 
     def remember(

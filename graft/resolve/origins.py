@@ -28,7 +28,7 @@ class Origins:
         self._aliases = aliases
         self._resolver, self._remember = resolver, resolver.memo.remember
         self._names: Table[tuple[Unit, int], str] = {}
-        self._bases: Table[Entity, str] = {}
+        self._bases: Table[Entity, str] = resolver.memo.by_entity({})
         self._sources: Table[tuple[Unit, int], Source] = {}
         self._texts: Table[tuple[Unit, int], str] = {}
         self._calls: Table[Entity, tuple[Unit, Record]] = {}

@@ -1,5 +1,6 @@
 """One file's facts, decoded no further than resolution needs, and its definitions."""
 
+from _weakref import ref
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -36,7 +37,7 @@ _Key = TypeVar("_Key")
 class Entity:
     """A definition. There is one object for each, so identity is equality."""
 
-    __slots__ = ("flags", "index", "kind", "node", "symbol", "unit")
+    __slots__ = ("__weakref__", "flags", "index", "kind", "node", "symbol", "unit")
 
     def __init__(self, unit: "Unit", index: int, symbol: Symbol) -> None:
         self.unit, self.index, self.symbol = unit, index, symbol
@@ -61,6 +62,7 @@ class Unit:
         self.family = rules.family or rules.language
         self.node = Node(path, FILE)
         self.entities: dict[int, Entity] = {}
+        self._shed: dict[int, ref[Entity]] = {}
 
     @cached_property
     def symbols(self) -> list[Symbol]:
@@ -192,9 +194,16 @@ class Unit:
         return {each.owner: each.framework for each in self.records if each.role == DECLARATION}
 
     def shed(self) -> None:
-        """Drop what can be loaded again. Entities keep their identity."""
+        """Drop what can be loaded again. Entities that are still held keep their identity."""
         for name in _SHED:
             vars(self).pop(name, None)
+        self._shed.update({index: ref(entity) for index, entity in self.entities.items()})
+        self.entities.clear()
+        self._shed = {index: held for index, held in self._shed.items() if held()}
+
+    @property
+    def is_loaded(self) -> bool:
+        return bool(self.entities) or not _SHED.isdisjoint(vars(self))
 
     def spelled(self, expr: int) -> list[str]:
         return f.spelled(self.exprs, self.symbols, expr)
@@ -213,7 +222,9 @@ class Unit:
     def entity(self, index: int) -> Entity:
         entity = self.entities.get(index)
         if entity is None:
-            entity = self.entities[index] = Entity(self, index, self.symbols[index])
+            held = self._shed.get(index)
+            entity = (held and held()) or Entity(self, index, self.symbols[index])
+            self.entities[index] = entity
         return entity
 
     def defined(self, owner: int, name: str) -> list[Entity]:
@@ -230,11 +241,7 @@ class Unit:
         return self.node if index == FILE else new(Node, (self.path, index))
 
 
-_SHED = [
-    name
-    for name, held in vars(Unit).items()
-    if isinstance(held, cached_property) and name not in ("symbols", "complete")
-]
+_SHED = {name for name, held in vars(Unit).items() if isinstance(held, cached_property)}
 
 
 def _positions(keys: Iterable[_Key]) -> dict[_Key, list[int]]:

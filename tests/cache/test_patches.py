@@ -1,4 +1,4 @@
-"""After an edit a snapshot is patched, or not used. Either way the edges are those of a fresh pass."""
+"""After an edit a snapshot is patched, or not used. Either way the edges are as if made afresh."""
 
 import random
 import re

@@ -1,7 +1,10 @@
+import marshal
+
 import pytest
 from support.repos import CART, caller, names
 
 from graft.index.context import Context
+from graft.index.derived.edges import READS
 from graft.index.full_pass import worker
 from graft.model.errors import GraftError, NotFound
 
@@ -188,12 +191,23 @@ def test_a_file_that_a_tsconfig_extends_is_checked_for_freshness_whatever_its_na
 def test_worker_processes_make_the_same_snapshot_as_one_process(shop, monkeypatch):
     shop.write({**SHAPES, **{f"shop/m{n}.py": caller(f"f{n}") for n in range(20)}})
     monkeypatch.setattr(worker, "_FILES_PER_JOB", 4)
+
+    def shares(view):
+        """What a process has read before, it does not read again."""
+        return [
+            s._replace(
+                tables=s.tables[:READS],
+                scores={path: marshal.loads(data) for path, data in s.scores.items()},
+            )
+            for s in worker.resolve_shares(view)
+        ]
+
     with Context(str(shop.root)) as context:
-        alone = list(worker.resolve_shares(context.view))
+        alone = shares(context.view)
         monkeypatch.setattr(worker, "_FILES_PER_WORKER", 1)
         monkeypatch.setattr(worker.pool, "worker_count", lambda: 2)
         monkeypatch.setattr(worker.ShareResolver, "resolve", None)
-        assert list(worker.resolve_shares(context.view)) == alone
+        assert shares(context.view) == alone
 
 
 @pytest.mark.parametrize("digits", [3, 5000])

@@ -77,6 +77,11 @@ class ShareResolver:
             assumed[path] = marshal.dumps(cast(Any, tuple(implied(view.sources, graph, path))))
             if view.role(path) != PRODUCTION:
                 graph.shed(path)
+        # Frameworks search the whole tree, and so read many files that are no part of this share.
+        for path in graph.visited():
+            if view.role(path) != PRODUCTION:
+                graph.shed(path)
+        view.sources.forget_facts()
         users: _Counts = defaultdict(dict)
         for (other, name), count in tally.users.items():
             users[other][name] = count
