@@ -39,6 +39,8 @@ _OWN_MEMBER = lazy_pattern(
 )
 _OWN_GLOBAL = lazy_pattern(
     rb"\b(?:globals|locals|vars)\(\)|sys\.modules\[__name__|\beval\b|\$\w+\b *\(\$"
+    # A shell runs `"$@"`, `"$step"` and `set_up_$step`.
+    rb"""|(?m:(?:^|[;&|]|\b(?:do|then))[ \t]*+(?:"?\w+_\$[{\w]|"\$(?:@|\w+|\{\w+\})"))"""
 )
 _LISTS_SUBTYPES = lazy_pattern(
     rb"__subclasses__|__init_subclass__|metaclass *=|\.(?:descendants|subclasses)\b|self\.inherited"

@@ -18,7 +18,6 @@ class Entry(NamedTuple):
     spelling: str
     """The key between its quotes, with its escapes."""
     start: int
-    key_end: int
     end: int
     value: Node | None
 
@@ -40,7 +39,7 @@ def entries(node: Node | None, text: bytes) -> list[Entry]:
         for pair in (each for part in parts for each in _contents(part) if each.type in _PAIRS):
             if key := pair.child_by_field_name("key"):
                 end = pair.start_byte + len(text[pair.start_byte : pair.end_byte].rstrip())
-                place = (pair.start_byte, key.end_byte, end)
+                place = (pair.start_byte, end)
                 found.append(Entry(*_scalar(key, text), *place, pair.child_by_field_name("value")))
     return found
 
@@ -49,7 +48,7 @@ def items(node: Node | None, text: bytes) -> list[Entry]:
     """Those of a sequence, each as a key without a value."""
     sequences = (held for held in _contents(node) if held.type in _SEQUENCES)
     return [
-        Entry(*_scalar(item, text), item.start_byte, item.end_byte, item.end_byte, None)
+        Entry(*_scalar(item, text), item.start_byte, item.end_byte, None)
         for sequence in sequences
         for child in sequence.named_children
         for item in _contents(child)

@@ -279,3 +279,11 @@ def test_added_types_generated_code_and_a_collections_accessors_are_not_dead(fol
         (new Post())->title();
         """
     assert unused(folder, sample) == ["Post.removeAll", "Spare"]
+
+
+@pytest.mark.parametrize(
+    ("call", "dead"),
+    [('"set_up_$1"', []), ("for n in a; do set_up_$n; done", []), ('"$@"', []), ("", ["set_up_a"])],
+)
+def test_a_shell_function_may_be_called_by_a_computed_name(folder, call, dead):
+    assert unused(folder, f"#- setup.sh\nset_up_a() {{ :; }}\n{call}\n") == dead

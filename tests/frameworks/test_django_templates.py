@@ -183,7 +183,8 @@ def test_another_engines_templates_are_left_alone():
 
 @pytest.mark.parametrize("text", ["{{" * 50_000, "{% for %}{% for in %}{% with a= %}{% include '"])
 def test_half_typed_text_is_read(text):
-    graph_of(f"#- templates/a.html\n{text} {{% block %}} {{{{ a. |}}}} {{% load %}} {{% url %}}")
+    tags = "{% block %} {{ a. |}} {% load %} {% url %}"
+    assert graph_of(f"#- templates/a.html\n{text} {tags}").edges("templates/a.html") == []
 
 
 def test_class_views_pass_values_to_their_own_templates():

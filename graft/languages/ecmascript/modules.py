@@ -135,7 +135,7 @@ class Modules:
                     found._replace(base_url=above.base_url) if above.base_url is not None else found
                 )
                 found = (
-                    found._replace(paths=above.paths, paths_folder=above[2])
+                    found._replace(paths=above.paths, paths_folder=above.paths_folder)
                     if above.paths
                     else found
                 )
