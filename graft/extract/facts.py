@@ -1,7 +1,6 @@
 """From a blob's bytes to its facts."""
 
 import sys
-from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -17,6 +16,7 @@ from graft.languages.walker import MALFORMED
 from graft.model.facts import Facts, Links, Symbol
 from graft.model.records import Record
 from graft.model.text import is_binary, normalise
+from graft.model.tuples import NamedTuple
 
 NESTING_FRAMES = 12_000
 """A walker takes up to six frames for a level of syntax, so about 2,000 levels always fit."""

@@ -3,11 +3,12 @@
 import os
 import time
 from functools import cache, lru_cache
-from importlib import import_module, machinery, util
+from importlib import machinery, util
 
 from tree_sitter import Language, Parser, Tree
 
 from graft.languages import DIALECTS, dialect_of_text, walker_of
+from graft.process.extensions import compiled_core
 
 PARSE_SECONDS = 20
 """Of this thread's CPU time, so that a busy machine gives the same facts as an idle one."""
@@ -34,7 +35,7 @@ def grammar(name: str) -> Language:
     """Load a bundled grammar without the pack's own module, which takes long to import."""
     if name in _OWN_PACKAGES:
         package, function = _OWN_PACKAGES[name]
-        return Language(getattr(import_module(package), function)())
+        return Language(getattr(compiled_core(package, "_binding"), function)())
     pack = util.find_spec("tree_sitter_language_pack")
     folders = pack.submodule_search_locations if pack else None
     spec = machinery.PathFinder.find_spec(

@@ -1,10 +1,10 @@
 """What a framework sees of source code: calls and their arguments, without any syntax node."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from graft.model.facts import FILE
 from graft.model.records import Text
+from graft.model.tuples import NamedTuple
 
 CALL, DECORATOR, ASSIGNMENT = "call", "decorator", "assignment"
 RETURN, STRING = "return", "string"

@@ -1,75 +1,96 @@
 #!/usr/bin/env python3
-"""Time `graft blast` on five-file changes to Django, as a multiple of a warm `graft ask`.
+"""Time the edit hook, `graft blast` and the Stop check, as multiples of a warm `graft ask`.
 
-One change is to five of Django's most used functions, and reaches most of the suite. The others
-add a statement to a random function in each of five random files.
+In a copy of each clone, recent small commits are undone one at a time, as an agent would: a prompt,
+an edit and its hook for each source file, then `blast`, then the end of the turn. The edit hook
+parses the file; the other two find it parsed. Figures are medians over the commits.
 """
 
 import argparse
-import ast
-import random
+import os
+import statistics
 import subprocess
+import tempfile
+import time
+import uuid
+from itertools import islice
 from pathlib import Path
 
-from processes import measure, typical
+from corpora import git
+from processes import measure, measure_hook, typical
 
-HUBS = {
-    "django/db/models/query.py": ("        limit = None\n", "        limit = 0\n"),
-    "django/forms/fields.py": (
-        "self.help_text = help_text\n",
-        "self.help_text = help_text or ''\n",
-    ),
-    "django/http/response.py": ("self._charset = charset\n", "self._charset = charset or None\n"),
-    "django/middleware/csrf.py": ("def _get_new_csrf_string(", "def _new_csrf_string("),
-    "django/utils/text.py": ("def get_text_list(list_,", "def get_text_list(list_, separator,"),
-}
-QUESTION = "where is the CSRF token checked"
+from graft.git.repo import Repo
+from graft.index.load.refresh import queue_lock
+from graft.languages import SCRIPT, dialect_of
+
+MOST_FILES, COMMITS_SEARCHED = 6, 300
+QUESTION = "where is the password of a user checked"
+STEPS = ("edit hook", "blast", "Stop")
 
 
-def timed(clone: Path, runs: int, *words: str) -> tuple[float, float, str]:
-    """Median wall and CPU milliseconds, and the first line printed."""
-    cost = typical(lambda: measure(clone, "graft", *words), runs)
-    return 1000 * cost.wall, 1000 * cost.cpu, cost.output.partition("\n")[0]
-
-
-def random_change(clone: Path, seed: int) -> dict[str, str]:
-    chooser, files = random.Random(seed), sorted((clone / "django").rglob("*.py"))
-    change: dict[str, str] = {}
-    while len(change) < len(HUBS):
-        file = chooser.choice(files)
-        text = file.read_text()
-        functions = [n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.FunctionDef)]
-        if functions:
-            last, lines = chooser.choice(functions).body[-1], text.split("\n")
-            lines.insert(last.end_lineno, " " * last.col_offset + "print()")
-            change[str(file.relative_to(clone))] = "\n".join(lines)
-    return change
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clone", type=Path, help="Django 5.2.7, committed to git and clean")
-    parser.add_argument("--runs", type=int, default=7)
-    parser.add_argument("--changes", type=int, default=5, help="how many random ones")
-    args = parser.parse_args()
-    clone = args.clone
-    subprocess.run(["graft", "build"], cwd=clone, check=True)
-    changes = {f"random {seed}": random_change(clone, seed) for seed in range(args.changes)}
-    changes["hubs"] = {path: (clone / path).read_text().replace(*HUBS[path], 1) for path in HUBS}
-    for name, change in changes.items():
-        originals = {path: (clone / path).read_bytes() for path in change}
-        try:
-            for path, text in change.items():
-                (clone / path).write_text(text)
-            wall, cpu, summary = timed(clone, args.runs, "blast")
-            ask_wall, ask_cpu, _ = timed(clone, args.runs, "ask", QUESTION)
-        finally:
-            for path, data in originals.items():
-                (clone / path).write_bytes(data)
-        print(
-            f"{name}: {wall:.0f} ms, {wall / ask_wall:.1f}x ask; "
-            f"CPU {cpu:.0f} ms, {cpu / ask_cpu:.1f}x ask;{summary.rpartition(':')[2]}"
+def usual_commits(repo):
+    """The patch and the sources of each one that only edits a few files, and can be undone."""
+    commits = git(repo, "rev-list", "--no-merges", f"-{COMMITS_SEARCHED}", "HEAD").decode()
+    for commit in commits.split():
+        fields = os.fsdecode(
+            git(repo, "diff-tree", "-rz", "--no-commit-id", "--name-status", commit)
         )
+        statuses, paths = (fields.split("\0")[start:-1:2] for start in (0, 1))
+        sources = [path for path in paths if dialect_of(path) not in ("", SCRIPT)]
+        if sources and len(paths) <= MOST_FILES and set(statuses) == {"M"}:
+            patch = git(repo, "diff-tree", "-p", commit)
+            if undo(repo, patch, "--check"):
+                yield patch, sources
+
+
+def undo(repo, patch, *options):
+    argv = ["git", "apply", "--reverse", *options]
+    return not subprocess.run(argv, cwd=repo, input=patch, capture_output=True).returncode
+
+
+def turn(repo, patch, sources):
+    """The costs of `STEPS`, and that of an `ask` just before."""
+    session = {"session_id": uuid.uuid4().hex}
+    ask = typical(lambda: measure(repo, "graft", "ask", "--source", QUESTION), 3)
+    measure_hook(repo, "UserPromptSubmit", prompt="go on", **session)
+    edits = []
+    for path in sources:
+        earlier = (repo / path).read_text(errors="replace")
+        undo(repo, patch, "--include", path)
+        time.sleep(0.05)  # Or the file would be too young to trust, and be read by the next step.
+        tool = {"tool_input": {"file_path": path}, "tool_response": {"originalFile": earlier}}
+        edits.append(measure_hook(repo, "PostToolUse", tool_name="Edit", **tool, **session))
+    blast = measure(repo, "graft", "blast")
+    stop = measure_hook(repo, "Stop", **session)
+    git(repo, "checkout", "-q", ".")
+    return statistics.median_low(edits), blast, stop, ask
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("clones", type=Path, nargs="+", help="git repositories, with their history")
+    parser.add_argument("--commits", type=int, default=9, help="how many of each (default: 9)")
+    parser.add_argument("--cpu", action="store_true", help="CPU time, for a machine that is busy")
+    args = parser.parse_args()
+    print(f"{'':20}{'commits':>8}{'ask':>10}" + "".join(f"{step:>11}" for step in STEPS))
+    for clone in args.clones:
+        with tempfile.TemporaryDirectory() as scratch:
+            repo = Path(scratch, "repo")
+            git(scratch, "clone", "-q", "--shared", clone.resolve(), repo)
+            if not (chosen := list(islice(usual_commits(repo), args.commits))):
+                raise SystemExit(f"{clone} has no small commit that can be undone")
+            measure(repo, "graft", "build")
+            # The refresh that Stop leaves behind would run beside the next turn.
+            with queue_lock(Repo(str(repo))) as lock:
+                lock.take()
+                turns = [turn(repo, *commit) for commit in chosen]
+        seconds = [[cost.cpu if args.cpu else cost.wall for cost in costs] for costs in turns]
+        ask = statistics.median(each[-1] for each in seconds)
+        ratios = [statistics.median(each[n] / each[-1] for each in seconds) for n in range(3)]
+        shown = "".join(f"{ratio:10.1f}x" for ratio in ratios)
+        print(f"{clone.resolve().name:20}{len(turns):8}{1000 * ask:7.0f} ms{shown}", flush=True)
 
 
 if __name__ == "__main__":

@@ -61,6 +61,18 @@ def test_nor_does_a_small_refresh(shop):
     assert not modules & (HEAVY | {"multiprocessing"})
 
 
+def test_a_grammar_is_loaded_without_its_package(shop):
+    shop.write({"a.php": "<?php function f() {}\n"})
+    assert not loaded(shop, "ask", QUESTION) & {"tree_sitter_php", "importlib.resources"}
+
+
+@pytest.mark.parametrize("line", [("ask", "--source", QUESTION), ("callers", "tax_rate")])
+def test_a_warm_query_loads_no_framework_and_no_resolver(shop, line):
+    shop.ask("build")
+    heavy = ("graft.frameworks.", "graft.formats.", "graft.resolve.graph", "graft.change.")
+    assert not [name for name in loaded(settled(shop), *line) if name.startswith(heavy)]
+
+
 def test_an_edit_loads_only_the_frameworks_that_its_text_concerns(shop):
     shop.write({"shop/tax.py": TAX + "\nimport sqlalchemy\n"})
     modules = loaded(shop, "ask", QUESTION)

@@ -95,6 +95,7 @@ class FileRouting(Framework):
         is_own = re.fullmatch(rf"{self.configuration}{SCRIPT}", relative)
         return Place("configuration") if is_own else self.place_in(root, relative)
 
+    @remembered("")
     def option(self, root: str, pattern: str) -> str:
         """A string in the configuration, after a pattern for its key."""
         found = re.search(rf"""\b{pattern}\s*[:=]\s*["'`]([^"'`$]*)["'`]""", self.roots[root])

@@ -18,6 +18,7 @@ from graft.languages.rules import ancestors, closeness, folder_of, join
 from graft.model.calls import ASSIGNMENT, DECORATOR, Argument, Call
 from graft.model.facts import FILE
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import DECLARATION, HOLE, KEY_USE, Label, records_key
 
 RENDERING = {
@@ -35,7 +36,7 @@ RENDERING = {
 """The position of the template's name."""
 _IMPLICIT = "implicit template"
 _ATTRIBUTE = r"(\w+_)?template(_name(_\w+)?)?"
-_VIEW = re.compile(rb"(?s)(?:@.*?\n\s*)?class \w+\([^:]*View\b")
+_VIEW = lazy_pattern(rb"(?s)(?:@.*?\n\s*)?class \w+\([^:]*View\b")
 _SUFFIXES = {
     "ListView": "_list",
     "DetailView": "_detail",

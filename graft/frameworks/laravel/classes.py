@@ -21,7 +21,7 @@ _RESOURCE = "Illuminate.Http.Resources.Json.JsonResource"
 _QUERIES = ("Illuminate.Database.Eloquent.Builder", "Illuminate.Database.Query.Builder")
 _CHECKS = lazy_pattern(r"authorize|can(?:not|t|[Aa]ny)?|elsecan\w*|allows|denies|check|inspect")
 _ROLES = [
-    (re.compile(base), re.compile(methods), reason)
+    (lazy_pattern(base), lazy_pattern(methods), reason)
     for base, methods, reason in (
         (r"Migrations\.Migration", "up|down|shouldRun", "a Laravel migration"),
         (r"Console\.Command", "handle|__invoke|promptFor.*", "an Artisan command"),

@@ -1,13 +1,14 @@
 """The keys that one file asks a translating function for."""
 
 import re
-from typing import NamedTuple
 
 from graft.formats.catalogue import MESSAGE
 from graft.languages.arguments import joined
 from graft.languages.recorder import Details, Recorder
 from graft.model import facts as f
 from graft.model.calls import CALL, STRING, Argument, Call
+from graft.model.patterns import lazy_pattern
+from graft.model.tuples import NamedTuple
 
 ENTRY, LITERAL = "message entry", "message literal"
 """The uses `t(labels.save)`, by the entry's name; and a dotted string that is given to no call."""
@@ -19,13 +20,13 @@ VARIANTS = r"t[A-Z]\w*|rich|markup|raw|has|exists|instant|getMessage"
 """These count only on, or as, a function that is known to translate."""
 
 _TESTS = frozenset({"te", "$te", "has", "exists"})
-_HOLDER = re.compile(r"(?i)(?:^|\.)[$_]*(?:i18n\w*|intl|translat\w+|locale\w*|t)(?:\(\))?$")
-_BOUND = re.compile(
+_HOLDER = lazy_pattern(r"(?i)(?:^|\.)[$_]*(?:i18n\w*|intl|translat\w+|locale\w*|t)(?:\(\))?$")
+_BOUND = lazy_pattern(
     rb"(?:(\w+)|\[\s*(\w+)[^][]*\]|\{(?:[^{}]*,)?\s*t\s*(?::\s*(\w+)\s*)?(?:,[^{}]*)?\})"
     rb"\s*=\s*(?:await\s+)?(?:[\w.]+\.)?$"
 )
-_PROPERTY = re.compile(rb"""([\w$]+)["']?\s*(?::|(?<=Key)=)\s*$""")
-_DOTTED = re.compile(r"[\w.:-]+(?<!\.js)(?<!\.css)(?<!\.json)(?<!\.html)(?<!\.png)(?<!\.svg)")
+_PROPERTY = lazy_pattern(rb"""([\w$]+)["']?\s*(?::|(?<=Key)=)\s*$""")
+_DOTTED = lazy_pattern(r"[\w.:-]+(?<!\.js)(?<!\.css)(?<!\.json)(?<!\.html)(?<!\.png)(?<!\.svg)")
 _LOOK_BACK = 120
 
 

@@ -13,6 +13,7 @@ from graft.languages.nesting import Nesting
 from graft.languages.recorder import Details, Recorder
 from graft.model import facts as f
 from graft.model.calls import Argument, Call
+from graft.model.patterns import lazy_pattern
 
 TAKES = "prisma parameter"
 """A note that a function hands a parameter on to the client."""
@@ -20,13 +21,13 @@ FINDERS = "find(?:Unique|First)(?:OrThrow)?|findMany|(?:create|update)ManyAndRet
 METHODS = f"{FINDERS}|(?:create|update|delete)(?:Many)?|count|aggregate|groupBy"
 
 _OPTIONS = frozenset({*CLAUSES, "by", "distinct", "take", "skip", "skipDuplicates"})
-_DELEGATE = re.compile(r"(?s)(.+?)\s*(?:\??\.\s*([a-z]\w*)|\[(\w+)\])")
-_CLIENT = re.compile(r"(?i)prisma|(?:^|\.)_?(?:db|tx|trx|transaction)$")
-_ARGUMENTS_TYPE = re.compile(
+_DELEGATE = lazy_pattern(r"(?s)(.+?)\s*(?:\??\.\s*([a-z]\w*)|\[(\w+)\])")
+_CLIENT = lazy_pattern(r"(?i)prisma|(?:^|\.)_?(?:db|tx|trx|transaction)$")
+_ARGUMENTS_TYPE = lazy_pattern(
     rb"\bPrisma\.([A-Z]\w*?)(?:Find|Create|Update|Upsert|Delete|Count|GroupBy|Aggregate|Default)"
     rb"(?:Unique|First|Many)?(?:OrThrow)?Args\b"
 )
-_PARAMETER = re.compile(rb"(\w+)\??:\s*(?:\w+<)?$")
+_PARAMETER = lazy_pattern(rb"(\w+)\??:\s*(?:\w+<)?$")
 
 
 def read_call(call: Call, file: Recorder) -> None:

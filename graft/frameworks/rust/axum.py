@@ -1,6 +1,5 @@
 """Axum's routes, with the routers that are nested in or merged into others."""
 
-import re
 from collections.abc import Iterator
 
 from graft.frameworks.core.handed_routers import HandedRouters
@@ -8,8 +7,9 @@ from graft.frameworks.core.routing import ANY, declare_route
 from graft.frameworks.rust.chains import VERBS, own_span, root_of, steps_of, verb_in
 from graft.languages.recorder import Recorder
 from graft.model.calls import Argument, Call
+from graft.model.patterns import lazy_pattern
 
-_METHOD_ROUTER = re.compile(rf"({VERBS}|any|on)(?:_service|_with)?")
+_METHOD_ROUTER = lazy_pattern(rf"({VERBS}|any|on)(?:_service|_with)?")
 
 
 class Axum(HandedRouters):

@@ -15,20 +15,21 @@ from graft.languages.rules import ancestors, join
 from graft.model import facts as f
 from graft.model.calls import ON_OTHER, BlockRole, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 
 _TABLE, _COLUMN, _STORED = "table", "column", "diesel name"
-_COMMENT = re.compile(rb"//.*")
-_HEAD = re.compile(rb"(?:\w++\.)?(\w++)\s*+(?:\([^(){}]*+\)\s*+)?\{(?=[^{}]*?->)")
-_ENTRY = re.compile(rb"\b((?:r#)?\w++)\s*+->[^,{}]*+")
-_SQL_NAME = re.compile(rb'#\[sql_name\s*+=\s*+"([^"]++)"')
+_COMMENT = lazy_pattern(rb"//.*")
+_HEAD = lazy_pattern(rb"(?:\w++\.)?(\w++)\s*+(?:\([^(){}]*+\)\s*+)?\{(?=[^{}]*?->)")
+_ENTRY = lazy_pattern(rb"\b((?:r#)?\w++)\s*+->[^,{}]*+")
+_SQL_NAME = lazy_pattern(rb'#\[sql_name\s*+=\s*+"([^"]++)"')
 _MODULES = ("columns", "dsl")
 _ITSELF = ("table", *_MODULES)
 _SUPPLIED = ("all_columns", "star", "AllColumns", "SqlType", "BoxedQuery")
-_BY_NAME = re.compile(rb"\b(?:Selectable|Insertable|AsChangeset)\b")
-_TABLE_NAME = re.compile(rb'\btable_name\s*+=\s*+"?([\w:]++)')
-_COLUMN_NAME = re.compile(rb'\bcolumn_name\s*+=\s*+"?((?:r#)?\w++)')
-_NO_COLUMN = re.compile(rb"\b(?:embed|select_expression|skip_insertion|skip_update|sql_type)\b")
-_JOIN = re.compile(rb"(\w++)\s*+->\s*+(\w++)\s*+\(\s*+(\w++)")
+_BY_NAME = lazy_pattern(rb"\b(?:Selectable|Insertable|AsChangeset)\b")
+_TABLE_NAME = lazy_pattern(rb'\btable_name\s*+=\s*+"?([\w:]++)')
+_COLUMN_NAME = lazy_pattern(rb'\bcolumn_name\s*+=\s*+"?((?:r#)?\w++)')
+_NO_COLUMN = lazy_pattern(rb"\b(?:embed|select_expression|skip_insertion|skip_update|sql_type)\b")
+_JOIN = lazy_pattern(rb"(\w++)\s*+->\s*+(\w++)\s*+\(\s*+(\w++)")
 
 
 class Diesel(Framework):

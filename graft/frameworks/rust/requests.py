@@ -8,9 +8,10 @@ from graft.frameworks.core.urls import spells_path
 from graft.frameworks.rust.chains import VERBS, steps_of, verb_in
 from graft.languages.recorder import Recorder
 from graft.model.calls import Call
+from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE
 
-_CLIENT = re.compile(r"(?i)(?:client|server|srv|app|Request|reqwest)(?:::new\(\)|\(\))?$")
+_CLIENT = lazy_pattern(r"(?i)(?:client|server|srv|app|Request|reqwest)(?:::new\(\)|\(\))?$")
 
 
 class RustRequests(Framework):

@@ -11,11 +11,12 @@ from graft.languages.recorder import Recorder
 from graft.model import facts as f
 from graft.model.calls import DECORATOR, Argument, Call
 from graft.model.graph import Node
+from graft.model.patterns import lazy_pattern
 from graft.model.records import Text
 
-_LISTS_ROUTES = re.compile(rb"->\s*+(?:\w+<\s*+)?Vec<\s*+(?:rocket::)?Route\s*+>")
-_HANDLER = re.compile(rb"(?:\w++::)*+\w++")
-_COMMENT = re.compile(rb"//.*")
+_LISTS_ROUTES = lazy_pattern(rb"->\s*+(?:\w+<\s*+)?Vec<\s*+(?:rocket::)?Route\s*+>")
+_HANDLER = lazy_pattern(rb"(?:\w++::)*+\w++")
+_COMMENT = lazy_pattern(rb"//.*")
 
 
 class Rocket(HandedRouters):
