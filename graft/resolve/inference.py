@@ -207,6 +207,9 @@ class Inference(Resolver):
         bounds = value.bound if type(value) is TypeVar else (value,)
         instances = [each for each in bounds if type(each) is Instance and each.declared]
         found = [slot for each in instances for slot in self._of_subtypes(unit, each, name)]
+        is_self = type(value) is TypeVar or (type(value) is Instance and value.bases_only)
+        if len(found) > 1 and not is_self:
+            return ()  # Nothing says which of the subtypes this object is.
         found = found or list(self._of_reopened(unit, bounds, name))
         return found or self._of_collection(unit, bounds, name)
 

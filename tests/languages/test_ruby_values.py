@@ -139,6 +139,25 @@ ROUTES = {
           def copy = dup.feed                          #> Hen.feed
         end
     """,
+    "searches by class": """
+        def tend(all)
+          all.find { |one| one.is_a?(Hen) }.feed       #> ?find, ?is_a?, Hen.feed
+          all.select { |a| Hen === a }.first.feed      #> ?select, Hen.feed
+          all.grep(Hen).each(&:feed)                   #> ?grep, Hen.feed
+          all.reject { |a| Hen === a }.first.feed      #> ?reject, ?first, ?feed
+          assert_raises(Hen) { all }.feed              #> ?assert_raises, Hen.feed
+        end
+    """,
+    "member of a subtype": """
+        class Bird; end
+        class Duck < Bird; def swim; end; def call; end; end
+        class Crow < Bird; def call; end; end
+        # @param bird [Bird]
+        def watch(bird)
+          bird.swim                                    #> Duck.swim
+          bird.call                                    #> ?call
+        end
+    """,
     "helper among examples": """
         describe "a farm" do
           before { @pet = Hen.new }

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from graft.languages.ruby.expressions import BLOCK, Expressions
-from graft.languages.ruby.library import ENUMERABLE
+from graft.languages.ruby.library import ENUMERABLE, RETURNING_ERRORS
 from graft.languages.ruby.names import CONSTANTS
 from graft.languages.walker import line_of
 from graft.model import facts as f
@@ -15,6 +15,7 @@ _ADDING = frozenset({"push", "unshift", "append", "prepend", "add", "insert", "s
 _ITERATING = frozenset(" ".join(ENUMERABLE).split())
 _UNPACKING = frozenset({"each", "map", "collect", "flat_map", "select", "reject", "sort_by"})
 """They yield one value, which a block with several parameters takes apart."""
+_FILTERING = frozenset({"select", "filter", "find_all", "grep"})
 _CASTS = frozenset({"Array", "Hash", "String", "Integer", "Float"})
 """Kernel's methods of these names, which are not the classes."""
 _HANDED_ON = 2
@@ -112,7 +113,30 @@ class Calls(Expressions):
             return extended
         if name == "call" and self._is_own_block(receiver):
             return self._block_result()
+        if kind := self._sought(node, name, given, values):
+            found = self.union((kind, 0))
+            return self.collection("Array", [found]) if name in _FILTERING else found
         return self._result(name, value, given, result)
+
+    def _sought(self, call: Node, name: str, given: list[Node], values: list[int]) -> int:
+        """An instance of the class that a search or an assertion asks for."""
+        block = call.child_by_field_name("block")
+        if name in RETURNING_ERRORS or (name == "grep" and block is None):
+            is_class = given and given[0].type in CONSTANTS and not self.spell(given[0]).isupper()
+            return self.instance(values[0]) if is_class else 0
+        if block is None or name not in (*_FILTERING, "find", "detect"):
+            return 0
+        params = self.parts(block.child_by_field_name("parameters"))
+        body = self.parts(block.child_by_field_name("body"))
+        if len(params) != 1 or len(body) != 1:
+            return 0
+        with self.scope():
+            self.let(element := self.spell(params[0]), 0)
+            return self.proven(body[0]).get(element, 0)
+
+    def proven(self, condition: Node | None) -> dict[str, int]:
+        """The locals whose class is known when a condition holds."""
+        raise NotImplementedError
 
     def _result(self, name: str, value: int, given: list[Node], result: int) -> int:
         """What a call gives, where its name says more than the library's types do."""

@@ -126,27 +126,26 @@ class Flow(Calls):
         self.store(node.child_by_field_name("variable"), self.union(caught or [0]))
         return self.field(node, "body")
 
-    def _proven(self, condition: Node | None) -> dict[str, int]:
-        """The locals whose class is known when a condition holds."""
+    def proven(self, condition: Node | None) -> dict[str, int]:
         if condition is None:
             return {}
         part = condition.child_by_field_name
         if condition.type == "binary" and self.spell(part("operator")) in ("&&", "and"):
-            return self._proven(part("left")) | self._proven(part("right"))
+            return self.proven(part("left")) | self.proven(part("right"))
         if condition.type == "binary" and self.spell(part("operator")) == "===":
             return self._one_of(part("right"), condition.named_children[:1])
         if condition.type == "call" and self.spell(part("method")) in _TESTS:
             return self._one_of(part("receiver"), self.parts(part("arguments")))
         is_bracketed = condition.type == "parenthesized_statements"
         return (
-            self._proven(condition.named_children[-1])
+            self.proven(condition.named_children[-1])
             if is_bracketed and condition.named_child_count
             else {}
         )
 
     def _refuted(self, condition: Node | None) -> dict[str, int]:
         """What a local may still be once a test for its class has failed."""
-        proven = self._proven(condition) if condition and condition.type == "call" else {}
+        proven = self.proven(condition) if condition and condition.type == "call" else {}
         return {n: self.expr(f.WITHOUT, self.local(n), ruled) for n, ruled in proven.items()}
 
     def _one_of(self, tested: Node | None, classes: list[Node]) -> dict[str, int]:
@@ -165,7 +164,7 @@ class Flow(Calls):
         self.visit(condition)
         if condition and condition.type == "unary" and condition.children[0].type in ("!", "not"):
             condition, is_negated = condition.child_by_field_name("operand"), not is_negated
-        proven = self._proven(condition)
+        proven = self.proven(condition)
         holds, fails = part("consequence") or part("body"), part("alternative")
         if is_negated:
             holds, fails = fails, holds
@@ -200,7 +199,7 @@ class Flow(Calls):
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
         value, operator = self.visit(left), self.spell_field(node, "operator")
         if operator in ("&&", "and"):
-            return self.assuming(self._proven(left), right)
+            return self.assuming(self.proven(left), right)
         other = self.visit(right)
         if operator in ("||", "or"):
             return self.union((value, other))

@@ -15,6 +15,9 @@ SUPERTYPES = {
 }
 """The outside classes and modules that projects reopen, by what derives from them."""
 
+RETURNING_ERRORS = frozenset({"assert_raise", "assert_raises"})
+"""Assertions that give back the error whose class they are given."""
+
 ENUMERABLE = {
     "<each> [] at fetch first last pop shift sample min max find detect min_by max_by delete "
     "delete_at": "((T) -> R) -> T",

@@ -19,7 +19,7 @@ _OBJECT = """
     public_send puts raise rand require respond_to? send singleton_class sleep sprintf superclass
     system tap then throw to_enum to_s warn
 """
-_UNIVERSAL = "== != <=> eql? hash inspect instance_of? is_a? kind_of? nil? respond_to? to_a to_s"
+_UNIVERSAL = "== != <=> << eql? hash inspect instance_of? is_a? kind_of? nil? respond_to? to_a to_s"
 
 
 class RubyRules(SearchedRules):
