@@ -10,6 +10,7 @@ from graft.change.impact import Impact
 from graft.change.mentions import Mentions
 from graft.change.migrations import unmigrated
 from graft.change.siblings import is_generated, siblings
+from graft.change.template_variables import unpassed_variables
 from graft.change.unread import unread_users
 from graft.change.uses import Uses
 from graft.model.command import Row
@@ -71,6 +72,9 @@ class Review:
         taken = {(row["path"], row["name"]) for row in self._broken}
         self._siblings = [{key: row[key] for key in _SIBLING} for row in doubtful]
         self._siblings += self._mentions.rows
+        listed = {(row["path"], row["line"]) for row in (*self._broken, *self._siblings)}
+        unpassed = unpassed_variables(difference, uses)
+        self._siblings += [row for row in unpassed if (row["path"], row["line"]) not in listed]
         self._left_over = [row["path"] for row in self._siblings]
         self._siblings += unmigrated(difference)
         self._parallels: list[tuple[Row, str]] = []

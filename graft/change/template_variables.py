@@ -1,0 +1,88 @@
+"""Variables that a function no longer passes to a template which still reads them.
+
+Both sides are read as text, since engines and frameworks spell these in much the same ways.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from graft.application.templates import is_template
+from graft.change.compare import Difference
+from graft.change.uses import Uses
+from graft.model.command import Row
+from graft.model.facts import CALLABLE_KINDS, FILE
+from graft.model.graph import Node
+
+if TYPE_CHECKING:
+    from graft.index.view import View
+
+_PASSED = (
+    r"""["'](\w+)["'](?=\s*+(?:[:,)]|=>|\]\s*=))"""  # "hen": x, put("hen", x), compact("hen")
+    r"|[(,{]\s*+(\w+)(?=\s*+(?:=(?!=)|:))"  # hen=x, hen: x
+    r"|[,{]\s*+(\w+)(?=(?:\s*+,\s*+\w+){0,20}+\s*+(?::|,?\s*+\}))"  # { hen, egg }
+    r"|(@\w+)(?= *+(?:\|\|)?=(?!=))"
+)
+_CODE = r"\{[{%!][^\n]{0,400}?[}%!]\}|<%[^\n]{0,400}?%>|[$#]\{[^\n}]{0,400}\}|@\w+ ?\([^\n]{0,400}"
+_STRING = r"""'[^']*+'|"[^"]*+\""""
+_READ = r"(?<![\w|>@-])(?<![\w)\]?]\.)\$?{0}\b(?![(-]|[:=][^=:])"
+_DEFINED = (
+    r"\b(?:for|each|let|const)\b[\w ,($]{{0,60}}\b{0}\b[\w ,]{{0,60}} (?:in|of)\b"
+    r"|\b(?:as|set|let|const) \$?{0}\b|\bwith\b.* {0}=|\bmacro\b.*\b{0}\b"
+)
+_DEEPEST, _MOST_TEMPLATES = 3, 40
+
+
+def unpassed_variables(difference: Difference, uses: Uses) -> Iterator[Row]:
+    before, after = difference.before, difference.after
+    if not after.graph.has_frameworks:
+        return
+    changes = [change for change in difference.changes if _is_callable(after, change.new)]
+    # A variable may have moved to another function, which the first one now calls.
+    kept = {name for change in changes for name in _passed(after, change.node)}
+    for change in changes:
+        lost = _passed(before, change.old) - kept if change.old else ()
+        if lost and not uses.is_late():
+            texts = {path: after.lines(path) for path in _templates(after, change.node)}
+            for name in sorted(lost):
+                reason = f"reads {name}, which {after.graph.name(change.node)} no longer passes"
+                for path, line in _first_reads(texts, name):
+                    yield {"path": path, "name": path, "line": line, "reason": reason}
+
+
+def _is_callable(view: "View", node: Node | None) -> bool:
+    if node is None or node.index == FILE:
+        return False
+    return view.graph.symbol(node).kind in (*CALLABLE_KINDS, "route")
+
+
+def _passed(view: "View", function: Node) -> set[str]:
+    symbol = view.graph.symbol(function)
+    body = "\n".join(view.lines(function.path)[symbol.start_line - 1 : symbol.end_line])
+    return set(map("".join, re.findall(_PASSED, body)))
+
+
+def _templates(view: "View", function: Node) -> list[str]:
+    """Those that it or its class renders, and what they include or extend."""
+    graph, found = view.graph, dict[str, None]()
+    level = [function, *filter(None, [graph.owner(function)])]
+    for _ in range(_DEEPEST):
+        targets = (edge.target for node in level for edge in graph.callees(node))
+        paths = [each.path for each in targets if each.index == FILE and each.path not in found]
+        paths = [path for path in dict.fromkeys(paths) if is_template(view, path)]
+        found.update(dict.fromkeys(paths := paths[: _MOST_TEMPLATES - len(found)]))
+        level = [node for path in paths for node in (Node(path, FILE), *graph.nodes(path))]
+    return list(found)
+
+
+def _first_reads(texts: dict[str, list[str]], name: str) -> list[tuple[str, int]]:
+    """One for each template. None, if any of them gives the name a value of its own."""
+    reads: dict[str, int] = {}
+    for path, lines in texts.items():
+        for number, line in enumerate(lines, 1):
+            for code in re.findall(_CODE, line) if name in line else ():
+                if re.search(_DEFINED.format(name), code):
+                    return []
+                if re.search(_READ.format(name), re.sub(_STRING, "", code)):
+                    reads.setdefault(path, number)
+    return list(reads.items())

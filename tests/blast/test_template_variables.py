@@ -1,0 +1,59 @@
+"""A template that reads what its view no longer passes is a sibling."""
+
+import pytest
+
+VIEW = """
+    from flask import render_template
+    def page(hens, coop):
+        return render_template("page.html", hens=hens, title="Hens", size=3, egg=None)
+    """
+FLASK = {
+    "app.py": VIEW,
+    "templates/page.html": """
+        <h1 title="title">{{ "title" }} {{ coop.size }} {{ coop|size }}</h1>
+        {% include "rows.html" %}
+        {% for egg in eggs %}{{ egg }}{% endfor %}
+        """,
+    "templates/rows.html": "<ul>\n{% for hen in hens %}{{ hen }}{% endfor %} {{ hens|length }}\n",
+    "templates/other.html": "{{ hens }} {{ title }}\n",
+}
+EXPRESS = {
+    "app.js": """
+        const express = require("express");
+        const app = express();
+        app.get("/", (request, response) => response.render("page", { hens, title: "Hens" }));
+        """,
+    "views/page.ejs": "<h1>Hens</h1>\n<% hens.forEach(show) %>\n",
+}
+LARAVEL = {
+    "composer.json": '{"require": {"laravel/framework": "^11.0"}}',
+    "app/pages.php": "<?php\nfunction page($hens) { return view('page', compact('hens')); }\n",
+    "resources/views/page.blade.php": "<ul>\n@foreach ($hens as $hen) {{ $hen }} @endforeach\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "edit", "template"),
+    [
+        (FLASK, {"app.py": ("hens=hens", "birds=hens")}, "templates/rows.html"),
+        (EXPRESS, {"app.js": ("{ hens,", "{ birds: hens,")}, "views/page.ejs"),
+        (
+            LARAVEL,
+            {"app/pages.php": ("compact('hens')", "['birds' => $hens]")},
+            "resources/views/page.blade.php",
+        ),
+    ],
+)
+def test_the_first_read_in_each_template_that_it_reaches(blast, files, edit, template):
+    (row,) = blast(files, edit)["siblings"]
+    assert (row["path"], row["line"]) == (template, 2)
+    assert row["reason"].startswith("reads hens, which ")
+
+
+def test_text_members_filters_and_the_templates_own_variables_are_no_reads(blast):
+    assert blast(FLASK, {"app.py": (', title="Hens", size=3, egg=None', "")})["siblings"] == []
+
+
+def test_a_variable_that_moves_to_a_helper_is_still_passed(blast):
+    view = VIEW.replace("hens=hens,", "**more(hens),") + "def more(hens): return {'hens': hens}\n"
+    assert blast(FLASK, {"app.py": view})["siblings"] == []
