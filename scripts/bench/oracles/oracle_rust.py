@@ -26,7 +26,7 @@ NODE = re.compile(
 KINDS = {"Function": "function", "Method": "function", "Macro": "function"}
 KINDS |= dict.fromkeys(("Struct", "Enum", "Union"), "class")
 KINDS |= dict.fromkeys(("Variant", "Const", "Static", "TypeAlias", "Field"), "value")
-WORD = re.compile(r"(?:r#)?([^\W\d]\w*)(?:(!\s*[(\[{])|(\s*(?:::\s*<[^;{}]*?>\s*)?\()|\s*\{)?")
+WORD = re.compile(r"(?:r#)?([^\W\d]\w*)(?:(!\s*[(\[{])|(?:::\s*<[^;{}]*?>)?\s*(?:(\()|\{))?")
 TOKEN = re.compile(
     r"""//[^\n]*|/\*.*?\*/|b?r(#*)".*?"\1|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[$']\w+"""
     r"|(?P<word>(?:r#)?[^\W\d]\w*)|\w+",
@@ -164,6 +164,11 @@ class Source:
         around = [n for n in self.nodes if n["kind"] == "Impl" and n["start"] <= offset < n["end"]]
         return around[-1]["label"].rpartition(" for ")[2].partition("<")[0] if around else "Self"
 
+    def meaning(self, node):
+        """The names in an alias. A literal that names the alias builds one of them."""
+        words = self.words(node["name"], node["end"]) if node["kind"] == "TypeAlias" else ()
+        return [word[1] for _, word in words]
+
     def trait_of(self, block, targets):
         """The place of the trait that an `impl` block implements."""
         name = re.match(r"impl (?:\w+::)*(\w+).* for ", block["label"])
@@ -190,7 +195,7 @@ def describe(sources, targets):
             "name": node["label"], "kind": KINDS[node["kind"]],
             "line": line, "start": start, "end": end,
             "overrides": [*filter(None, [trait and members.get((key_of(trait), node["label"]))])],
-            "trait": trait and trait[0],
+            "trait": trait and trait[0], "means": source.meaning(node),
         }  # fmt: skip
     return definitions
 
@@ -238,6 +243,8 @@ class Oracle:
             return
         elif callee and not name.islower():
             add("neutral", to=callee["key"])
+            for meant in callee["means"]:
+                add("unknown", name=meant)
         elif name == "Self":
             add("unknown", name=source.own_type(offset))
         elif place not in self.targets or (target and target[0] in self.paths):
