@@ -87,6 +87,10 @@ class Rules:
     """Methods of one name differ by their parameters, across supertypes too."""
     extensions: ClassVar[bool] = False
     """EXTENSION symbols and PARTIAL types occur."""
+    closed_modules: ClassVar[bool] = False
+    """A module inside a file does not see the names around it."""
+    impls: ClassVar[bool] = False
+    """Traits give types their methods, so `graft.resolve.dispatch` says what a call means."""
     open_extensions: ClassVar[bool] = False
     """An extension of an outside type serves its subtypes too, and one of ANYTHING every type."""
     imported_extensions: ClassVar[bool] = False

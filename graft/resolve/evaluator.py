@@ -11,7 +11,15 @@ from graft.model.graph import Node
 from graft.resolve.memo import Memo
 from graft.resolve.reads import Reads
 from graft.resolve.unit import Entity, Unit
-from graft.resolve.values import Declaration, External, Instance, Value, Values
+from graft.resolve.values import (
+    Declaration,
+    Definition,
+    External,
+    Instance,
+    Signature,
+    Value,
+    Values,
+)
 
 
 class NameLookup(Protocol):
@@ -27,12 +35,14 @@ class MemberLookup(Protocol):
     def implicit(self, entity: Entity, name: str, want: int) -> tuple[Values, Values]: ...
     def declared(self, entity: Entity, name: str, want: int) -> tuple[Declaration, ...]: ...
     def extended(self, extension: Entity) -> Values: ...
+    def parts(self, entity: Entity) -> tuple[Entity, ...]: ...
     def lineage(self, entity: Entity) -> Values: ...
     def ancestry(self, instance: Instance) -> Values: ...
     def derives(self, entity: Entity, base: Entity) -> bool: ...
 
 
 class CallResults(Protocol):
+    def signature(self, function: Definition) -> Signature: ...
     def result(self, unit: Unit, callees: Values, args: int) -> Values: ...
 
 

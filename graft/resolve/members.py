@@ -141,6 +141,8 @@ class Members(Declarations):
 
     def _foreign(self, unit: Unit, value: Foreign, name: str, want: int) -> Values:
         if (instances := class_instances(value)) is not None:
+            if unit.rules.impls:
+                instances = tuple(map(_as_path, instances))
             return merged([self.of(unit, each, name, want, value) for each in instances])
         is_unlisted = library.is_supplied(value.name) and not library.member(
             unit.rules, value, name
@@ -273,6 +275,11 @@ class Members(Declarations):
                 return fallback, ()
             return (), () if all(map(is_missing, fallback)) else fallback
         return (), ()
+
+
+def _as_path(value: Value) -> Value:
+    """An outside type by its dotted name, as if code had spelled it without arguments."""
+    return External(value.origin) if type(value) is Foreign and value.origin else value
 
 
 def _may_hold_ours(values: Values) -> bool:

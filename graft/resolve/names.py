@@ -58,6 +58,8 @@ class Names:
             if found:
                 return found
             otherwise, scope = otherwise or fallback, entity.symbol.parent
+            if rules.closed_modules and entity.kind == "namespace":
+                return self._supplied(unit, name, otherwise)
         table, key = self._in_files[unit], (name, declared, want)
         found = self._remember(table, key, self._in_file, unit, name, declared, want)
         if otherwise and found == (External(name, missing=True),):
@@ -91,6 +93,11 @@ class Names:
             is_global = rules.namespace(unit.path, inner) == inner
             if is_global and self._resolver.view.having(f.NAMESPACES + inner):
                 return (External(inner, is_module=True),)
+        return self._supplied(unit, name, fallback)
+
+    def _supplied(self, unit: Unit, name: str, fallback: Values) -> Values:
+        """A name that no scope defines or imports."""
+        rules = unit.rules
         if supplied := self._resolver.frameworks.lookup(unit, name):
             return supplied
         if ambient := rules.ambient(unit.path, name):

@@ -44,6 +44,7 @@ from graft.resolve.values import (
 )
 
 if TYPE_CHECKING:
+    from graft.resolve.dispatch import Dispatch
     from graft.resolve.evaluator import FrameworkHooks
 
 _FRAMES_PER_QUESTION = 40
@@ -74,6 +75,14 @@ class Resolver:
             want: memo.by_unit(defaultdict(dict)) for want in (AS_VALUE, AS_CALLEE, AS_TYPE)
         }
         self.calls, self.selectors = Calls(self), Selectors(self)
+        self._dispatch: Dispatch | None = None
+
+    def dispatch(self) -> "Dispatch":
+        if self._dispatch is None:
+            from graft.resolve.dispatch import Dispatch
+
+            self._dispatch = Dispatch(self)
+        return self._dispatch
 
     def unit(self, path: str) -> Unit:
         unit = self._units.get(path)
@@ -285,6 +294,8 @@ class Resolver:
 
     def called(self, unit: Unit, number: int, args: int) -> Values:
         """What a call names, which may depend on its arguments."""
+        if unit.rules.impls:
+            return self.dispatch().called(unit, number, args)
         slots, expr = self.slots(unit, number, AS_CALLEE), unit.exprs[number]
         if not unit.rules.falls_through or self.calls.may_fit(unit, slots, args):
             return slots
@@ -301,6 +312,8 @@ class Resolver:
     def callees(self, unit: Unit, expr: int, args: int = 0) -> Values:
         if unit.rules.falls_through and unit.exprs[expr][f.OP] in (f.NAME, f.FIRST):
             return self.contents(unit, self.called(unit, expr, args))
+        if unit.rules.impls:
+            return self.dispatch().callees(unit, expr, args)
         if unit.rules.separate_calls and unit.exprs[expr][f.OP] in (f.NAME, f.MEMBER, f.FIRST):
             return self.contents(unit, self.slots(unit, expr, AS_CALLEE))
         return self.values(unit, expr)
@@ -339,6 +352,8 @@ class Resolver:
         if type(only) is External and (name := self.frameworks.type_name(unit, only.name)):
             return (Foreign(name, args),)
         types = [each for each in map(entity_of, slots) if each and each.kind in f.TYPE_KINDS]
+        if unit.rules.impls and len(types) == 1:
+            args = self.dispatch().with_defaults(types[0], args)
         # `Result` and `Result<T>` may be two types.
         types = [each for each in types if len(each.symbol.type_params) == len(args)] or types
         return merged([self.instance(each, args) for each in types or self.contents(unit, slots)])

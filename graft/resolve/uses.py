@@ -69,7 +69,7 @@ def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use
     if kind != CALLS:
         is_type = kind in f.INHERITANCE or (args == f.AS_A_TYPE and kind == REFERENCES)
         slots = resolver.slots(unit, expr, AS_TYPE if is_type else AS_VALUE)
-    elif unit.rules.falls_through:
+    elif unit.rules.falls_through or unit.rules.impls:
         slots = resolver.called(unit, expr, args)
     else:
         slots = resolver.slots(unit, expr, AS_CALLEE)

@@ -5,11 +5,12 @@ The walker's specifiers are `./name` for `mod name;`, `=/file` for one with `#[p
 """
 
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from typing import ClassVar
 
 from graft.languages.rules import GONE, Files, Module, Rules, closeness, folder_of, join
 from graft.languages.rust.crates import Crates
-from graft.languages.rust.library import LIBRARY
+from graft.languages.rust.library import LIBRARY, TRAITS
 from graft.model import facts as f
 
 _OWN_FOLDER = ("mod.rs", "lib.rs", "main.rs")
@@ -22,6 +23,17 @@ _PRELUDE = """
     clone clone_from cmp default deref deref_mut eq fmt from ge gt hash into into_iter le lt max min
     ne partial_cmp to_owned to_string try_from try_into
 """
+_STANDARD_MACROS = """
+    assert assert_eq assert_ne cfg concat dbg debug_assert debug_assert_eq env eprint eprintln file
+    format line matches panic print println todo try unimplemented unreachable vec write writeln
+"""
+MACRO_USE = "<macro_use>"
+"""A file's binding for a module whose macros stay in scope after it."""
+
+
+def macro_reach(name: str, has_path: bool) -> str:
+    """A file's binding for a macro that a path can name, or that is in its outermost scope."""
+    return f"<{'exported ' * has_path}macro {name}>"
 
 
 class RustRules(Rules):
@@ -30,12 +42,16 @@ class RustRules(Rules):
     separate_calls = True
     overloading = True
     extensions = True
+    impls = True
+    closed_modules = True
     builtins = frozenset(_PRELUDE.split())
     protocols: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "<deref>": ("deref",),
         "<item>": ("index",),
+        "<slice>": ("index",),
     }
     library = LIBRARY
+    supertypes = TRAITS
 
     def __init__(self, view: Files, language: str) -> None:
         super().__init__(view, language)
@@ -49,7 +65,7 @@ class RustRules(Rules):
             found = self._declared(path, specifier)
             return Module((found,)) if found else GONE
         if specifier == "crate":
-            found = self._root(path)
+            found = self._around(path)[-1]
         elif specifier.partition("/")[0] in ("self", "super"):
             found = path
             for _ in range(specifier.count("super")):
@@ -106,10 +122,12 @@ class RustRules(Rules):
         is_root = folder.rpartition("/")[2] in ("bin", "tests", "examples", "benches")
         return usual[0] if usual and not is_root else ""
 
-    def _root(self, path: str) -> str:
-        for _ in range(_DEEPEST):
-            path = self._parent(path) or path
-        return path
+    def _around(self, path: str) -> list[str]:
+        """A file and those of the modules around it, up to its crate's root."""
+        found = [path]
+        while len(found) < _DEEPEST and (parent := self._parent(found[-1])):
+            found.append(parent)
+        return found
 
     def _macro(self, path: str, origin: str, name: str) -> Module | None:
         nameable, own = self._crates.nameable(path), self._crates.package(path)
@@ -125,7 +143,31 @@ class RustRules(Rules):
             and self._crates.package(other) in packages
             and any(s.short == name and s.kind == "macro" for s in self.view.outline(other))
         ]
+        in_scope = [
+            other
+            for other in found
+            if not origin and self._binds(other, macro_reach(name, False))
+            if self._last_to_see(other) in self._around(path)
+        ]
+        may_be_imported = origin or name not in _STANDARD_MACROS.split()
+        exported = [e for e in found if may_be_imported and self._binds(e, macro_reach(name, True))]
+        found = in_scope or exported
         return Module((max(found, key=lambda each: closeness(path, each)),)) if found else None
+
+    def _binds(self, path: str, binding: str) -> list[int]:
+        return [expr for _, name, expr in self.view.links(path).bindings if name == binding]
+
+    def _last_to_see(self, path: str) -> str:
+        """The outermost module to which `#[macro_use]` carries a file's macros."""
+        around = self._around(path)
+        for inner, outer in pairwise(around):
+            if not any(
+                self.find_module(each, self.view.links(each).exprs[expr][1]) == Module((inner,))
+                for each in (outer, inner)
+                for expr in self._binds(each, MACRO_USE)
+            ):
+                return inner
+        return around[-1]
 
 
 RULES = RustRules

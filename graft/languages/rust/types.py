@@ -2,14 +2,18 @@
 
 from tree_sitter import Node
 
+from graft.languages.brackets import split_outside_brackets
 from graft.languages.builder import Draft
 from graft.languages.walker import Walker, child_of, line_of
 from graft.model import facts as f
+from graft.model import impls as i
 from graft.model.facts import FILE
 
 _SCOPED = frozenset({"scoped_identifier", "scoped_type_identifier"})
 _GENERIC = frozenset({"generic_type", "generic_type_with_turbofish", "generic_function"})
 _MARKERS = frozenset({"Send", "Sync", "Sized", "Unpin", "Copy", "Clone", "Debug"})
+_MAP_ITERATORS = frozenset({"Iter", "IterMut", "IntoIter", "Drain"})
+_MAP_CRATES = frozenset({"std", "alloc", "indexmap", "hashbrown", "btree_map", "hash_map"})
 
 
 class Types(Walker):
@@ -22,6 +26,20 @@ class Types(Walker):
         """The symbols whose bodies have items or imports."""
         self.own_type = 0
         """The value of `Self`."""
+        self.origins: dict[str, str] = {}
+        """The first part of the path that each imported name came from."""
+        self.holes: set[int] = set()
+        """The types that were left to inference, and are not known yet."""
+
+    def hole(self) -> int:
+        self.holes.add(len(self.exprs))
+        self.exprs.append((f.ALIAS, 0))
+        return len(self.exprs) - 1
+
+    def made(self, named: int) -> int:
+        """A value that an expression builds. Its type's arguments are inferred, not defaults."""
+        expr = self.exprs[named]
+        return expr[2] if expr[:2] == (f.FOREIGN, "type") else self.instance(named, 0)
 
     def outer(self, name: str) -> int:
         """Symbols that hold no items share the lookups of the one around them."""
@@ -59,6 +77,8 @@ class Types(Walker):
             owner, last = node.child_by_field_name("path"), node.child_by_field_name("name")
             if owner is None and not prefix:
                 return self.expr(f.MODULE, self.spell(last))
+            if owner is not None and owner.type in _GENERIC and not prefix:
+                return self.path(last, self.foreign("type", self.on_generic_type(owner)))
             prefix = self.path(owner, prefix)
             if owner is not None and self.spell(owner).rpartition(":")[2][:1].isupper():
                 self.read_type(prefix, line_of(owner))
@@ -70,7 +90,7 @@ class Types(Walker):
             inner = node.named_child(0)
             if inner is not None and inner.type == "qualified_type":
                 trait = self.field(inner, "alias")
-                return self.as_path(self.field(inner, "type") or trait)
+                return self.foreign(i.QUALIFIED, self.field(inner, "type"), trait)
             return self.as_path(self.visit(inner))
         name = self.spell(node)
         if kind == "super":
@@ -106,7 +126,7 @@ class Types(Walker):
     def on_type_identifier(self, node: Node, *arguments: int) -> int:
         name = self.spell(node)
         if name in ("Self", "_"):
-            return self.own_type * (name == "Self")
+            return self.own_type if name == "Self" else self.hole()
         return self.local("type " + name) or self.read_type(
             self.outer(name), line_of(node), *arguments
         )
@@ -115,17 +135,32 @@ class Types(Walker):
         spelling = self.spell(node)
         head = spelling.partition(":")[0]
         if head == "Self" or self.local("type " + head):
-            # An associated type is known only in the `impl` that gives it.
-            return self.local("type " + spelling) or 0
+            return self.local("type " + spelling) or self._projected(*spelling.split("::"))
         return self.read_type(self.path(node), node.end_point[0] + 1, *arguments)
+
+    def _projected(self, head: str, *names: str) -> int:
+        """An associated type, as in `T::Output`."""
+        value = self.own_type if head == "Self" else self.local("type " + head) or 0
+        for name in names if value else ():
+            own = self.instance(self.member(self.foreign("type", value), name))
+            is_element = name == "Item" and head != "Self"
+            value = self.union([own, self.part(value, f.EACH)]) if is_element else own
+        return value
 
     def on_generic_type(self, node: Node) -> int:
         given = self.parts(node.child_by_field_name("type_arguments"))
         arguments = [self.visit(each) for each in given if each.type != "lifetime"]
         named = node.child_by_field_name("type")
-        if named is not None and named.type == "type_identifier":
+        if len(arguments) == 2 and self._is_map_iterator(self.spell(named)):
+            arguments = [self.foreign("tuple", *arguments)]
+        if named is not None and named.type in ("type_identifier", "identifier"):
             return self.on_type_identifier(named, *arguments)
         return self.on_scoped_type_identifier(named, *arguments) if named else 0
+
+    def _is_map_iterator(self, spelling: str) -> bool:
+        """These have a key's and a value's type as arguments, and give pairs."""
+        head, name = spelling.partition(":")[0], spelling.rpartition(":")[2]
+        return name in _MAP_ITERATORS and self.origins.get(head, head) in _MAP_CRATES
 
     on_generic_type_with_turbofish = on_generic_type
 
@@ -178,6 +213,8 @@ class Types(Walker):
             if param.type == "type_parameter":
                 limits[name] = [param.child_by_field_name("bounds")]
                 self.let("type " + name, self.expr(f.TYPEVAR, name, 0))
+                if symbol and (default := self.field(param, "default_type")):
+                    self.bind(i.default_of(name), default, symbol.index)
             elif param.type == "const_parameter":
                 self.let(name, f.OPAQUE)
         if symbol:
@@ -185,9 +222,26 @@ class Types(Walker):
         for predicate in self.parts(child_of(node, "where_clause")):
             name = self.spell_field(predicate, "left")
             limits.setdefault(name, []).append(predicate.child_by_field_name("bounds"))
-        for name, listed in limits.items():
-            bounds = [bound for each in listed for bound in self.bounds(each)]
-            known = self.local("type " + name)
-            if known and bounds and self.exprs[known][0] == f.TYPEVAR:
-                bounds += filter(None, self.exprs[known][2:])
-                self.let("type " + name, self.expr(f.TYPEVAR, name, self.union(bounds)))
+        bounded = {name: self.local("type " + name) or 0 for name in limits if any(limits[name])}
+        is_function = symbol is not None and symbol.kind in f.CALLABLE_KINDS
+        # A bound may name a parameter whose own bounds come later.
+        for name in (*list(bounded)[:0:-1], *bounded):
+            bounds = [bound for each in limits[name] for bound in self.bounds(each)]
+            known = self.exprs[bounded[name]]
+            if bounds and known[0] == f.TYPEVAR:
+                bounds += filter(None, known[2:])
+                calls = [each for each in bounds if self.exprs[each][0] == f.FUNCTION] * is_function
+                variable = self.expr(f.TYPEVAR, name, self.union(bounds))
+                self.let("type " + name, calls[0] if calls else variable)
+
+
+def segments(path: str) -> list[str]:
+    """The names in a path, without its type arguments."""
+    if "::<" not in path:
+        return path.split("::")
+    parts = split_outside_brackets(path, ":")
+    return [part for part in parts if part and not part.startswith("<")] or [""]
+
+
+def is_type_name(name: str) -> bool:
+    return name[:1].isupper() and (not name.isupper() or len(name) == 1)

@@ -1,0 +1,36 @@
+"""What facts say of `impl` blocks and macros, beyond the vocabulary of `graft.model.facts`."""
+
+FOR = "<for>"
+"""A block's binding: a value of the type that it serves, with all of that type's arguments."""
+TRAIT = "<trait>"
+"""A block's binding: a value of the trait that it implements."""
+TAKES = "<takes>"
+"""A block's binding, if it serves a reference or converts from one: a FOREIGN of BORROWS.
+
+Slices and arrays, which expressions do not tell from a `Vec`, have `[]` and `[;]`."""
+DERIVES = "<derives>"
+"""A type's binding: a FOREIGN with the name of a trait that it derives."""
+
+# A call's receiver may be wrapped in a FOREIGN of one of these names, as its first argument.
+BORROWS = ("&", "&mut")
+"""The receiver, or what a conversion is given, is a reference. Other expressions leave that out."""
+WITHIN, ON_SELF = "<within>", "<on self>"
+"""A trait's method calls one of its own name, on another value or on `self`. The second argument
+is a value of the trait."""
+QUALIFIED = "<as>"
+"""`<Type as Trait>`. The second argument is a value of the trait."""
+
+
+def default_of(parameter: str) -> str:
+    """A type's binding for what a type parameter is when no argument is given."""
+    return f"<default {parameter}>"
+
+
+def in_scope(trait: str) -> str:
+    """The binding of an import that renames a trait, or leaves it nameless."""
+    return f"<use {trait}>"
+
+
+def rule(count: int) -> str:
+    """A macro's binding for what it gives from so many arguments, the TYPEVARs `$0`, `$1`..."""
+    return f"<rule {count}>"

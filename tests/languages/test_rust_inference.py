@@ -1,0 +1,130 @@
+"""Types that Rust code does not spell. `Owl.sing` is the decoy of every `Hen.sing`."""
+
+import pytest
+from support.graphs import check
+
+BIRDS = """
+    #- src/lib.rs
+    use std::{collections::*, sync::{mpsc, Arc}};
+    struct Hen;
+    struct Owl;
+    enum Bird<T> { Ok(T), Home { hen: Hen } }
+    impl Hen { fn sing(&self) {} }
+    impl Owl { fn sing(&self) {} }
+    struct Coop<T>(T);
+    impl<T> Coop<T> { fn each<F>(&self, visit: F) where F: Fn(usize, &T) {} }
+    impl std::ops::Add for Owl { type Output = Hen; fn add(self, other: Owl) -> Hen { Hen } }
+    fn gather(into: &mut Vec<Hen>, visit: Box<dyn Fn(&Hen)>) {}
+    fn lend(visit: &mut dyn FnMut(&Hen)) {}
+    fn hatch() -> Result<Hen, Owl> { todo!() }
+    macro_rules! tri { ($e:expr) => { match $e { Ok(v) => v, Err(e) => return Err(e) } }; }
+    macro_rules! head { ($all:ident, $n:expr) => {{ let one = $all.get($n); one.unwrap() }}; }
+    lazy_static! { static ref FIRST: Hen = Hen; }
+    fn run<I, B>(hens: Vec<Hen>, coop: Coop<Hen>, bird: Bird<Hen>, any: I, mut own: Hen)
+    where I: IntoIterator<Item = B>, B: AsRef<Hen> {
+        %s
+            it.sing()                              #> Hen.sing
+        %s
+    }
+"""
+FLOWS = """
+    let mut all = Vec::new(); for hen in hens { all.push(hen); } let it = &all[0]; @
+    let mut all = vec![]; all.extend(hens); for it in all { @ }
+    let mut all = Vec::new(); gather(&mut all, todo!()); let it = all.pop()?; @
+    let mut all = HashMap::new(); if true { all.insert(Owl, Hen); } for (_, it) in all { @ }
+    let mut all = BTreeMap::new(); all.entry(1).or_insert(Hen); let it = &all[&1]; @
+    let mut best = None; for hen in hens { best = Some(hen); } let it = best?; @
+    let it; if true { it = Hen; } @
+    let (send, receive) = mpsc::channel(); send.send(Hen); let it = receive.recv()?; @
+    let all: Result<Vec<_>, _> = (0..2).map(|_| hatch()).collect(); for it in all? { @ }
+    let all = hens.iter().map(|hen| (Owl, hen)).collect::<HashMap<_, _>>(); let it = all.get(1)?; @
+    let it = Vec::<Hen>::new().remove(0); @
+    let it = match hatch() { Ok(hen) => hen, Err(_) => panic!() }; @
+    let it = loop { break Hen; }; @
+    let it = std::mem::take(&mut own); @
+    let it = Owl + Owl; @
+    let it = (1 < 2).then(|| Hen)?; @
+    let it = hatch().map(Arc::new)?; @
+    let it = std::thread::spawn(|| Hen).join()?; @
+    let it = async { Hen }.await; @
+    let it = &FIRST; @
+    let it = tri!(hatch()); @
+    let it = head!(hens, 0); @
+    if let Bird::Ok(it) = bird { @ }
+    if let [_, rest @ ..] = &hens[..] { let it = &rest[0]; @ }
+    matches!(bird, Bird::Home { hen: it } if @ );
+    select! { _ = stop() => { let it = hatch()?; @ } }
+    coop.each(|_, it| @ );
+    lend(&mut |it| @ );
+    gather(todo!(), Box::new(move |it| @ ));
+    for each in any { let it = each.as_ref(); @ }
+"""
+
+
+@pytest.mark.parametrize("flow", FLOWS.strip().split("\n"))
+def test_a_type_reaches_its_use(flow):
+    before, _, after = flow.strip().rpartition("@")
+    check(BIRDS % (before, after))
+
+
+def test_a_macro_is_seen_only_where_it_is_in_scope():
+    check("""
+        #- src/lib.rs
+        #[macro_use]
+        mod shared;
+        mod own;
+        mod user;
+        #- src/shared.rs
+        macro_rules! shout { () => {} }
+        mod tests { macro_rules! matches { () => {} } }
+        #- src/own.rs
+        macro_rules! write { () => {} }
+        macro_rules! hum { () => {} }
+        pub(crate) use hum;
+        fn run() { write!(); }                     #> write
+        #- src/user.rs
+        use crate::own::hum;
+        fn run() {
+            shout!();                              #> shout
+            hum!();                                #> hum
+            write!(out, "a");                      #> nothing
+            matches!(1, 2);                        #> nothing
+        }
+    """)
+
+
+def test_tokens_that_are_not_code():
+    check("""
+        #- src/lib.rs
+        mod recipe;
+        fn read<T>() {}
+        fn alias() {}
+        bitflags! { struct Mode: u8 { const ON = 1; } }
+        impl Mode { fn flip(&self) {} }
+        fn run(mode: Mode) {
+            case!(read::<Vec<u8>>() => 1);         #> read
+            tree!(recipe (alias (a b)) => 1);      #> nothing
+            case!(check: { recipe.name() });       #> ?name
+            mode.flip();                           #> Mode.flip
+        }
+        #- src/recipe.rs
+        pub fn name() {}
+    """)
+
+
+def test_an_inline_module_does_not_see_the_names_around_it():
+    check("""
+        #- Cargo.toml
+        [dependencies]
+        eggs = { path = "eggs" }
+        #- eggs/Cargo.toml
+        [package]
+        name = "eggs"
+        #- eggs/src/lib.rs
+        pub fn count() {}
+        #- src/lib.rs
+        mod eggs {
+            fn count() {}
+            fn run() { eggs::count() }             #> eggs/src/lib.rs:count
+        }
+    """)
