@@ -23,6 +23,7 @@ _HARMLESS = """
 """
 _HARMLESS_ATTRIBUTES = frozenset(_HARMLESS.split())
 _DERIVE = re.compile(r"\bderive\s*\(([^()]*)\)")
+_TRANSPARENT = frozenset({"lazy_static", "thread_local", "compile_error"})
 _MOST_NAMED = 32
 
 
@@ -56,11 +57,16 @@ class Modules(Expressions):
                 self._attributes, attributes = attributes, []
                 value = self.expecting(expected, child) if child in last else self.visit(child)
                 is_macro = kind in ("macro_invocation", "expression_statement")
-                if may_define and is_macro and self.role_of(child) is None:
+                if may_define and is_macro and not self._is_known(child):
                     self._open_ended()
                     if self.owner == self.module:
                         self._may_extend(child)
         return value
+
+    def _is_known(self, node: Node) -> bool:
+        """Whether a macro among items surely defines nothing unseen."""
+        name = self.spell_field(child_of(node, "macro_invocation") or node, "macro")
+        return name.rpartition(":")[2] in _TRANSPARENT or self.role_of(node) is not None
 
     def _open_ended(self) -> None:
         """A macro may have defined any name here."""
