@@ -50,7 +50,7 @@ def test_the_expected_type_chooses_the_impl():
 
 
 def test_conversions_are_chosen_by_their_argument():
-    numbers = "u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 char bool".split()
+    numbers = [f"{sign}{bits}" for sign in "iu" for bits in (8, 16, 32, 64, 128, "size")]
     others = " ".join(f"impl From<{n}> for Tag {{ fn from(n: {n}) -> Self {{}} }}" for n in numbers)
     check(f"""
         #- src/lib.rs
