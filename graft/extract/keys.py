@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from graft.languages import CASELESS_LANGUAGES
 from graft.model import facts as f
 from graft.model import records as r
 from graft.model.facts import Facts, spelled
+
+_CASELESS = (f.USES, f.DEFINES, f.SUBTYPES, f.TOP_LEVEL)
 
 
 def index_keys(facts: Facts) -> set[str]:
@@ -38,6 +41,8 @@ def index_keys(facts: Facts) -> set[str]:
         is_top = symbol.parent == f.FILE or symbol.flags & f.GLOBAL
         if is_top and not symbol.flags & (f.PRIVATE | f.LOCAL):
             keys.add(f.TOP_LEVEL + symbol.short)
+    if facts.language in CASELESS_LANGUAGES:
+        keys.update([key[:2] + f.folded(key[2:]) for key in keys if key[:2] in _CASELESS])
     keys.update(_record_keys(facts))
     for namespace in {symbol.namespace for symbol in symbols}:
         while namespace:

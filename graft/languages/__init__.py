@@ -33,6 +33,8 @@ class Dialect(NamedTuple):
 
 SCRIPT = "script"
 """The dialect of a file without an extension, until its first line has been read."""
+CASELESS_LANGUAGES = frozenset({"php"})
+"""Their functions, methods and types may be named in any case; see `facts.folded`."""
 
 _ENGLISH = "en(?:[-_]US)?"
 _CATALOGUE = (

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar, Protocol, final
 
+from graft.languages import CASELESS_LANGUAGES
 from graft.model.facts import Links, Symbol, module_key
 from graft.model.records import Record
 from graft.model.tuples import NamedTuple
@@ -169,6 +170,7 @@ class Rules:
 
     def __init__(self, view: Files, language: str) -> None:
         self.view, self.language = view, language
+        self.ignores_case = language in CASELESS_LANGUAGES
 
     def find_module(self, path: str, specifier: str) -> Module | None:
         """What a file imports. None if it is outside the repository, or a namespace's name."""

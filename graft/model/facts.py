@@ -72,6 +72,12 @@ GIVEN = 22
 """(symbol, position or keyword): a parameter with no type, which holds what callers pass."""
 REST = "*"
 """With a position after it, the keyword for all the arguments from there on."""
+NARROWED = 30
+"""(e, e instance): a value that is known to be of a second type too. The more specific one wins."""
+KEYED = 31
+"""(e, key): the element that a literal key selects. It is any ITEM, unless the value is SHAPED."""
+SHAPED = "array"
+"""A FOREIGN type. Its first argument is any element, and each other one an `entry_name` type."""
 
 NAMING = frozenset({NAME, MEMBER, DEF, MODULE, UNION, ALIAS, FIRST, INITIALISER})
 """The operators that name something, rather than compute a value."""
@@ -104,6 +110,8 @@ EXPORTS = -2
 
 TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
 CALLABLE_KINDS = frozenset({"function", "method", "constructor", "macro"})
+CASELESS_KINDS = TYPE_KINDS | CALLABLE_KINDS
+"""Those that have a `folded` name, in a language that ignores case."""
 FIELD = "field"
 VALUE_KINDS = frozenset({"variable", "constant", FIELD})
 CONTAINER_KINDS = frozenset({"module", "namespace", "object"})
@@ -197,6 +205,8 @@ PREPENDED = "<prepended>"
 """A binding's name when the expression is also a BASE, whose members win over the type's own."""
 ANY_MEMBER = "<member>"
 """A binding's name when every member that is not declared has this type."""
+MIXIN = "<mixin>"
+"""A binding's name when a type's `catch_all` method hands calls on to this instance."""
 INDIRECTIONS = "<indirections>"
 """A method's binding, where types must match exactly. Expressions leave pointers out, so the name
 of this FOREIGN has the marks (`*`, `[]`) of each parameter and result, joined with commas."""
@@ -284,6 +294,23 @@ def selected(selector: str | int) -> str:
     return f"<[{selector}]>"
 
 
+def entry_name(key: str) -> str:
+    """The FOREIGN type whose one argument is what a SHAPED value holds under a key."""
+    return f"[{key}]"
+
+
+def folded(name: str) -> str:
+    """Where case is ignored: the second name of a function or a type, which every spelling shares.
+
+    A type's binding of such a name is a method that it has under that name."""
+    return name if name.endswith("()") else name.lower() + "()"
+
+
+def documented(name: str) -> str:
+    """A binding's name when it is the function that a `catch_all` method stands for."""
+    return f"<method {name.lower()}>"
+
+
 def module_key(specifier: str) -> str:
     """The name under which uses of a whole module, or of its default export, are indexed."""
     return "@" + specifier.rstrip("/").rpartition("/")[2].partition(".")[0]
@@ -291,9 +318,9 @@ def module_key(specifier: str) -> str:
 
 OPERANDS: dict[int, slice | None] = {
     **dict.fromkeys((UNKNOWN, DEF, NAME, MODULE, SUPER, GIVEN)),
-    **dict.fromkeys((MEMBER, INITIALISER, PARAMETER, PART, MARKED), slice(1, 2)),
+    **dict.fromkeys((MEMBER, INITIALISER, PARAMETER, PART, MARKED, KEYED), slice(1, 2)),
     **dict.fromkeys((CALL, INSTANCE, UNION, FUNCTION), slice(1, None)),
-    **dict.fromkeys((ALIAS, WITHOUT, FIRST, GUARDED), slice(1, None)),
+    **dict.fromkeys((ALIAS, WITHOUT, FIRST, GUARDED, NARROWED), slice(1, None)),
     **dict.fromkeys((FOREIGN, TYPEVAR), slice(2, None)),
     ARGS: slice(4, None),
     ARGUMENT: slice(1, 3),

@@ -32,6 +32,12 @@ class Aliases:
         meant: set[object] = {*entities, *paths}
         fresh = {each.symbol.short for each in meant if isinstance(each, Entity)}
         fresh.update(supplied)
+        fresh.update(
+            f.folded(each.symbol.short)
+            for each in meant
+            if isinstance(each, Entity) and each.unit.rules.ignores_case
+            if each.kind in f.CASELESS_KINDS
+        )
         for path in paths:
             fresh.update(resolver.unit(path).rules.import_keys(path))
 

@@ -287,7 +287,7 @@ class Calls:
             return
         for formal in sorted(declared, key=lambda each: type(each) is TypeVar):
             if type(formal) is TypeVar:
-                if formal.name != f.SELF:
+                if formal.name not in (f.SELF, ""):
                     env.setdefault(formal.name, held)
             elif type(formal) is Signature:
                 if has_variables(wanted := self._typed(formal, formal.result)):

@@ -14,6 +14,7 @@ from graft.resolve.values import (
     Declaration,
     Field,
     Instance,
+    entity_of,
 )
 from graft.resolve.wants import wanted
 
@@ -33,6 +34,8 @@ class Declarations(Lineages):
         self, entity: Entity, name: str, want: int, bases_only: bool = False
     ) -> tuple[Declaration, ...]:
         """The definitions and fields of a name in a type and its supertypes."""
+        if want == AS_CALLEE and entity.unit.rules.ignores_case and name != CONSTRUCTOR:
+            name = f.folded(name)
         if entity in self._resolving:
             return self._declared(entity, name, want, bases_only)
         table, key = self._declarations[entity], (name, want, bases_only)
@@ -84,6 +87,8 @@ class Declarations(Lineages):
                         symbols.append((each, part))
                 for expr in owner.bindings.get((part.index, name), ()) if want != AS_TYPE else ():
                     fields.append((Field(owner, expr), part))
+            if fields and want == AS_CALLEE and rules.ignores_case:
+                symbols, fields = symbols or self._renamed(fields), []
             if not (symbols or fields) and (name != CONSTRUCTOR or rules.inherits_constructors):
                 continue
             here = [new(Declaration, (*pair, ancestor)) for pair in (*symbols, *fields)]
@@ -103,6 +108,12 @@ class Declarations(Lineages):
             elif here and not (rules.overloading and len(calls) == len(here)) and is_telling:
                 break
         return tuple(found or (reserve if rules.callable_values or want != AS_CALLEE else ()))
+
+    def _renamed(self, bindings: list[tuple[Field, Entity]]) -> list[tuple[Entity, Entity]]:
+        """The methods that a type takes from its traits under a name of its choosing."""
+        slots = (self._resolver.slots(each.unit, each.expr, AS_CALLEE) for each, _ in bindings)
+        methods = (entity_of(slot) for found in slots for slot in found)
+        return [(each, each.parent) for each in methods if each and each.parent]
 
 
 def _is_one_of(declaration: Declaration, kinds: frozenset[str]) -> bool:

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from graft.languages import rules_of
+from graft.languages import CASELESS_LANGUAGES, rules_of
 from graft.model.facts import (
+    CASELESS_KINDS,
     DEFINES,
     FIELD,
     FIELDS,
@@ -134,6 +135,8 @@ class Descriptions:
 
         known = {(edge.source, edge.line) for edge in edges}
         family = rules_of(language(node.path)).family or language(node.path)
+        is_caseless = symbol.kind in CASELESS_KINDS and language(node.path) in CASELESS_LANGUAGES
+        lower = symbol.short.lower()
         # For each file that could mean it at all: whether a bare name there could.
         reach: dict[str, bool] = {}
         for path in {site.source.path for site, _ in uses}:
@@ -143,7 +146,8 @@ class Descriptions:
         found = (
             site
             for site, bare in uses
-            if site.name == symbol.short and (site.source, site.line) not in known
+            if site.name == symbol.short or (is_caseless and site.name.lower() == lower)
+            if (site.source, site.line) not in known
             if site.source.path in reach and (not bare or reach[site.source.path])
         )
         return list(dict.fromkeys(found))

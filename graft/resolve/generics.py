@@ -24,7 +24,11 @@ def substitute(values: Values, env: Env | None, depth: int = 0) -> Values:
         if type(value) is TypeVar:
             given = env.get(value.name)
             known = given is not None and not (given == UNKNOWN and value.bound)
-            groups.append(env[value.name] if known else (value,))
+            held = env[value.name] if known else (value,)
+            if value.bound and len(held) == 1 and type(held[0]) is TypeVar and not held[0].bound:
+                # A type's own methods see its parameters without their bounds.
+                held = (TypeVar(held[0].name, value.bound),)
+            groups.append(held)
         elif (type(value) is Instance or type(value) is Foreign) and value.args:
             args = tuple(substitute(arg, env, depth + 1) for arg in value.args)
             groups.append((value._replace(args=args),))

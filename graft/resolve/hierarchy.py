@@ -239,6 +239,7 @@ class Hierarchy:
         return any(self.structural.satisfies(each, receiver) for each in carriers)
 
     def _methods_named(self, asking: Unit, name: str) -> list[Entity]:
+        name = f.folded(name) if asking.rules.ignores_case else name
         return [each for each in self._resolver.definitions(asking, name) if each.kind == "method"]
 
 

@@ -216,6 +216,8 @@ class Members(Declarations):
         supplied = self._resolver.frameworks.member(unit, owner, name) if is_settled else ()
         if supplied and not is_missing(supplied[0]):
             return supplied
+        if want == AS_CALLEE and rules.ignores_case and (told := self._documented(instance, name)):
+            return (*told, UNSURE)
         if UNSURE in ancestry:
             return UNKNOWN
         for method in rules.catch_all:
@@ -242,6 +244,14 @@ class Members(Declarations):
         if any(type(each) is Instance and self.may_hide(each.entity) for each in ancestry):
             return UNKNOWN
         return (External(name, missing=True),)
+
+    def _documented(self, instance: Instance, name: str) -> Values:
+        """A method that only a doc comment declares, or that is handed on to a mixin."""
+        if found := self.on(instance, f.documented(name), AS_VALUE, instance):
+            return found
+        unit, stated = instance.entity.unit, self.on(instance, f.MIXIN, AS_VALUE, instance)
+        mixins = [each for each in self._resolver.contents(unit, stated) if type(each) is Instance]
+        return merged([self.on(each, name, AS_CALLEE, each) for each in mixins])
 
     def _may_have_subtypes(self, entity: Entity) -> bool:
         having, name = self._resolver.unwatched.having, entity.symbol.short

@@ -12,6 +12,7 @@ from graft.resolve.outside import SURE, doubt_of
 from graft.resolve.reads import EXPORT
 from graft.resolve.unit import Entity, Unit
 from graft.resolve.values import (
+    AS_TYPE,
     AS_VALUE,
     UNKNOWN,
     UNSURE,
@@ -212,7 +213,25 @@ class Names:
                         if (other is unit or not each.flags & f.PRIVATE)
                         and other.rules.namespace(path, each.symbol.namespace) == namespace
                     ]
+        if not found and unit.rules.ignores_case:
+            found = self._in_other_case(unit, namespace, name, want)
+            if found and found[0].kind in f.TYPE_KINDS:
+                # An autoloader finds it only where the file system ignores case too.
+                return merged([self._nearest(unit, found), UNKNOWN])
         return self._nearest(unit, wanted(found, want, unit.rules))
+
+    def _in_other_case(self, unit: Unit, namespace: str, name: str, want: int) -> list[Entity]:
+        """A use does not say if it means `route()`, `Route` or `ROUTE`, so those stay apart."""
+        if name.isupper() and want != AS_TYPE:
+            return []
+        others = map(self._resolver.unit, self._resolver.view.having(f.TOP_LEVEL + f.folded(name)))
+        return [
+            each
+            for other in others
+            for each in other.defined(FILE, f.folded(name))
+            if each.symbol.namespace.lower() == namespace.lower()
+            if each.symbol.short[0] == name[0] or (want == AS_TYPE and each.kind in f.TYPE_KINDS)
+        ]
 
     def _nearest(self, unit: Unit, found: list[Entity]) -> Values:
         """Of rival definitions in several files, those closest to the use."""

@@ -15,6 +15,7 @@ from graft.resolve.generics import env_of, substitute
 from graft.resolve.members import Members
 from graft.resolve.memo import DEEPEST, Memo, Table
 from graft.resolve.names import Names
+from graft.resolve.narrowing import keyed, narrowed
 from graft.resolve.reads import Reads, Watched
 from graft.resolve.selectors import Selectors
 from graft.resolve.unit import Entity, Unit, new
@@ -255,6 +256,11 @@ class Resolver:
         if op == f.SUPER:
             _, symbol = expr
             return tuple(each._replace(bases_only=True) for each in self.members.own(unit, symbol))
+        if op == f.NARROWED:
+            return narrowed(self.members, *self._each(unit, list(f.operands(expr))))
+        if op == f.KEYED:
+            _, whole, key = expr
+            return keyed(self, unit, self.values(unit, whole), key)
         return UNKNOWN
 
     def _each(self, unit: Unit, exprs: list[int]) -> tuple[Values, ...]:

@@ -9,6 +9,7 @@ from typing import TypeVar, final
 from graft.languages.rules import Files, Rules
 from graft.model import facts as f
 from graft.model.facts import (
+    CASELESS_KINDS,
     EXTENSION,
     FILE,
     GLOBAL,
@@ -21,6 +22,7 @@ from graft.model.facts import (
     Ref,
     Symbol,
     args_of,
+    folded,
 )
 from graft.model.graph import Node
 from graft.model.records import CONSTANT, DECLARATION, Record
@@ -96,6 +98,9 @@ class Unit:
             table.setdefault((symbol.parent, symbol.short), []).append(index)
             if symbol.flags & GLOBAL and symbol.parent != FILE:
                 table.setdefault((FILE, symbol.short), []).append(index)
+        for (owner, name), indexes in list(table.items()) if self.rules.ignores_case else ():
+            if caseless := [each for each in indexes if symbols[each].kind in CASELESS_KINDS]:
+                table.setdefault((owner, folded(name)), []).extend(caseless)
         return table
 
     @cached_property
@@ -105,7 +110,12 @@ class Unit:
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
-        return _positions(symbol.short for symbol in self.symbols)
+        return self._in_any_case(_positions(symbol.short for symbol in self.symbols))
+
+    def _in_any_case(self, table: dict[str, list[_Key]]) -> dict[str, list[_Key]]:
+        for name, held in list(table.items()) if self.rules.ignores_case else ():
+            table.setdefault(folded(name), []).extend(held)
+        return table
 
     @cached_property
     def extensions(self) -> dict[str, list[int]]:
@@ -125,7 +135,7 @@ class Unit:
             if name == f.BASE and owner not in (FILE, f.EXPORTS):
                 for base in self.spelled(f.type_named(self.exprs, expr)):
                     table.setdefault(base, []).append((owner, expr))
-        return table
+        return self._in_any_case(table)
 
     @cached_property
     def bindings(self) -> dict[tuple[int, str], list[int]]:
@@ -158,7 +168,7 @@ class Unit:
         for expr in self._refs_by_expr:
             for name in spelled(exprs, symbols, expr):
                 table[name].append(expr)
-        return table
+        return self._in_any_case(table)
 
     @cached_property
     def _refs_by_source(self) -> dict[Node, list[int]]:

@@ -35,6 +35,8 @@ _SHAPES = {
     f.INITIALISER: "et",
     f.MARKED: "ei",
     f.GIVEN: "sx",
+    f.NARROWED: "ee",
+    f.KEYED: "et",
 }
 _FIRST_EXPRS = [[f.UNKNOWN], [f.FOREIGN, ""], [f.UNION]]
 _LONGEST_TEXT, _LARGEST_NUMBER = 2000, 1 << 16

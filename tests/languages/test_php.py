@@ -88,3 +88,87 @@ def test_a_class_with_a_trait_can_still_lack_a_method():
         class A { use T; }
         (new A())->gone();
     """)) == {("a.php", 4)}  # fmt: skip
+
+
+TRAITS = """
+    #- traits.php
+    <?php
+    trait Loud { function say($what) {} function boot() {} }
+    trait Quiet { function say() {} function hush(): static {} }
+    class Base { function boot() {} }
+    #- Speaker.php
+    <?php
+    class Speaker extends Base {
+        use Loud, Quiet {
+            Quiet::say insteadof Loud;             #> references Quiet.say
+            Loud::say as protected shout;          #> references Loud.say
+            hush as mute;
+            boot as bootLoudly;
+        }
+        function boot() {
+            parent::boot();                        #> Base.boot
+            $this->bootLoudly();                   #> Loud.boot
+        }
+    }
+    #- a.php
+    <?php
+    function run(Speaker $speaker) {
+        $speaker->say();                           #> Quiet.say
+        $speaker->shout(1);                        #> Loud.say
+        $speaker->mute()->boot();                  #> Quiet.hush, Speaker.boot
+"""
+
+
+def test_trait_aliases_and_precedence():
+    check(TRAITS + "    }")
+
+
+def test_an_alias_is_checked_as_the_method_that_it_names():
+    assert set(problems(TRAITS + "    $speaker->shout();\n    $speaker->gone(); }")) == {
+        ("a.php", 6),
+        ("a.php", 7),
+    }
+
+
+def test_names_in_another_case():
+    graph = check(r"""
+        #- lib.php
+        <?php
+        namespace App;
+        class HttpClient { const GET = 1; public $url; function getUrl() {} }
+        class Other { function getUrl() {} }
+        class Route {}
+        function makeUrl() {}
+        #- sub.php
+        <?php
+        namespace App;
+        class Cached extends HTTPClient {
+            function getURL() {}                   #> overrides HttpClient.getUrl
+        }
+        #- a.php
+        <?php
+        namespace App;
+        use App\Other as Second;
+        function run(HttpClient $client, second $other, $any) {
+            $client->GETURL();                     #> HttpClient.getUrl
+            $other->geturl();                      #> Other.getUrl
+            $any->getURL();                        #> ?getURL
+            makeURL();                             #> makeUrl
+            new \app\HTTPClient;                   #> HttpClient
+            route();                               #> nothing
+        }
+    """)
+    (method,) = (each for each in graph.nodes("lib.php") if graph.name(each) == "HttpClient.getUrl")
+    assert [graph.name(each) for each in graph.overriders(method)] == ["Cached.getURL"]
+    assert [site.line for site in graph.callers([method]).unresolved] == [7]
+
+
+def test_properties_and_constants_keep_their_case():
+    assert set(problems("""
+        #- a.php
+        <?php
+        class A { const GET = 1; public $url; function run() {} }
+        (new A)->RUN();
+        A::Get;
+        (new A)->URL;
+    """)) == {("a.php", 4), ("a.php", 5)}  # fmt: skip

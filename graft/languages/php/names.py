@@ -1,37 +1,33 @@
 """PHP's names and types. A file's `use` statements say in full what each name means."""
 
-import re
-
 from tree_sitter import Node
 
-from graft.languages.brackets import split_outside_brackets
 from graft.languages.builder import Draft
-from graft.languages.sequential import Sequential
-from graft.languages.walker import child_of, line_of
+from graft.languages.walker import Walker, child_of, line_of
 from graft.model import facts as f
 from graft.model.facts import FILE
 
-_SCALARS = frozenset(
-    {"array", "bool", "boolean", "callable", "false", "float", "int", "integer", "string", "true"}
+SCALARS = frozenset(
+    {"bool", "boolean", "callable", "false", "float", "int", "integer", "string", "true"}
 )
-_TAG = (
-    r"@(?:phpstan-|psalm-)?(var|param|return|extends|implements|property(?:-read)?)"
-    r"\s+((?:[^\s<]|<(?:[^<>\n]|<[^<>\n]*>)*>)+)[ \t]*&?(\$\w+)?"
-)
-_TEMPLATE = r"@(?:\w+-)?template\S{0,20}+\s++(\w+)(?:[ \t]+(?:of|as)[ \t]+([\w\\]+))?"
-_DOCUMENTED = r"\??([\w\\$-]+)(?:<(.*)>)?((?:\[\])*)"
-_LISTS = ("array", "list", "iterable", "non-empty-array", "non-empty-list")
-_KEYED = ("Generator", "Iterator", "IteratorAggregate", "Traversable")
-"""These take a key's type and a value's, or the value's alone."""
+NAMES = frozenset({"name", "qualified_name", "relative_name", "relative_scope"})
+RELATIVE = ("self", "static", "parent")
 
 
-class Names(Sequential):
+class Names(Walker):
     def walk(self, root: Node) -> None:
         self.aliases: dict[tuple[str, str], list[str]] = {}
         """The full name behind each imported class, function or const."""
         self.classes: list[tuple[Draft, int]] = []
         """The classes around the code, each with what names its parent."""
-        self._templates: dict[str, int] = {}
+        self.any_array = self.foreign("array", 0)
+
+    def this(self, named: int, *arguments: int) -> int:
+        """Whatever uses a trait may supply the members that the trait needs."""
+        expr = self.exprs[named]
+        if expr[0] == f.DEF and self.symbols[expr[1]].kind == "trait":
+            return self.expr(f.TYPEVAR, f.SELF, self.union((self.instance(named), 0)))
+        return super().this(named, *arguments)
 
     def qualified(self, parts: list[str]) -> int:
         if len(parts) == 1 and not self.namespace:
@@ -40,16 +36,16 @@ class Names(Sequential):
 
     def named(self, spelling: str, sort: str = "") -> int:
         """What the name of a class, or of a function or const, refers to."""
-        if spelling in ("self", "static", "parent"):
+        if spelling.lower() in RELATIVE:
             if not self.classes:
                 return 0
             symbol, parent = self.classes[-1]
-            return parent if spelling == "parent" else self.definition(symbol)
+            return parent if spelling.lower() == "parent" else self.definition(symbol)
         head, *rest = spelling.split("\\")
         here = self.namespace.split(".") if self.namespace else []
         if not head or head == "namespace":
             return self.qualified([*(here if head else []), *rest]) if rest else 0
-        if imported := self.aliases.get(("" if rest else sort, head)):
+        if imported := self.aliases.get(_alias("" if rest else sort, head)):
             return self.qualified([*imported, *rest])
         near = self.qualified([*here, head, *rest])
         if sort and here and not rest:
@@ -69,7 +65,7 @@ class Names(Sequential):
                     "" if prefix and not node.child_by_field_name("type") else sort
                 )
                 parts = f"{prefix}\\{self.spell(clause.named_child(0))}".strip("\\").split("\\")
-                self.aliases[sort, self.spell_field(clause, "alias") or parts[-1]] = parts
+                self.aliases[_alias(sort, self.spell_field(clause, "alias") or parts[-1])] = parts
                 self.imports(line_of(clause), self.qualified(parts))
         return 0
 
@@ -86,8 +82,10 @@ class Names(Sequential):
         return self.of_class(self.spell(node), line_of(node))
 
     def on_primitive_type(self, node: Node) -> int:
-        name = self.spell(node)
-        return f.NOTHING if name in ("null", "void") else f.OPAQUE * (name in _SCALARS)
+        name = self.spell(node).lower()
+        if name in ("array", "iterable"):
+            return self.any_array
+        return f.NOTHING if name in ("null", "void") else f.OPAQUE * (name in SCALARS)
 
     def on_union_type(self, node: Node) -> int:
         return self.union([self.visit(part) for part in self.parts(node)])
@@ -97,61 +95,13 @@ class Names(Sequential):
     def on_intersection_type(self, node: Node) -> int:
         return self.expr(f.TYPEVAR, "", self.on_union_type(node))
 
-    def generic(self, symbol: Draft, comment: str) -> None:
-        """Declare the type parameters that a doc comment gives a class or function."""
-        found = re.findall(_TEMPLATE, comment) if "template" in comment else []
-        symbol.type_params = [name for name, _ in found]
-        for name, bound in found:
-            self._templates[name] = self.expr(f.TYPEVAR, name, self._doc_type(bound))
+    def narrower(self, held: int, tested: int) -> int:
+        """A value that is known to be of a second type as well."""
+        if tested <= f.NOTHING or held == tested:
+            return held
+        return self.expr(f.NARROWED, held, tested) if held > f.NOTHING else tested
 
-    def documented(self, comment: str) -> dict[str, int]:
-        """The types in a doc comment, by variable, or by tag where it names none."""
-        return {
-            variable if variable and tag != "return" else tag: self._doc_type(text)
-            for tag, text, variable in (re.findall(_TAG, comment) if "@" in comment else ())
-        }
 
-    def _doc_type(self, text: str) -> int:
-        if len(choices := split_outside_brackets(text, "|")) > 1:
-            return self.union(map(self._doc_type, choices))
-        match = re.fullmatch(_DOCUMENTED, text.strip())
-        if match is None:
-            return 0
-        name, inner, brackets = match.groups()
-        if brackets:
-            return self.foreign("array", self._doc_type(text.strip()[:-2]))
-        arguments = [
-            self._doc_type(each) for each in split_outside_brackets(inner or "", ",") if each
-        ]
-        if arguments and name in (*_LISTS, "class-string"):
-            return self.foreign("array" if name in _LISTS else "type", arguments[-1])
-        if name in ("null", "void"):
-            return f.NOTHING
-        if name in ("$this", "static"):
-            return self.this(self.named("static"))
-        if name in _SCALARS:
-            return f.OPAQUE
-        if name in self._templates:
-            return self._templates[name]
-        if len(arguments) == 1 and name.endswith(_KEYED):
-            arguments.insert(0, 0)
-        is_class = name == "self" or not name.islower()
-        return self.instance(self.named(name), *arguments) if is_class else 0
-
-    def declared(self, node: Node | None, documented: int) -> int:
-        """A declared type, or the doc comment's where that says more."""
-        declared = self.visit(node)
-        plain, stated = self.exprs[declared], self.exprs[documented]
-        says_more = (
-            declared <= f.NOTHING
-            or stated[0] == f.TYPEVAR
-            or (len(stated) > 2 and plain[:2] == stated[:2])
-        )
-        if documented and says_more:
-            return documented
-        is_subtype = plain[0] == stated[0] == f.INSTANCE and documented != declared
-        return (
-            self.expr(f.TYPEVAR, "", self.expr(f.UNION, documented, declared))
-            if is_subtype
-            else declared
-        )
+def _alias(sort: str, name: str) -> tuple[str, str]:
+    """Only constants are told apart by case."""
+    return sort, name if sort == "const" else name.lower()

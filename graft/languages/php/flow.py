@@ -1,0 +1,222 @@
+"""PHP's control flow: branches, loops, and the conditions that prove a value's type."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tree_sitter import Node
+
+from graft.languages.php.names import NAMES
+from graft.languages.php.variables import Branch, State, Variables
+from graft.languages.walker import line_of
+from graft.model import facts as f
+
+
+class Flow(Variables):
+    def on_throw_expression(self, node: Node) -> int:
+        self.children(node)
+        self.leave()
+        return f.NOTHING
+
+    on_break_statement = on_continue_statement = on_exit_statement = on_throw_expression
+
+    def on_named_label_statement(self, node: Node) -> int:
+        self.frame.branches[-1].leaves = False
+        return 0
+
+    def on_if_statement(self, node: Node) -> int:
+        branches, failed = [], State()
+        with self.branch({}) as rest:
+            for clause in (node, *node.children_by_field_name("alternative")):
+                if clause.type == "else_clause":
+                    self.field(clause, "body")
+                elif clause.type in ("if_statement", "else_if_clause"):
+                    holds, fails = self.test(clause.child_by_field_name("condition"))
+                    with self.branch(holds) as taken:
+                        self.field(clause, "body")
+                    variables = self.frame.variables
+                    taken.state = {name: variables[name] for name in rest.earlier} | taken.state
+                    taken.assumed = failed | holds
+                    branches.append(taken)
+                    self.assume(fails)
+                    failed |= fails
+        rest.assumed = failed
+        self.join([*branches, rest])
+        return 0
+
+    def on_conditional_expression(self, node: Node) -> int:
+        condition, body = node.child_by_field_name("condition"), node.child_by_field_name("body")
+        if body is None:
+            return self.or_else(self.visit(condition), node.child_by_field_name("alternative"))
+        holds, fails = self.test(condition)
+        with self.branch(holds) as one:
+            first = self.visit(body)
+        with self.branch(fails) as other:
+            second = self.field(node, "alternative")
+        self.join([one, other])
+        return self.union((first, second))
+
+    def or_else(self, value: int, fallback: Node | None) -> int:
+        with self.branch({}) as branch:
+            other = self.visit(fallback)
+        self.join([Branch({}), branch])
+        return self.union((value, other))
+
+    def on_match_expression(self, node: Node) -> int:
+        self.field(node, "condition")
+        is_test, branches, values = self._is_on_true(node), [], []
+        for arm in self.parts(node.child_by_field_name("body")):
+            conditions = self.parts(arm.child_by_field_name("conditional_expressions"))
+            states = [self.test(each)[0] for each in conditions]
+            with self.branch(self._either(states) if is_test else {}) as branch:
+                values.append(self.field(arm, "return_expression"))
+            branches.append(branch)
+        self.join(branches or [Branch({})])
+        return self.union(values)
+
+    def on_switch_statement(self, node: Node) -> int:
+        self.field(node, "condition")
+        is_test, falling = self._is_on_true(node), list[State]()
+        start = len(self.frame.assigned)
+        with self._anywhere():
+            for case in self.parts(node.child_by_field_name("body")):
+                value = case.child_by_field_name("value")
+                holds, _ = self.test(value)
+                entered = self._either([*falling, holds if is_test else {}])
+                with self.branch(self._since(start) | entered if falling else entered) as branch:
+                    self.statements(each for each in case.named_children if each != value)
+                falling = [] if branch.leaves else [branch.state]
+                start = start if falling else len(self.frame.assigned)
+        return 0
+
+    def _is_on_true(self, node: Node) -> bool:
+        return self.spell_field(node, "condition").strip("( )").lower() == "true"
+
+    def on_try_statement(self, node: Node) -> int:
+        start, clauses = len(self.frame.assigned), self.parts(node)
+        with self.branch({}) as tried:
+            self.field(node, "body")
+        branches, partway = [tried], self._since(start)
+        for clause in (each for each in clauses if each.type == "catch_clause"):
+            with self.branch({}) as caught:
+                self.assume(partway)
+                self.hold(self.spell_field(clause, "name") or "$", self.field(clause, "type"))
+                self.field(clause, "body")
+            branches.append(caught)
+        for clause in (each for each in clauses if each.type == "finally_clause"):
+            with self.branch(self._since(start)) as last:
+                self.field(clause, "body")
+            changed = {name: v for name, v in last.state.items() if v != last.assumed.get(name)}
+            for branch in branches:
+                branch.state |= changed
+        self.join(branches)
+        return 0
+
+    # --- Loops ---
+
+    def _since(self, start: int) -> State:
+        """What the variables may hold at any point of the code since one assignment."""
+        held: dict[str, list[int]] = {}
+        for name, value in self.frame.assigned[start:]:
+            held.setdefault(name, [self.frame.variables.get(name, f.NOTHING)]).append(value)
+        return {name: self.union(values) for name, values in held.items()}
+
+    @contextmanager
+    def _anywhere(self) -> Iterator[None]:
+        """Code that may be left at any point."""
+        start = len(self.frame.assigned)
+        with self.branch({}):
+            yield
+        self.assume(self._since(start))
+
+    @contextmanager
+    def loop(self) -> Iterator[None]:
+        frame, is_outermost = self.frame, self.frame.carried is None
+        carried: State = {}
+        frame.carried = carried if is_outermost else frame.carried
+        try:
+            with self._anywhere():
+                yield
+        finally:
+            frame.carried = None if is_outermost else frame.carried
+        for name, forward in carried.items():
+            self.exprs[forward] = (f.ALIAS, frame.variables.get(name, 0))
+
+    def on_while_statement(self, node: Node) -> int:
+        self.field(node, "initialize")
+        with self.loop():
+            self.assume(self.test(node.child_by_field_name("condition"))[0])
+            for body in (*node.children_by_field_name("body"), node.child_by_field_name("update")):
+                self.visit(body)
+        return 0
+
+    on_for_statement = on_while_statement
+
+    def on_do_statement(self, node: Node) -> int:
+        with self.loop():
+            return self.children(node)
+
+    # --- Conditions ---
+
+    def test(self, node: Node | None) -> tuple[State, State]:
+        """Visit a condition. Gives what is known where it holds, and where it fails."""
+        while node and node.type == "parenthesized_expression" and len(self.parts(node)) == 1:
+            (node,) = self.parts(node)
+        if node is None:
+            return {}, {}
+        if node.type == "unary_op_expression" and self.text.startswith(b"!", node.start_byte):
+            holds, fails = self.test(node.child_by_field_name("argument"))
+            return fails, holds
+        if node.type != "binary_expression":
+            self.visit(node)
+            return self.guard(node), {}
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        operator = self.spell_field(node, "operator").lower()
+        if operator in ("&&", "and", "||", "or"):
+            return self._both(left, right, operator in ("&&", "and"))
+        if operator == "instanceof":
+            return self._instance_of(left, right)
+        self.on_binary_expression(node)
+        return {}, {}
+
+    def guard(self, node: Node) -> State:
+        """What a call that was just visited proves, if it gives true."""
+        raise NotImplementedError
+
+    def _both(self, left: Node | None, right: Node | None, is_and: bool) -> tuple[State, State]:
+        order = 1 if is_and else -1
+        goes_on, stops = self.test(left)[::order]
+        with self.branch(goes_on) as branch:
+            passes, stops_later = self.test(right)[::order]
+        if branch.leaves:  # As in `$a instanceof A or throw`.
+            self.assume(stops)
+            return {}, {}
+        either = self._either([stops, goes_on | stops_later])
+        self.join([Branch({}), branch])
+        return (branch.state | passes, either) if is_and else (either, branch.state | passes)
+
+    def _either(self, states: list[State]) -> State:
+        """What is known when one of some states is so."""
+        shared = (name for state in states[:1] for name in state if all(name in s for s in states))
+        return {name: self.union(state[name] for state in states) for name in shared}
+
+    def _instance_of(self, left: Node | None, right: Node | None) -> tuple[State, State]:
+        value = self.visit(left)
+        if right is None or right.type not in NAMES:
+            self.visit(right)
+            return {}, {}
+        instance = self.of_class(self.spell(right), line_of(right))
+        holds, fails = self.proving(left, value, instance), {}
+        if self.exprs[value][f.OP] in (f.UNION, f.WITHOUT):
+            fails = dict.fromkeys(holds, self.expr(f.WITHOUT, value, instance))
+        return holds, fails
+
+    def on_binary_expression(self, node: Node) -> int:
+        operator = self.spell_field(node, "operator").lower()
+        if operator == "??":
+            return self.or_else(self.field(node, "left"), node.child_by_field_name("right"))
+        if operator in ("&&", "and", "||", "or", "instanceof"):
+            self.test(node)
+        else:
+            self.field(node, "left")
+            self.field(node, "right")
+        return f.OPAQUE
