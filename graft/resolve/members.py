@@ -216,7 +216,8 @@ class Members(Declarations):
         supplied = self._resolver.frameworks.member(unit, owner, name) if is_settled else ()
         if supplied and not is_missing(supplied[0]):
             return supplied
-        if want == AS_CALLEE and rules.ignores_case and (told := self._documented(instance, name)):
+        may_be_documented = rules.ignores_case and want == AS_CALLEE and not supplied
+        if may_be_documented and (told := self._documented(instance, name)):
             return (*told, UNSURE)
         if UNSURE in ancestry:
             return UNKNOWN

@@ -326,3 +326,18 @@ def test_a_scope_that_is_called_on_an_unknown_value_is_mentioned_and_not_dead(fo
     (row,) = create(folder, BARE).ask("callers", symbol="User.scopeAsleep")["mentions"]
     assert row["text"] == "$users->asleep();"
     assert "User.scopeAsleep" not in [row["name"] for row in folder.ask("unused")["symbols"]]
+
+
+def test_a_scope_may_be_named_like_a_property_of_every_model():
+    check(r"""
+        #- app/models.php
+        <?php
+        /** @method static Goat visible() */
+        class Duck extends \Illuminate\Database\Eloquent\Model {
+            protected $table = 'ducks';
+            function scopeVisible($query) {}
+            function call() {}
+        }
+        class Goat { function scopeVisible($query) {} function call() {} }
+        Duck::visible()->first()->call(); #> Duck.scopeVisible, Duck.call
+    """)

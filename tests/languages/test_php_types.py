@@ -192,6 +192,10 @@ function care(Animal $pet, Cat|Dog $either, $any) {{
             $any->speak();                                #> Dog.speak
     }}
     $any->speak();                                        #> ?speak
+    $isCat = $pet instanceof Cat;
+    if ($isCat) {{ $pet->feed(); }}                       #> Cat.feed
+    $pet = $either;
+    if ($isCat) {{ $pet->feed(); }}                       #> Cat.feed, Dog.feed
     if (!$any instanceof Dog) {{ throw new Exception(); }}
     $any->speak();                                        #> Dog.speak
 }}
@@ -332,3 +336,12 @@ function care($any, Animal $pet) {{
 def test_endless_types_cost_only_themselves(spelling):
     graph = graph_of(f"#- a.php\n<?php\n/** @return {spelling} */\nfunction f() {{}}\nf()->g();")
     assert [graph.name(edge.target) for edge in graph.edges("a.php")] == ["f"]
+
+
+def test_a_directive_narrows_in_a_template():
+    check(f"""{ANIMALS}
+#- resources/views/pet.blade.php
+@if ($shown && $pet instanceof Cat)
+    {{{{ $pet->speak() }}}}                               #> Cat.speak
+@endif
+""")

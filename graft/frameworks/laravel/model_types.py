@@ -100,6 +100,8 @@ def returns_query(result: Values, builder: Node) -> bool:
 
 def is_vague(exprs: list[f.Expr], declared: int) -> bool:
     """Whether a type is one of Laravel's queries or collections."""
+    if exprs[declared][f.OP] == f.NARROWED:
+        return is_vague(exprs, f.operands(exprs[declared])[0])
     named = exprs[f.type_named(exprs, declared)]
     if exprs[declared][f.OP] != f.INSTANCE or named[f.OP] != f.MEMBER:
         return False

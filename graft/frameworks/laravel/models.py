@@ -42,7 +42,8 @@ class Models(Attributes):
         if name in model_types.SAME_MODEL:
             return (Returns(one),)
         is_own = any(supplied.has(base, name) for base in self.tree.bases(model))
-        if name in model_types.QUERYING or not is_own:
+        # A scope may share its name with one of a model's own properties, such as `$visible`.
+        if name in model_types.QUERYING or not is_own or self.scope(model, name):
             return self._of_query(Typed(QUERY, (one,)), model, name)
         return ()
 

@@ -83,8 +83,7 @@ class Calls(Expressions):
         """The value of some short code that was just visited."""
         if not self.place(node, 0) or self.text.count(b"(", node.start_byte, node.end_byte) > 3:
             return 0
-        with self.discarding():
-            return self.visit(node)
+        return self.discarding(self.visit, node)
 
     def _proven(self, tested: Node, named: Node) -> State:
         instance = self._instance_named(named, may_be_quoted=True)

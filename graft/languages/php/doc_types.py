@@ -125,7 +125,8 @@ class DocTypes(Names):
     def declared(self, node: Node | None, documented: int) -> int:
         """A declared type, or the doc comment's where that says more."""
         declared = self.visit(node)
-        if not documented or (documented == self.any_array and declared):
+        is_same = self._choices(documented) == self._choices(declared)
+        if not documented or is_same or (documented == self.any_array and declared):
             return declared
         plain, stated = self.exprs[declared], self.exprs[documented]
         has_arguments = len(stated) > 2 and plain[:2] == stated[:2] and plain[0] != f.UNION
@@ -135,14 +136,14 @@ class DocTypes(Names):
 
     def is_vague(self, value: int) -> bool:
         """Whether a type names no class, not even for an array's elements."""
-        expr = self.exprs[value]
-        parts = expr[1:] if expr[0] == f.UNION else (value,)
-        return all(each <= f.NOTHING or each == self.any_array for each in parts)
+        return self._choices(value) <= {0, f.OPAQUE, self.any_array}
 
     def has_bare_array(self, value: int) -> bool:
-        expr = self.exprs[value]
-        is_array = self.any_array in (expr[1:] if expr[0] == f.UNION else (value,))
-        return is_array and self.is_vague(value)
+        return self.any_array in self._choices(value) and self.is_vague(value)
+
+    def _choices(self, value: int) -> set[int]:
+        op, *parts = self.exprs[value]
+        return set(parts if op == f.UNION else (value,)) - {f.NOTHING}
 
     def shaped(self, entries: list[tuple[str, int]]) -> int:
         """An array with a value for each key. An entry may lack its key."""

@@ -8,6 +8,7 @@ from graft.languages import DIALECTS
 from graft.languages.php.flow import Flow
 from graft.languages.php.literals import PhpSyntax
 from graft.languages.php.names import NAMES
+from graft.languages.php.variables import State
 from graft.languages.walker import child_of, line_of
 from graft.model import facts as f
 
@@ -40,6 +41,14 @@ class Expressions(Flow):
             return self.this(self.definition(self.classes[-1][0]))
         is_given = self.is_template and self.owner == f.FILE and name.startswith("$")
         return self.read(name, line_of(node)) if is_given else 0
+
+    def proving(self, node: Node | None, value: int, instance: int) -> State:
+        """A directive's condition is a statement of its own, so it may hold anywhere after."""
+        proven = super().proving(node, value, instance)
+        for name, narrowed in proven.items() if self.is_template else ():
+            if name.startswith("$"):
+                self.add_to_variable(name, self.union((value, narrowed)))
+        return proven
 
     def on_name(self, node: Node) -> int:
         if self.text.startswith(b"::", node.end_byte):
@@ -152,10 +161,19 @@ class Expressions(Flow):
 
     def on_assignment_expression(self, node: Node) -> int:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        is_variable = left is not None and left.type == "variable_name"
+        while right and right.type == "parenthesized_expression" and len(self.parts(right)) == 1:
+            (right,) = self.parts(right)
+        if is_variable and self.spell_field(right or node, "operator") in (
+            "instanceof",
+            "&&",
+            "||",
+        ):
+            self.name_condition(self.spell(left), right)
+            return f.OPAQUE
         about, self.about = self.about, {}
         value, self.about = self.visit(right), about
         self.store(left, value)
-        is_variable = left is not None and left.type == "variable_name"
         return self.frame.variables.get(self.spell(left), 0) if is_variable else value
 
     on_reference_assignment_expression = on_assignment_expression

@@ -166,6 +166,8 @@ class Flow(Variables):
         if node.type == "unary_op_expression" and self.text.startswith(b"!", node.start_byte):
             holds, fails = self.test(node.child_by_field_name("argument"))
             return fails, holds
+        if node.type == "variable_name" and self.spell(node) in self.frame.conditions:
+            return self._named_condition(self.spell(node)), {}
         if node.type != "binary_expression":
             self.visit(node)
             return self.guard(node), {}
@@ -177,6 +179,17 @@ class Flow(Variables):
             return self._instance_of(left, right)
         self.on_binary_expression(node)
         return {}, {}
+
+    def name_condition(self, name: str, node: Node | None) -> None:
+        """As in `$isCat = $pet instanceof Cat`."""
+        holds, _ = self.test(node)
+        self.set_variable(name, f.OPAQUE)
+        variables = self.frame.variables
+        self.frame.conditions[name] = {each: (variables.get(each), holds[each]) for each in holds}
+
+    def _named_condition(self, name: str) -> State:
+        variables, known = self.frame.variables, self.frame.conditions[name]
+        return {each: value for each, (then, value) in known.items() if variables.get(each) == then}
 
     def guard(self, node: Node) -> State:
         """What a call that was just visited proves, if it gives true."""

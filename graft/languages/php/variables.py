@@ -33,6 +33,8 @@ class Frame:
         self.assigned: list[tuple[str, int]] = []
         self.stated: State = {}
         """The types that `@var` comments have given."""
+        self.conditions: dict[str, dict[str, tuple[int | None, int]]] = {}
+        """For a variable that holds a test: the tested values then, and as they are if it holds."""
         self.carried: State | None = None
         """Inside a loop: for a variable that is still null, what an earlier pass left in it."""
         self.has_places = self.is_closure = False
@@ -77,6 +79,7 @@ class Variables(DocTypes):
 
     def add_to_variable(self, name: str, value: int) -> None:
         self.hold(name, value)
+        self.frame.conditions.pop(name, None)
         self.frame.assigned.append((name, value))
 
     def variable(self, name: str) -> int:
