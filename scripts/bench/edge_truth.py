@@ -29,7 +29,7 @@ from edge_corpora import digest, materialise, read_corpus, repository, run
 
 HERE = Path(__file__).resolve().parent / "oracles"
 SUPPORT = r"pyproject\.toml|package\.json|tsconfig(\.base|\.build)?\.json|go\.mod|pom\.xml"
-SUPPORT += r"|(.*/)?Cargo\.toml"
+SUPPORT += r"|(.*/)?Cargo\.toml|composer\.json"
 
 
 def oracles(tools):
@@ -42,6 +42,7 @@ def oracles(tools):
         "csharp": ["dotnet", tools / "cs-oracle/Oracle.dll"],
         "clang": ["/usr/bin/python3", HERE / "oracle_clang.py"],
         "kotlin": [sys.executable, HERE / "oracle_kotlin.py", tools / "kotlinc"],
+        "php": ["php", HERE / "php/oracle.php"],
         "ruby": ["ruby", HERE / "oracle.rb"],
         "rust": [sys.executable, HERE / "oracle_rust.py", tools / "library", tools / "crates"],
     }
