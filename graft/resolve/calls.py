@@ -303,6 +303,9 @@ class Calls:
                         continue
                     wanted = substitute(wanted, each.env)
                     self._unify(unit, wanted, self.result(unit, held, 0), env, depth + 1)
+            elif len(held) > 1 and type(formal) is Foreign and formal.name == f.SHAPED:
+                elements = merged([self._resolver.selectors.part(unit, e, f.EACH) for e in held])
+                self._unify(unit, merged(formal.args[:1]), elements, env, depth + 1)
             elif formal.args:
                 for actual in held:
                     for one, other in zip(

@@ -160,6 +160,20 @@ function visit(Zoo $zoo) {{
 """)
 
 
+def test_array_functions_keep_every_element():
+    check(f"""{ANIMALS}
+function sort_out(Cat $cat, Dog $dog, $flag) {{
+    $pets = [];
+    $pets[] = $cat;
+    if ($flag) {{ $pets[] = $dog; }}
+    array_shift($pets)->speak();                          #> Cat.speak, Dog.speak
+    array_merge([$cat], [$dog])[0]->speak();              #> Cat.speak, Dog.speak
+    if (!$flag instanceof Robot) {{ die('no'); }}
+    $flag->speak();                                       #> Robot.speak
+}}
+""")
+
+
 def test_instanceof_holds_only_where_it_was_tested():
     check(f"""{ANIMALS}
 function care(Animal $pet, Cat|Dog $either, $any) {{

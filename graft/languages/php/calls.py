@@ -27,6 +27,8 @@ _TAKE_CALLABLES = {
 """The position at which each takes a function's name as a string, or an object and a method's."""
 _ASSERTIONS = {"assertInstanceOf": (1, 0), "isInstanceOf": (0, 1)}
 """These throw unless a value is of a class. The positions are the value's and the class's."""
+_MERGING = frozenset({"array_merge", "array_replace"})
+_END_A_TEST = frozenset({"markTestSkipped", "markTestIncomplete"})
 _GUARDS = frozenset({"is_a", "is_subclass_of"})
 
 
@@ -62,6 +64,11 @@ class Calls(Expressions):
         if name == "compact":
             values = [self.frame.variables.get("$" + self.quoted(each), 0) for each in given]
             return self.foreign("tuple", *values)
+        if name in _MERGING and (call := self.exprs[result])[f.OP] == f.CALL:
+            merged = f.args_of(self.exprs[f.operands(call)[1]])
+            elements = [self.part(each, f.EACH) for each in merged.values] if merged else []
+            is_whole = merged and elements and not merged.has_splat
+            return self.foreign("array", self.union(elements if is_whole else [*elements, 0]))
         if _TAKE_CALLABLES.get(name, len(given)) < len(given):
             self._quoted_callable(given[_TAKE_CALLABLES[name]])
         elif name in _ASSERTIONS and len(given) > 1:
@@ -112,6 +119,8 @@ class Calls(Expressions):
             short = name.lstrip("\\")
             if short == "assert" and (given := self.listed(node)):
                 return self._assert(given)
+            if short in ("die", "exit"):
+                self.leave()
             return self._invoke(self.named(name, "function"), node, line, short)
         if (held := self.visit(function)) > f.NOTHING:
             self.use(f.CALLS, self.member(held, "__invoke"), line, f.IF_FUNCTION)
@@ -129,6 +138,8 @@ class Calls(Expressions):
         scope, name = node.child_by_field_name("scope"), node.child_by_field_name("name")
         receiver = self.before_colons(scope) if scope else self.field(node, "object")
         callee = self.member_named(receiver, name)
+        if self.spell(name) in _END_A_TEST:
+            self.leave()
         return self.tested(
             node, self._invoke(callee, node, line_of(name or node), self.spell(name))
         )

@@ -70,7 +70,6 @@ class PhpRules(SearchedRules):
                 "array_values array_reverse array_slice array_splice array_unique array_diff "
                 "array_diff_key array_intersect array_intersect_key array_change_key_case "
                 "iterator_to_array": "(array[T]) -> array[T]",
-                "array_merge array_replace": "(array[T], array[T], array[T]) -> array[T]",
                 "array_find": "(array[T], (T) -> R) -> T",
                 "array_chunk": "(array[T]) -> array[array[T]]",
                 "array_combine": "(array[K], array[T]) -> array[T]",
