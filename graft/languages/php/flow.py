@@ -1,7 +1,8 @@
 """PHP's control flow: branches, loops, and the conditions that prove a value's type."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 
 from tree_sitter import Node
 
@@ -24,24 +25,30 @@ class Flow(Variables):
         return 0
 
     def on_if_statement(self, node: Node) -> int:
-        branches, failed = [], State()
-        with self.branch({}) as rest:
-            for clause in (node, *node.children_by_field_name("alternative")):
-                if clause.type == "else_clause":
-                    self.field(clause, "body")
-                elif clause.type in ("if_statement", "else_if_clause"):
+        frame, branches = self.frame, []
+        holds, fails = self.test(node.child_by_field_name("condition"))
+        with self.branch(holds) as first:
+            self.field(node, "body")
+        with self.branch(fails) as rest:
+            for clause in node.children_by_field_name("alternative"):
+                if clause.type == "else_if_clause":
+                    start = len(frame.assigned)
                     holds, fails = self.test(clause.child_by_field_name("condition"))
+                    assigned = {name: frame.variables[name] for name, _ in self._kept(start)}
                     with self.branch(holds) as taken:
+                        self.assume(assigned | holds)
                         self.field(clause, "body")
-                    variables = self.frame.variables
-                    taken.state = {name: variables[name] for name in rest.earlier} | taken.state
-                    taken.assumed = failed | holds
                     branches.append(taken)
+                    rest.assumed |= fails
                     self.assume(fails)
-                    failed |= fails
-        rest.assumed = failed
-        self.join([*branches, rest])
+                else:
+                    self.field(clause, "body")
+        self.join([first, *branches, rest])
         return 0
+
+    def _kept(self, start: int) -> list[tuple[str, int]]:
+        """The assignments since one, to variables that are still set."""
+        return [each for each in self.frame.assigned[start:] if each[0] in self.frame.variables]
 
     def on_conditional_expression(self, node: Node) -> int:
         condition, body = node.child_by_field_name("condition"), node.child_by_field_name("body")
@@ -75,18 +82,25 @@ class Flow(Variables):
 
     def on_switch_statement(self, node: Node) -> int:
         self.field(node, "condition")
-        is_test, falling = self._is_on_true(node), list[State]()
-        start = len(self.frame.assigned)
+        is_test, cases = self._is_on_true(node), iter(self.parts(node.child_by_field_name("body")))
         with self._anywhere():
-            for case in self.parts(node.child_by_field_name("body")):
-                value = case.child_by_field_name("value")
-                holds, _ = self.test(value)
-                entered = self._either([*falling, holds if is_test else {}])
-                with self.branch(self._since(start) | entered if falling else entered) as branch:
-                    self.statements(each for each in case.named_children if each != value)
-                falling = [] if branch.leaves else [branch.state]
-                start = start if falling else len(self.frame.assigned)
+            for case in cases:
+                with self.branch({}):
+                    self._fall_through(chain([case], cases), is_test)
         return 0
+
+    def _fall_through(self, cases: Iterable[Node], is_test: bool) -> None:
+        """Visit cases until one leaves. Each may be entered from the one before, or directly."""
+        proven: list[State] = []
+        for case in cases:
+            value = case.child_by_field_name("value")
+            holds = self.test(value)[0]
+            proven = [self._either([*proven, holds])] if is_test else [{}]
+            with self.branch(proven[0]) as inner:
+                self.statements(each for each in case.named_children if each != value)
+            if inner.leaves:
+                return
+            self.join([Branch({}), inner])
 
     def _is_on_true(self, node: Node) -> bool:
         return self.spell_field(node, "condition").strip("( )").lower() == "true"
@@ -95,13 +109,16 @@ class Flow(Variables):
         start, clauses = len(self.frame.assigned), self.parts(node)
         with self.branch({}) as tried:
             self.field(node, "body")
-        branches, partway = [tried], self._since(start)
-        for clause in (each for each in clauses if each.type == "catch_clause"):
-            with self.branch({}) as caught:
-                self.assume(partway)
-                self.hold(self.spell_field(clause, "name") or "$", self.field(clause, "type"))
-                self.field(clause, "body")
-            branches.append(caught)
+        catches, partway = [], self._since(start)
+        with self.branch({}) as failed:
+            self.assume(partway)
+            for clause in (each for each in clauses if each.type == "catch_clause"):
+                with self.branch({}) as caught:
+                    self.hold(self.spell_field(clause, "name") or "$", self.field(clause, "type"))
+                    self.field(clause, "body")
+                catches.append(caught)
+            self.join(catches)
+        branches = [tried, failed]
         for clause in (each for each in clauses if each.type == "finally_clause"):
             with self.branch(self._since(start)) as last:
                 self.field(clause, "body")
@@ -230,6 +247,5 @@ class Flow(Variables):
         if operator in ("&&", "and", "||", "or", "instanceof"):
             self.test(node)
         else:
-            self.field(node, "left")
-            self.field(node, "right")
+            self.children(node)
         return f.OPAQUE
