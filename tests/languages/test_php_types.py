@@ -206,6 +206,8 @@ function care(Animal $pet, Cat|Dog $either, $any) {{
             $any->speak();                                #> Dog.speak
     }}
     $any->speak();                                        #> ?speak
+    if ($any) {{ if (!$pet instanceof Dog) {{ return; }} }}
+    $pet->feed();                                         #> Animal.feed
     $isCat = $pet instanceof Cat;
     if ($isCat) {{ $pet->feed(); }}                       #> Cat.feed
     $pet = $either;

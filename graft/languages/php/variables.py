@@ -165,13 +165,20 @@ class Variables(DocTypes):
         for branch in branches:
             for name, value in branch.state.items():
                 held.setdefault(name, []).append(value)
-                if value != branch.assumed.get(name):
+                if value != branch.assumed.get(name) and not self._only_tests(name, value):
                     assigned[name] = None
         for name in assigned:
             if len(held[name]) < len(branches):
                 unset = f.NOTHING if name.startswith("$") else 0
                 held[name].insert(0, self.frame.variables.get(name, unset))
         return {name: self.union(held[name]) for name in assigned}
+
+    def _only_tests(self, name: str, value: int) -> bool:
+        """Whether a value is what a variable holds now, after some tests of its type."""
+        held = self.frame.variables.get(name)
+        while value != held and self.exprs[value][f.OP] in (f.NARROWED, f.WITHOUT):
+            value = self.exprs[value][1]
+        return value == held
 
     def leave(self) -> None:
         self.frame.branches[-1].leaves = True
