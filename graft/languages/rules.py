@@ -120,6 +120,8 @@ class Rules:
     """Methods that plain values have too. What else reaches such a call says little of it."""
     constructs: ClassVar[str] = ""
     """With `infers_types`: the method of every class that makes an instance."""
+    open_traits: ClassVar[bool] = False
+    """A trait may use members that only the classes which use it have."""
     prepends: ClassVar[bool] = False
     """PREPENDED bindings occur."""
     foreign_results: ClassVar[bool] = False

@@ -121,6 +121,10 @@ class Descriptions:
             if short in (symbol.short, symbol.short.lstrip("@"))
         ]
 
+    def ignores_case(self, node: Node) -> bool:
+        is_caseless = self.view.language(node.path) in CASELESS_LANGUAGES
+        return is_caseless and self.symbol(node).kind in CASELESS_KINDS
+
     def may_mean(self, node: Node, uses: list[OpenUse], edges: list[Edge]) -> list[Site]:
         """Of some open uses, those that could be of a symbol and are not among its edges."""
         symbol, language = self.symbol(node), self.view.language
@@ -135,8 +139,7 @@ class Descriptions:
 
         known = {(edge.source, edge.line) for edge in edges}
         family = rules_of(language(node.path)).family or language(node.path)
-        is_caseless = symbol.kind in CASELESS_KINDS and language(node.path) in CASELESS_LANGUAGES
-        lower = symbol.short.lower()
+        is_caseless, lower = self.ignores_case(node), symbol.short.lower()
         # For each file that could mean it at all: whether a bare name there could.
         reach: dict[str, bool] = {}
         for path in {site.source.path for site, _ in uses}:

@@ -215,6 +215,12 @@ class Graph(Descriptions):
 
     def _bound(self, unit: Unit, kind: int, expr: int, args: int) -> Use:
         use = bind(self._resolver, unit, kind, expr, args)
+        if use.unresolved and unit.rules.open_traits and not (use.targets or use.missing):
+            from graft.resolve.hosts import on_hosts
+
+            return on_hosts(self._resolver, self._hierarchy, unit, kind, expr)._replace(
+                doubt=use.doubt
+            )
         is_plain = not unit.rules.infers_types
         return use if is_plain else self._inferring().improve(unit, kind, expr, args, use)
 

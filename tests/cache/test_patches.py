@@ -91,6 +91,40 @@ def test_only_the_files_that_an_edit_can_reach_are_resolved_again(folder, path, 
         assert affected(*arguments) == set(expected.split())
 
 
+SONGS = split("""
+    #- Sings.php
+    <?php trait Sings { function hum() { $this->breathe(); } }
+    #- Bird.php
+    <?php class Bird { use Sings { hum as sing; } function getUrl() {} }
+    #- alias.php
+    <?php function wake(Bird $bird) { $bird->sing(); }
+    #- spelled.php
+    <?php function find(Bird $bird) { $bird->getURL(); }
+    #- unknown.php
+    <?php function guess($any) { $any->GETURL(); }
+""")[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("getUrl", "getLink", "spelled"),
+        ("as sing", "as chirp", "alias"),
+        ("function getUrl", "function breathe() {} function getUrl", "Sings"),
+    ],
+)
+def test_php_reaches_a_method_under_other_names(folder, old, new, expected):
+    assert expected in affected(folder, SONGS, "Bird.php", old, new)
+
+
+def test_a_snapshot_lists_unresolved_uses_in_another_case(folder):
+    with opened(folder.create(SONGS)) as context:
+        full_pass.make(context.view)
+        *_, method = context.view.graph.nodes("Bird.php")
+        sites = context.view.snapshot.unresolved(method)
+    assert [site.source.path for site in sites] == ["unknown.php"]
+
+
 def test_a_call_through_an_interface_that_had_none_reaches_its_implementations(folder):
     files = split("""
         #- go.mod

@@ -172,3 +172,28 @@ def test_properties_and_constants_keep_their_case():
         A::Get;
         (new A)->URL;
     """)) == {("a.php", 4), ("a.php", 5)}  # fmt: skip
+
+
+def test_a_trait_uses_the_members_of_its_classes():
+    graph = check("""
+        #- traits.php
+        <?php
+        trait Throttles {
+            function key() {
+                $this->username();                 #> Login.username, Base.username
+                static::guard();                   #> Login.guard
+                $this->tries;                      #> references Login.tries
+                $this->nowhere();                  #> ?nowhere
+            }
+        }
+        trait Guards { use Throttles; }
+        #- a.php
+        <?php
+        class Base { function username() {} }
+        class Login {
+            use Throttles; public $tries; function username() {} static function guard() {}
+        }
+        class Reset extends Base { use Guards; }
+        class Profile { public $tries; function username() {} function nowhere() {} }
+    """)
+    assert not [edge for edge in graph.edges("traits.php") if "Profile" in graph.name(edge.target)]

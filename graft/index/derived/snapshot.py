@@ -13,7 +13,7 @@ from graft.index.derived.file_links import FileLinks, stored_links
 from graft.index.derived.lsp_edges import LspEdges
 from graft.index.derived.ranks import Ranks
 from graft.index.sources import Sources
-from graft.model.facts import FILE, IMPORTS
+from graft.model.facts import FILE, IMPORTS, folded
 from graft.model.graph import Callers, Node, Site
 from graft.store.database import Unavailable
 from graft.store.derived import DerivedCache
@@ -167,7 +167,11 @@ class Snapshot:
         from graft.resolve.describe import Descriptions
 
         outlines = Descriptions(self._sources)
-        uses = self.edges.open_uses(outlines.symbol(node).short)
+        name = outlines.symbol(node).short
+        uses = self.edges.open_uses(name)
+        if outlines.ignores_case(node):
+            others = self.edges.open_uses(folded(name))
+            uses = [(site._replace(name=name), is_bare) for site, is_bare in others] or uses
         return outlines.may_mean(node, uses, self.edges.into(*node)) if uses else []
 
     def callers(self, node: Node, imports: bool = False, unresolved: bool = True) -> Callers:

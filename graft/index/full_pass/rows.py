@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from graft.index.derived.edges import Numbered
-from graft.languages import rules_of
-from graft.model.facts import IMPORTS, OVERRIDES
+from graft.languages import CASELESS_LANGUAGES, rules_of
+from graft.model.facts import IMPORTS, OVERRIDES, folded
 from graft.model.graph import EXACT, Node, Place
 
 if TYPE_CHECKING:
@@ -74,6 +74,7 @@ class Rows:
         overriding: dict[Node, None] = {}
         number, used = numbers[path], set()
         rules = rules_of(graph.view.language(path))
+        ignores_case = graph.view.language(path) in CASELESS_LANGUAGES
         is_unlisted = rules.structural or rules.generic_functions
         for source, target, kind, line, confidence, _, receiver in found:
             if kind == OVERRIDES:
@@ -90,6 +91,8 @@ class Rows:
                 used.add(target)
         for (source, line, kind, name), bare in open_uses:
             self._sites[name] += (number, source[1], line, kind, bare)
+            if ignores_case:
+                self._sites[folded(name)] += (number, source[1], line, kind, bare)
         methods = [self._override(node) for node in overriding]
         if methods and is_unlisted:
             self.unlisted[path] = methods

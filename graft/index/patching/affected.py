@@ -242,6 +242,8 @@ class _File:
         self._affected.taint_everywhere({each for name in names for each in self._spellings(name)})
 
     def _spellings(self, name: str) -> set[str]:
+        if self._rules.ignores_case:
+            return {name, f.folded(name)}
         stem = name.lstrip("@").rstrip("=?")
         return {name, stem, f"{stem}=", f"{stem}?"} if self._rules.infers_types else {name}
 

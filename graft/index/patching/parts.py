@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from graft.languages import CASELESS_LANGUAGES
 from graft.model import facts as f
 from graft.model.facts import FILE, Facts
 from graft.model.records import RESULT, Record, Text, expressions_in
@@ -142,7 +143,9 @@ class Parts:
         expr = self.exprs[number]
         op = expr[f.OP]
         if op in (f.NAME, f.MEMBER, f.INITIALISER, f.MODULE):
-            yield from f.spelled(self.exprs, self.symbols, number)
+            names = f.spelled(self.exprs, self.symbols, number)
+            yield from names
+            yield from map(f.folded, names if self.facts.language in CASELESS_LANGUAGES else ())
         index = expr[_SYMBOL_FIELD[op]] if op in _SYMBOL_FIELD else FILE
         if op != f.NAME and index != FILE:
             yield self.symbols[index].short

@@ -20,7 +20,7 @@ _COMMON = """
 
 
 class PhpRules(SearchedRules):
-    duck_typed = open_members = True
+    duck_typed = open_members = open_traits = True
     namespaces = True
     separate_calls = computed_fields = True
     callable_values = False
