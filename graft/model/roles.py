@@ -97,4 +97,5 @@ def role_of(path: str) -> str:
 
 def says_it_is_generated(text: bytes) -> bool:
     """Whether a file starts with a tool's notice. An indented one is the text of a generator."""
-    return bool(re.search(_NOTICE, text[:_HEADER_BYTES]))
+    header = text[:_HEADER_BYTES]
+    return b"generated" in header.lower() and bool(re.search(_NOTICE, header))

@@ -10,7 +10,6 @@ from graft.model.facts import CALLS, CONTAINER_KINDS, FILE, HIDDEN, IMPORTS, OVE
 from graft.model.graph import Edge, Node
 from graft.model.roles import PRODUCTION
 from graft.model.roles import TEST as TEST_FILE
-from graft.render.hits import headline
 from graft.render.text import count, place
 
 if TYPE_CHECKING:
@@ -167,6 +166,8 @@ def listed(
 
 
 def neighbours_text(row: Row) -> list[str]:
+    from graft.render.hits import headline  # `callers` needs this module, but not that one.
+
     lines = [f"entry: {row['entry']}"] if "entry" in row else []
     for relation, title in RELATIONS.items():
         rows, rest = row.get(relation, []), row.get("omitted", {}).get(relation, 0)

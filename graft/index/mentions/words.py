@@ -69,6 +69,10 @@ class WordReader:
 
     def _runs(self, path: str) -> Iterator[tuple[bytes, bool]]:
         view = self._view
+        is_parsed = path in view.files and path not in view.sources.failed
+        if is_parsed and (text := view.source(path)):
+            yield text, True  # The answer may quote it too.
+            return
         files = view.sources if path in view.files else view.texts
         data = files.raw(path)
         if data is None:
