@@ -302,8 +302,9 @@ def _may_be_a_callback(view: "View", added: Node) -> bool:
         return True
     exprs, name = view.links(added.path).exprs, view.graph.symbol(added).short
     return is_marked(view, added) or any(
-        name in names and exprs[ref.expr][0] == f.MEMBER and exprs[exprs[ref.expr][1]][0] == f.SUPER
+        name in names and named[0] == f.MEMBER and exprs[named[1]][0] == f.SUPER
         for ref, names in refs_with(view, added.path, "owner", {added.index})
+        for named in [exprs[f.unscoped(exprs, ref.expr)]]
     )
 
 

@@ -60,7 +60,7 @@ class ExpressionTable:
 
     def is_marked(self, value: int) -> bool:
         """Whether a value is marked, or comes from a chain of calls on one that is."""
-        while (op := self.exprs[value][f.OP]) in (f.CALL, f.MEMBER, f.PART):
+        while (op := self.exprs[value][f.OP]) in (f.CALL, f.MEMBER, f.PART, f.SCOPED):
             value = f.operands(self.exprs[value])[0]
         return bool(op == f.MARKED)
 

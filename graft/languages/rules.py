@@ -169,6 +169,12 @@ class Rules:
     """Outside types that are another one under a second dotted name."""
     conversions: ClassVar[frozenset[str]] = frozenset()
     """Those of the supertypes that serve overloads alone, such as the wider numbers."""
+    final_types: ClassVar[frozenset[str]] = frozenset()
+    """For SCOPED names: the outside types that nothing derives from."""
+    closed_types: ClassVar[frozenset[str]] = frozenset()
+    """Those whose supertypes are all listed."""
+    numbers: ClassVar[tuple[str, ...]] = ()
+    """Arithmetic gives the later of its operands' types."""
 
     def __init__(self, view: Files, language: str) -> None:
         self.view, self.language = view, language

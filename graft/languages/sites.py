@@ -251,7 +251,8 @@ class Sites:
     def _add_keywords(self, call: Call, receiver: Node | None, listed: list[Given]) -> None:
         """No argument is visited again, which is most of what a whole `Call` costs."""
         builder, syntax, arguments = self._builder, self._syntax, self._arguments
-        if receiver is not None and (callee := builder.exprs[call.callee])[f.OP] == f.MEMBER:
+        callee = builder.exprs[f.unscoped(builder.exprs, call.callee)]
+        if receiver is not None and callee[f.OP] == f.MEMBER:
             call.receiver = Argument(span_of(receiver), "", f.operands(callee)[0])
         for key, given in listed:
             if key is None:

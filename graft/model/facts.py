@@ -78,8 +78,16 @@ KEYED = 31
 """(e, key): the element that a literal key selects. It is any ITEM, unless the value is SHAPED."""
 SHAPED = "array"
 """A FOREIGN type. Its first argument is any element, and each other one an `entry_name` type."""
+SCOPED = 40
+"""(e use, e ARGS or 0, e local, e FIRST): a name or a member, among implicit receivers.
 
-NAMING = frozenset({NAME, MEMBER, DEF, MODULE, UNION, ALIAS, FIRST, INITIALISER})
+The use is a NAME or a MEMBER, or the FIRST of one and the accessor that it may stand for. Then come
+the arguments of its call, the local of its name, and the receivers, innermost first."""
+IMPLICIT = 41
+"""(what, *e): `this` of the first receiver that exists; `it` of a function type, or else the outer
+one; a `reference` to a function or a property; or a type, `typed` by a callee's type arguments."""
+
+NAMING = frozenset({SCOPED, NAME, MEMBER, DEF, MODULE, UNION, ALIAS, FIRST, INITIALISER})
 """The operators that name something, rather than compute a value."""
 
 OPAQUE, NOTHING = 1, 2
@@ -96,6 +104,8 @@ LENT = "<lent>"
 """As THIS, for a function that is only seen to run its block on an object. Inference knows it."""
 ANYTHING = "<any>"
 """The built-in type that an extension of every type extends."""
+CONTAINER = "<container>"
+"""A built-in type of which only the elements are known."""
 TRAILING = "<trailing>"
 """The keyword of a lambda that follows a call's parentheses, and goes to its last parameter."""
 SELF = "Self"
@@ -324,6 +334,8 @@ OPERANDS: dict[int, slice | None] = {
     **dict.fromkeys((FOREIGN, TYPEVAR), slice(2, None)),
     ARGS: slice(4, None),
     ARGUMENT: slice(1, 3),
+    SCOPED: slice(1, None),
+    IMPLICIT: slice(2, None),
 }
 """Where each operator has the expressions that it is made of."""
 
@@ -376,6 +388,21 @@ def imported_member(exprs: list[Expr], index: int) -> tuple[str, str] | None:
     return None if specifier is None else (specifier, name)
 
 
+def dotted_name(exprs: list[Expr], index: int) -> str:
+    """What an import spells: a module, and the members that follow it."""
+    op, *fields = exprs[index]
+    name: str = f"{dotted_name(exprs, fields[0])}.{fields[1]}" if op == MEMBER else fields[0]
+    return name.lstrip(".")
+
+
+def unscoped(exprs: list[Expr], index: int) -> int:
+    """The NAME or MEMBER of a SCOPED expression. Any other stands for itself."""
+    if exprs[index][OP] != SCOPED:
+        return index
+    use: int = exprs[index][1]
+    return operands(exprs[use])[0] if exprs[use][OP] == FIRST else use
+
+
 def type_named(exprs: list[Expr], index: int) -> int:
     """The expression that names the type of an INSTANCE. Any other stands for itself."""
     named: int = exprs[index][1] if exprs[index][OP] == INSTANCE else index
@@ -404,4 +431,4 @@ def spelled(exprs: list[Expr], symbols: list[Symbol], index: int, depth: int = 0
     if op in (UNION, ALIAS, FIRST) and depth < 4:
         parts = operands(expr)
         return [name for part in parts for name in spelled(exprs, symbols, part, depth + 1)]
-    return []
+    return spelled(exprs, symbols, expr[1], depth) if op == SCOPED else []

@@ -137,7 +137,9 @@ class Calls:
             result = self._resolver.instance(entity)
         chosen = self.choose(unit, self.constructors(entity), args, for_types=True)
         if not chosen:
-            return Signature(None, None, result, {})
+            # Calling an interface makes one from a lambda.
+            params = (("", 0, result),) if entity.kind == "interface" else None
+            return Signature(None, params, result, {})
         return self.signature(chosen[0])._replace(result=result, is_async=False)
 
     def _outside(self, unit: Unit, value: External | Method, args: int) -> Signature | Unsure:
@@ -328,7 +330,11 @@ class Calls:
         if (
             type(actual) is Foreign
             and len(actual.args) == len(formal.args)
-            and (actual.name == formal.name or not library.knows(unit.rules, actual.name))
+            and (
+                actual.name == formal.name
+                or not library.knows(unit.rules, actual.name)
+                or formal.name in library.supertypes(unit.rules, actual.name)
+            )
         ):
             return actual.args
         if len(formal.args) == 1 and type(actual) in (Foreign, Instance):
@@ -342,7 +348,8 @@ class Calls:
             if signature is UNSURE or not signature.params:
                 return UNKNOWN
             shape, place = unit.args(args), slot
-            if shape and slot in shape.keywords and not any(n for n, _, _ in signature.params):
+            is_label = shape and slot in shape.keywords and slot != f.TRAILING
+            if shape and is_label and not any(name for name, _, _ in signature.params):
                 # A function type's parameters have no names, so labels keep their places.
                 place = shape.positional + shape.keywords.index(slot)
             declared = self._typed(signature, parameter_for(signature.params, place))

@@ -271,7 +271,7 @@ class Graph(Descriptions):
                 if (edge := (source, node, kind, line)) not in found:
                     found[edge] = new(Edge, (source, node, kind, line, confidence, None, receiver))
             if use.is_open() and used_as != f.IMPORTS:
-                is_bare = exprs[expr][f.OP] == f.NAME
+                is_bare = exprs[f.unscoped(exprs, expr)][f.OP] == f.NAME
                 for name in f.spelled(exprs, unit.symbols, expr):
                     open_uses.append((new(Site, (around, line, used_as, name)), is_bare))
         return list(found.values()), open_uses
@@ -421,6 +421,7 @@ class Graph(Descriptions):
     def receiver_files(self, path: str, expr: int) -> list[str]:
         """The files of the type or module in which an expression looks up a member."""
         unit = self._resolver.unit(path)
+        expr = f.unscoped(unit.exprs, expr)
         if unit.exprs[expr][f.OP] not in (f.MEMBER, f.INITIALISER):
             return []
         found: list[str] = []

@@ -66,6 +66,11 @@ def knows(rules: Rules, name: str) -> bool:
     return name in _entries(_describer(rules, name))
 
 
+def has_member(rules: Rules, name: str) -> bool:
+    """Whether any of the language's types has a member of a name."""
+    return any(name in members for _, members in _entries(_language(rules)).values())
+
+
 def function(rules: Rules, name: str) -> Signature | None:
     found = member(rules, Foreign("<functions>"), name)
     return found.signature if found and not found.is_field else None

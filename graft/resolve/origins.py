@@ -59,6 +59,8 @@ class Origins:
             yield from self._made_by(unit, f.operands(expr)[0])
         elif op in (f.NAME, f.MEMBER, f.DEF):
             yield from self._named(unit, number)
+        elif op == f.SCOPED:
+            yield from self.names(unit, f.unscoped(unit.exprs, number))
         elif op == f.SUPER:
             yield from (base + "()" for base in self.bases(unit.entity(expr[-1])))
         else:
@@ -152,8 +154,9 @@ class Origins:
             slots = resolver.names.as_value(resolver.slots(unit, callee, AS_CALLEE))
             functions = [each for each in map(entity_of, slots) if each]
             flows = [(e.unit, part) for e in functions for part in self._held(e, RETURNED)]
-            if not functions and unit.exprs[callee][f.OP] == f.MEMBER:
-                flows = [(unit, f.operands(unit.exprs[callee])[0])]
+            named = unit.exprs[f.unscoped(unit.exprs, callee)]
+            if not functions and named[f.OP] == f.MEMBER:
+                flows = [(unit, f.operands(named)[0])]
         elif op in f.NAMING:
             for slot in resolver.names.as_value(resolver.slots(unit, number)):
                 if type(slot) is Field:

@@ -2,6 +2,7 @@
 
 import sys
 from collections import defaultdict
+from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -47,6 +48,7 @@ from graft.resolve.values import (
 if TYPE_CHECKING:
     from graft.resolve.dispatch import Dispatch
     from graft.resolve.evaluator import FrameworkHooks
+    from graft.resolve.scoped.lookup import Scopes
 
 _FRAMES_PER_QUESTION = 40
 _ByExpression = dict[Unit, Table[int, Value]]
@@ -84,6 +86,12 @@ class Resolver:
 
             self._dispatch = Dispatch(self)
         return self._dispatch
+
+    @cached_property
+    def scopes(self) -> "Scopes":
+        from graft.resolve.scoped.lookup import Scopes
+
+        return Scopes(self)
 
     def unit(self, path: str) -> Unit:
         unit = self._units.get(path)
@@ -163,6 +171,8 @@ class Resolver:
         if op == f.INITIALISER:
             _, built, name = expr
             return initialised(self, unit, built, name)
+        if op == f.SCOPED:
+            return self.scopes.slots(unit, number)
         return (Field(unit, number),) if number else UNKNOWN
 
     def _by_arity(self, unit: Unit, name: f.Name, nearest: Values, want: int) -> Values:
@@ -225,7 +235,7 @@ class Resolver:
             if callees == UNKNOWN:
                 return UNKNOWN
             result = self.calls.result(unit, callees, args)
-            return self._with_types(unit, result, callees, types) if types else result
+            return self._with_types(unit, result, callees, types, callee) if types else result
         if op == f.INSTANCE:
             _, named, *types = expr
             return self._instances(unit, named, self._each(unit, types) if types else ())
@@ -261,6 +271,9 @@ class Resolver:
         if op == f.KEYED:
             _, whole, key = expr
             return keyed(self, unit, self.values(unit, whole), key)
+        if op == f.IMPLICIT:
+            _, what, *parts = expr
+            return self.scopes.implicit(unit, what, parts)
         return UNKNOWN
 
     def _each(self, unit: Unit, exprs: list[int]) -> tuple[Values, ...]:
@@ -289,11 +302,15 @@ class Resolver:
             return merged(proven)
         return self.values(unit, value)
 
-    def _with_types(self, unit: Unit, result: Values, callees: Values, types: list[int]) -> Values:
+    def _with_types(
+        self, unit: Unit, result: Values, callees: Values, types: list[int], callee: int
+    ) -> Values:
         """A call's result, with the type arguments that the call spells out."""
         args = self._each(unit, types)
         if result == OPAQUE_VALUE and any(type(each) is Instance for held in args for each in held):
             return UNKNOWN  # Outside code may hand back a type that it was told of.
+        if unit.exprs[callee][f.OP] == f.SCOPED:
+            return self.scopes.typed(result, callees, list(args))
         for entity in filter(None, map(entity_of, callees)):
             result = substitute(result, dict(zip(entity.symbol.type_params, args, strict=False)))
         return result
@@ -302,7 +319,10 @@ class Resolver:
         """What a call names, which may depend on its arguments."""
         if unit.rules.impls:
             return self.dispatch().called(unit, number, args)
-        slots, expr = self.slots(unit, number, AS_CALLEE), unit.exprs[number]
+        expr = unit.exprs[number]
+        if expr[f.OP] == f.SCOPED:
+            return self.slots(unit, number)
+        slots = self.slots(unit, number, AS_CALLEE)
         if not unit.rules.falls_through or self.calls.may_fit(unit, slots, args):
             return slots
         last = unit.exprs[f.operands(expr)[-1]] if expr[f.OP] == f.FIRST else expr

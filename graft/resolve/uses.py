@@ -38,6 +38,8 @@ from graft.resolve.values import (
 
 _LONGEST_ALIAS_CHAIN = 6
 _NO_ARGUMENTS = f.Args(0, False, (), ())
+_CALLED_THROUGH = f.TYPE_KINDS | {"object"}
+"""A call of one of these that holds something else, such as an `invoke`, only refers to it."""
 _PLAINLY_CALLED = f.CALLABLE_KINDS | {"class"}
 
 
@@ -219,6 +221,9 @@ def _followed(
             unit, expr = slot.unit, slot.expr
         elif entity and entity.kind in f.VALUE_KINDS:
             unit, expr = entity.unit, entity.symbol.value
+        elif type(slot) is Bound and HOLDS in slot.env and slot.entity.kind in _CALLED_THROUGH:
+            passed.append(slot)
+            continue
         elif entity and entity.kind == "type":
             unit, expr = entity.unit, f.type_named(entity.unit.exprs, entity.symbol.value)
         meant = []
@@ -255,10 +260,11 @@ def _target(slot: Definition, kind: int, sure: bool) -> Target | None:
     if entity.flags & f.HIDDEN:
         if entity.flags & f.ACCESSOR:
             entity = accessed(entity)
-        if entity.kind != f.FIELD:
+        if entity.kind == f.FIELD:
+            # Calling what a field holds only reads the field.
+            kind = kind if kind == f.IMPORTS else REFERENCES
+        elif entity.flags & f.HIDDEN:
             return None
-        # Calling what a field holds only reads the field.
-        kind = kind if kind == f.IMPORTS else REFERENCES
     return new(Target, (entity.node, kind, EXACT if sure else INFERRED, receiver))
 
 

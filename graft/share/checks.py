@@ -34,6 +34,8 @@ _SHAPES = {
     f.GUARDED: "ee",
     f.INITIALISER: "et",
     f.MARKED: "ei",
+    f.SCOPED: "eeee",
+    f.IMPLICIT: "tee*",
     f.GIVEN: "sx",
     f.NARROWED: "ee",
     f.KEYED: "et",

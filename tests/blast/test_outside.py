@@ -70,13 +70,6 @@ FUNCTION = "def f(): return 1\n"
         ),
         ({"a.py": FUNCTION, "b.py": "from a import f\n"}, {"a.py": None, "code/a.py": FUNCTION}),
         ({"a.js": "exports.n = 1\n", "b.js": "require('./a').n\n"}, {"a.js": None, "a.json": "{}"}),
-        (
-            {
-                "A.java": "class A { int getX() {} }",
-                "B.java": "class B { void u(A a) { a.getX(); } }",
-            },
-            {"A.java": None, "A.kt": "class A(val x: Int)\n"},
-        ),
         ({"a.lua": "function each(f) end\n", "b.lua": "each(1)\n"}, {"a.lua": ""}),
         (
             {"a.sh": "ROOT=/srv\nmain() {\n  ls $ROOT\n}\n"},
@@ -94,6 +87,15 @@ FUNCTION = "def f(): return 1\n"
 def test_what_may_be_defined_out_of_sight_is_only_a_doubt(blast, files, edits):
     report = blast(files, edits)
     assert report["broken"] == [] and "cannot see" in report["siblings"][0]["reason"]
+
+
+def test_a_kotlin_property_takes_the_place_of_a_java_getter(blast):
+    files = {
+        "A.java": "class A { int getX() {} }",
+        "B.java": "class B { void u(A a) { a.getX(); } }",
+    }
+    report = blast(files, {"A.java": None, "A.kt": "class A(val x: Int)\n"})
+    assert report["broken"] == report["siblings"] == []
 
 
 def test_a_new_file_is_not_blamed_on_a_namesake_that_it_never_saw(blast):

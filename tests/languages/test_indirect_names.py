@@ -44,7 +44,7 @@ def test_kotlin_operators_that_syntax_stands_for():
             book(4)        #> Book.invoke, references Desk.book
             free(4)        #> Free.invoke
             steps.book(1)  #> Book.invoke
-            Reset()        #> Reset, Reset.invoke
+            Reset()        #> references Reset, Reset.invoke
             Free()         #> Free
             book[1]        #> Book.get
             book[1] = 2    #> Book.set

@@ -1,128 +1,72 @@
-"""Kotlin's types and expressions."""
+"""Kotlin's calls and operators."""
 
 from typing import ClassVar
 
 from tree_sitter import Node
 
+from graft.languages.kotlin.flow import Flow
+from graft.languages.kotlin.library import LITERAL
 from graft.languages.kotlin.literals import KotlinSyntax
-from graft.languages.typed import TypedWalker
+from graft.languages.kotlin.names import Receiver
+from graft.languages.literals import kinds
 from graft.languages.walker import child_of, line_of
 from graft.model import facts as f
 
-TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "not_nullable_type")
 _GIVE_IT = {"let": False, "use": False, "also": True, "takeIf": True, "takeUnless": True}
 _GIVE_THIS = {"run": False, "apply": True}
 """The scope functions that every value has, and whether each returns that value."""
-_GIVE_THE_TYPE = ("mock", "mockk", "spyk", "decodeFromString", "readValue", "receive", "body")
-_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
+_GIVE_THE_TYPE = kinds(
+    "mock mockk spyk decodeFromString readValue receive body assertIs shouldBeInstanceOf "
+    "assertFailsWith assertThrows shouldThrow viewModel hiltViewModel enumValueOf"
+)
+_GIVE_IT_LAZILY = kinds("inject viewModels activityViewModels navArgs notNull")
+_SORTERS = kinds("sortedWith sortWith maxWith minWith maxWithOrNull minWithOrNull")
+_COMPARATORS = kinds("compareBy compareByDescending thenBy thenByDescending Comparator")
+_NEVER_RETURN = kinds("error TODO fail exitProcess")
+_ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
+_OPERATORS = _ARITHMETIC | {"..": "rangeTo", "..<": "rangeUntil"}
+_UNARY = {"+": "unaryPlus", "-": "unaryMinus", "!": "not", "++": "inc", "--": "dec"}
+_WITH_AN_OPERAND_LAST = kinds(
+    "prefix_expression additive_expression multiplicative_expression range_expression "
+    "infix_expression elvis_expression comparison_expression equality_expression "
+    "conjunction_expression disjunction_expression check_expression spread_expression"
+)
 
 
-class Expressions(TypedWalker):
+class Expressions(Flow):
     syntax = KotlinSyntax()
     comments = frozenset({"line_comment", "multiline_comment"})
     literals: ClassVar = {
         "null_literal": "null",
-        "integer_literal": "Int",
-        "hex_literal": "Int",
+        **dict.fromkeys(("integer_literal", "hex_literal", "bin_literal"), LITERAL),
         "long_literal": "Long",
-        "real_literal": "Double",
+        "unsigned_literal": "",
         "boolean_literal": "Boolean",
         "character_literal": "Char",
         **dict.fromkeys(("line_comment", "multiline_comment", "label"), ""),
     }
     transparent = frozenset(
         {"parenthesized_expression", "parenthesized_type", "nullable_type", "type_projection"}
-        | {"receiver_type", "statements", "postfix_expression", "prefix_expression"}
-        | {"spread_expression", "annotated_lambda", "when_condition"}
+        | {"receiver_type", "annotated_lambda"}
     )
     lambdas = frozenset({"lambda_literal", "annotated_lambda"})
+    compared = 0
+    """What the comparator that is being built compares."""
     functions: frozenset[str]
     """Names that are known to be functions, and so no values with an `invoke`."""
 
-    # --- Types ---
-
-    def on_user_type(self, node: Node) -> int:
-        named, arguments = 0, []
-        for part in node.named_children:
-            if part.type == "type_arguments":
-                arguments = [self.visit(each) for each in self.parts(part)]
-            elif named:
-                named = self.read_member(named, self.spell(part), line_of(part))
-            else:
-                named = self.type_name(self.spell(part), line_of(part))
-        return self.of_type(named, arguments)
-
-    def on_function_type(self, node: Node) -> int:
-        params = [
-            self.declared(each) for each in self.parts(child_of(node, "function_type_parameters"))
-        ]
-        function = self.expr(f.FUNCTION, self.visit(node.named_children[-1]), *params)
-        receiver = node.child_by_field_name("receiver")
-        return self.foreign(f.THIS, self.visit(receiver), function) if receiver else function
-
-    def declared(self, node: Node | None) -> int:
-        """The type that a node is, or that it declares."""
-        return self.visit(node if node and node.type in TYPES else child_of(node, *TYPES))
-
-    # --- Names and calls ---
-
-    def on_simple_identifier(self, node: Node) -> int:
-        return self.read(self.word(node), line_of(node))
-
-    on_interpolated_identifier = on_simple_identifier
-
     def on_string_literal(self, node: Node) -> int:
-        if node.child_count and self.text.find(b"$", node.start_byte, node.end_byte) >= 0:
+        if self.text.find(b"$", node.start_byte, node.end_byte) >= 0:
             self.children(node)
         return self.foreign("String")
 
-    def on_this_expression(self, node: Node) -> int:
-        label = self.spell(node).partition("@")[2]
-        if self.receivers and not label:
-            options = self.union((*reversed(self.receivers[-4:]), self.receiver()))
-            return self.expr(f.TYPEVAR, "", options)
-        return self.receiver(label) or (self.receiver() if not self.receivers else 0)
+    def on_real_literal(self, node: Node) -> int:
+        return self.foreign("Float" if self.spell(node)[-1] in "fF" else "Double")
 
-    def on_super_expression(self, node: Node) -> int:
-        return self.declared(node) or self.inherited()
+    def on_spread_expression(self, node: Node) -> int:
+        return self.part(self.last(node), f.EACH)
 
-    def member_read(self, receiver: int, suffix: Node) -> int:
-        name, line = self.word(child_of(suffix, "simple_identifier")), suffix.end_point[0] + 1
-        if not name:
-            return self.foreign("KClass", self.instance(receiver))
-        if not name[0].islower():
-            return self.read_member(receiver, name, line)
-        # A Java getter reads as a property.
-        getter = self.member(receiver, f"get{name[0].upper()}{name[1:]}")
-        either = self.expr(f.FIRST, self.member(receiver, name), getter)
-        self.use(f.REFERENCES, either, line)
-        return either
-
-    def on_navigation_expression(self, node: Node) -> int:
-        parts = node.named_children
-        return self.member_read(self.visit(parts[0]), parts[-1])
-
-    def on_directly_assignable_expression(self, node: Node) -> int:
-        value, parts = 0, self.parts(node)
-        for part in parts:
-            if part.type == "navigation_suffix":
-                value = self.member_read(value, part)
-            elif part.type == "indexing_suffix":
-                self.children(part)
-                self.call_if_defined(value, "set" if part == parts[-1] else "get", line_of(part))
-                value = self.part(value, f.ITEM)
-            else:
-                value = self.visit(part)
-        return value
-
-    def on_callable_reference(self, node: Node) -> int:
-        owner, name = child_of(node, "type_identifier"), child_of(node, "simple_identifier")
-        if owner is None:
-            return self.visit(name)
-        named = self.read(self.word(owner), line_of(node))
-        if name is None:
-            return self.foreign("KClass", self.instance(named))
-        return self.read_member(named, self.word(name), line_of(node))
+    # --- Calls ---
 
     def on_call_expression(self, node: Node) -> int:
         parts = node.named_children
@@ -132,84 +76,162 @@ class Expressions(TypedWalker):
             inner = function.named_children
             if child_of(inner[-1], "annotated_lambda") is None:
                 function, suffixes = inner[0], self.parts(inner[-1]) + suffixes
-        while function.type == "prefix_expression":
-            function = function.named_children[-1]
-        receiver, name = 0, ""
+        before: list[tuple[Node, int]] = []
+        while function.type in _WITH_AN_OPERAND_LAST:
+            # The grammar reads `a + f<T>(x)` as a call of `a + f`.
+            first, *_, last = self.parts(function) * 2
+            before.append((function, self.visit(first) if first != last else 0))
+            function = last
+        value = self._call(function, suffixes)
+        for operation, left in reversed(before):
+            if operation.type == "infix_expression":
+                word = self.parts(operation)[1]
+                self.call_of(self.member(left, self.word(word)), [value], line_of(word))
+        return value
+
+    def _call(self, function: Node, suffixes: list[Node]) -> int:
+        line, receiver, name = function.end_point[0] + 1, None, ""
         if function.type == "navigation_expression":
             inner = function.named_children
-            receiver, name = (
-                self.visit(inner[0]),
-                self.word(child_of(inner[-1], "simple_identifier")),
-            )
-            callee = self.member(receiver, name)
+            receiver = self.visit(inner[0])
+            name = self.word(child_of(inner[-1], "simple_identifier"))
+            use = self.member(receiver, name)
         elif function.type == "simple_identifier":
             name = self.word(function)
-            callee = self.callee(name)
+            use = self.outer(name)
         else:
-            callee = self.visit(function)
-        line = function.end_point[0] + 1
+            use = self.member(self.visit(function), "invoke")
+        if (value := self._scope_function(use, name, receiver, suffixes, line)) is not None:
+            return value
+        types = [self.visit(each) for each in self.parts(_first_of(suffixes, "type_arguments"))]
+        outer = self.label, self.compared
+        self.label = name
+        if name in _SORTERS and receiver:
+            self.compared = self.part(receiver, f.EACH)
+        elif name in _COMPARATORS and types:
+            self.compared = types[0]
+        callee, args = self.with_arguments(use, suffixes, self.local(name) or 0, types)
+        self.label = outer[0]
+        self.compared = outer[1] if name in _SORTERS else self.compared
+        if not name:
+            self.use(f.CALLS, callee, line, f.IF_FUNCTION)
+            return self.expr(f.CALL, callee, args)
         if name not in self.functions:
-            self.call_if_defined(
-                self.name(name) if function.type == "simple_identifier" else callee, "invoke", line
+            invoke = self.scoped(self.member(callee, "invoke"), self.exprs[callee][2])
+            self.use(f.CALLS, invoke, line, f.IF_FUNCTION)
+        if name == "copy" or name[0].isupper():
+            self._initialise(
+                (receiver or self.this_value()) if name == "copy" else callee, suffixes
             )
-        if name == "copy" or name[:1].isupper():
-            self._initialise(receiver if name == "copy" else callee, suffixes)
-        if suffixes[-1].type == "annotated_lambda":
-            value = self._scope_function(name, receiver, suffixes)
-            if value is not None:
-                self.call(callee, 0, line)
-                return value
-        if suffixes[0].type != "type_arguments":
-            return self.call(callee, self.given(callee, suffixes), line)
-        types = [self.visit(each) for each in self.parts(suffixes[0])]
-        value = self.call(callee, self.given(callee, suffixes), line, types)
-        if name in _GIVE_THE_TYPE and len(types) == 1:
-            return self.expr(f.TYPEVAR, "", self.union((types[0], value)))
-        if name[:1].isupper():
-            return self.instance(callee, *types)
-        if name.endswith(("istOf", "etOf", "apOf", "emptyList", "filterIsInstance")):
-            return self.foreign("Map" if len(types) == 2 else "List", *types)
+        if receiver is None and self.local(name) == 0:
+            return 0
+        self.call(callee, 0 if self._is_mixed(suffixes) else args, line)
+        value = self.expr(f.CALL, callee, args, *types)
+        return value if receiver is not None and not types else self._refined(name, value, suffixes)
+
+    def _refined(self, name: str, value: int, suffixes: list[Node]) -> int:
+        """What the standard library's functions give and prove, beyond their signatures."""
+        types = self.exprs[value][3:]
+        if name in ("require", "check") and suffixes[0].named_children:
+            self.assume(self.proven(suffixes[0].named_children[0])[0])
+        if name in _NEVER_RETURN and not types:
+            return f.NOTHING
+        if len(types) == 1 and (name in _GIVE_THE_TYPE or name in _GIVE_IT_LAZILY):
+            given = types[0] if name in _GIVE_THE_TYPE else self.foreign("Lazy", types[0])
+            return self.expr(f.TYPEVAR, "", self.union((given, value)))
         return value
 
     def _initialise(self, built: int, suffixes: list[Node]) -> None:
         """The named arguments of a constructor or of `copy` set the properties of those names."""
-        for suffix in suffixes:
-            for argument in self.parts(suffix) if suffix.type == "value_arguments" else ():
-                if child_of(argument, "=") and (name := child_of(argument, "simple_identifier")):
-                    self.initialise(built, self.word(name), line_of(name))
+        for argument in self.parts(_first_of(suffixes, "value_arguments")):
+            if child_of(argument, "=") and (name := child_of(argument, "simple_identifier")):
+                self.initialise(built, self.word(name), line_of(name))
 
-    def _scope_function(self, name: str, receiver: int, suffixes: list[Node]) -> int | None:
-        body = suffixes[-1].named_children[-1]
-        if name == "with" and not receiver and len(suffixes) == 2:
+    def _scope_function(
+        self, use: int, name: str, receiver: int | None, suffixes: list[Node], line: int
+    ) -> int | None:
+        body = suffixes[-1].named_children[-1] if suffixes[-1].type == "annotated_lambda" else None
+        if body is None or body.type != "lambda_literal":
+            return None
+        label, values = name, []
+        if name == "with" and receiver is None and len(suffixes) == 2:
             name, receiver = "run", self.last(next(iter(self.parts(suffixes[0])), suffixes[0]))
+            values = [receiver]
         elif len(suffixes) > 1 or not (name in _GIVE_IT or name in _GIVE_THIS):
             return None
-        if body.type != "lambda_literal":
-            return None
+        subject = self.this_value() if receiver is None else receiver
         if name in _GIVE_IT:
-            self.expected = self.expr(f.FUNCTION, 0, receiver or self.receiver())
-        function = self._lambda(body, receiver if name in _GIVE_THIS else 0, name in _GIVE_IT)
-        return receiver if (_GIVE_IT | _GIVE_THIS)[name] else self.exprs[function][1]
+            self.expected = self.expr(f.FUNCTION, 0, subject)
+        has_this = name in _GIVE_THIS and receiver is not None
+        function = self.lambda_of(
+            body, Receiver(subject, label) if has_this else None, name in _GIVE_IT
+        )
+        args = self.args([*values, self.expr(f.FUNCTION, 0)], False, [f.TRAILING])
+        self.call(self.scoped(use, args), 0, line)
+        return subject if (_GIVE_IT | _GIVE_THIS)[name] else self.exprs[function][1]
 
-    def given(self, callee: int, suffixes: list[Node]) -> int:
-        positional: list[Node] = []
-        named: dict[str, Node] = {}
-        splat = is_mixed = False
+    def _listed(self, suffixes: list[Node]) -> list[tuple[str, Node]]:
+        """Each argument's keyword, if it has one, and its value."""
+        found = []
         for suffix in suffixes:
             if suffix.type == "annotated_lambda":
-                named[f.TRAILING] = suffix.named_children[-1]
+                found.append((f.TRAILING, suffix.named_children[-1]))
             elif suffix.type == "value_arguments":
-                is_mixed = suffix.has_error
                 for argument in self.parts(suffix):
                     *heads, value = self.parts(argument) or [argument]
-                    if heads and heads[-1].type == "simple_identifier":
-                        named[self.word(heads[-1])] = value
-                    else:
-                        positional.append(value)
-                        splat |= value.type == "spread_expression"
-                        is_mixed |= bool(named)
-        args = self.arguments(callee, [*positional, *named.values()], splat, list(named))
-        return 0 if is_mixed else args
+                    is_named = heads and heads[-1].type == "simple_identifier"
+                    found.append((self.word(heads[-1]) if is_named else "", value))
+        return found
+
+    def _is_mixed(self, suffixes: list[Node]) -> bool:
+        """Whether the names of some arguments are lost, or the parser had to guess at them."""
+        keywords = [keyword for keyword, _ in self._listed(suffixes)]
+        is_broken = any(each.has_error for each in suffixes if each.type == "value_arguments")
+        return is_broken or keywords != sorted(keywords, key=bool)
+
+    def with_arguments(
+        self, use: int, suffixes: list[Node], local: int = 0, types: list[int] | None = None
+    ) -> tuple[int, int]:
+        """The callee that some arguments choose, and those arguments. Lambdas are read last."""
+        listed = self._listed(suffixes)
+        # A named argument that comes before a positional one is in its own place.
+        positional = max((at + 1 for at, (word, _) in enumerate(listed) if not word), default=0)
+        keywords = [keyword for keyword, _ in listed[positional:]]
+        splat = any(node.type == "spread_expression" for _, node in listed)
+        late = {at: node for at, (_, node) in enumerate(listed) if node.type in self.lambdas}
+        values = [
+            self._shape(node) if at in late else self.visit(node)
+            for at, (_, node) in enumerate(listed)
+        ]
+        callee = self.scoped(use, self.args(values, splat, keywords), local)
+        for at, node in late.items():
+            slot = at if at < positional else keywords[at - positional]
+            expected = self.expr(f.ARGUMENT, callee, self.args(values, splat, keywords), slot)
+            if self.compared and self.label in _COMPARATORS:
+                expected = self.expr(f.FUNCTION, 0, self.compared, self.compared)
+            elif types:
+                expected = self.expr(f.IMPLICIT, "typed", expected, callee, *types)
+            values[at] = self.expecting(expected, node)
+        return callee, self.args(values, splat, keywords)
+
+    def _shape(self, function: Node) -> int:
+        """A lambda of which only the number of parameters is known."""
+        count = len(self.parts(child_of(function, "lambda_parameters")))
+        return self.expr(f.FUNCTION, 0, *[0] * count)
+
+    def call_of(self, use: int, values: list[int], line: int) -> int:
+        args = self.args(values)
+        return self.call(self.scoped(use, args), args, line)
+
+    def given(self, callee: int, suffixes: list[Node]) -> int:
+        """Visit the arguments of a constructor or an annotation."""
+        listed = sorted(self._listed(suffixes), key=lambda each: bool(each[0]))
+        splat = any(node.type == "spread_expression" for _, node in listed)
+        keywords = [keyword for keyword, _ in listed if keyword]
+        args = self.arguments(callee, [node for _, node in listed], splat, keywords)
+        return 0 if self._is_mixed(suffixes) else args
+
+    # --- Operators ---
 
     def on_infix_expression(self, node: Node) -> int:
         parts = self.parts(node)
@@ -218,125 +240,83 @@ class Expressions(TypedWalker):
         left, name = self.visit(parts[0]), self.word(parts[1])
         if name == "to":
             return self.foreign("Pair", left, self.visit(parts[2]))
-        callee = self.member(left, name)
-        return self.call(callee, self.arguments(callee, parts[2:]), line_of(parts[1]))
+        use, line = self.member(left, name), line_of(parts[1])
+        if parts[2].type not in self.lambdas:
+            return self.call_of(use, [self.visit(parts[2])], line)
+        callee = self.scoped(use, self.args([self._shape(parts[2])]))
+        return self.call(callee, self.arguments(callee, parts[2:]), line)
 
     def on_additive_expression(self, node: Node) -> int:
-        """An operator is a call where its receiver is known to define it."""
-        values, name = (
-            [self.visit(part) for part in self.parts(node)],
-            _OPERATORS.get(node.children[1].type),
-        )
-        if not name or self.exprs[values[0]][0] in (f.UNKNOWN, f.FOREIGN):
-            return values[0] if values[0] == self.foreign("String") else 0
-        method = self.member(values[0], name)
-        self.use(f.CALLS, method, line_of(node.children[1]), f.IF_FUNCTION)
-        return self.expr(f.CALL, method, self.args(values[1:]))
+        left, *rest = [self.visit(part) for part in self.parts(node)]
+        sign = next(child for child in node.children if not child.is_named)
+        is_until = self.text.startswith(b"..<", sign.start_byte)
+        name = _OPERATORS.get("..<" if is_until else sign.type, "compareTo")
+        if name == "plus" and left == self.foreign("String"):
+            return left
+        value = self.operate(left, name, rest, line_of(sign))
+        return self.foreign("Boolean") if name == "compareTo" else value
 
-    on_multiplicative_expression = on_additive_expression
+    on_multiplicative_expression = on_comparison_expression = on_additive_expression
+    on_range_expression = on_additive_expression
+
+    def on_prefix_expression(self, node: Node) -> int:
+        value, sign = self.last(node), node.children[0 if node.type == "prefix_expression" else -1]
+        if sign.type == "!":
+            holds, fails = self.proven(self.parts(node)[-1])
+            self.proofs[node.id] = (fails, holds)
+        if sign.type not in _UNARY or self.exprs[value][:2] == (f.FOREIGN, LITERAL):
+            return value
+        return self.operate(value, _UNARY[sign.type], [], line_of(sign))
+
+    on_postfix_expression = on_prefix_expression
+
+    def _index(self, whole: int, suffix: Node, assigned: int | None = None) -> int:
+        values = [self.visit(each) for each in self.parts(suffix)]
+        if assigned is None:
+            return self.operate(whole, "get", values, line_of(suffix))
+        return self.operate(whole, "set", [*values, assigned], line_of(suffix))
 
     def on_indexing_expression(self, node: Node) -> int:
-        values = [self.visit(part) for part in self.parts(node)]
-        self.call_if_defined(values[0], "get", node.end_point[0] + 1)
-        return self.part(values[0], f.ITEM)
-
-    def on_elvis_expression(self, node: Node) -> int:
-        return self.union(map(self.visit, self.parts(node)))
-
-    def on_as_expression(self, node: Node) -> int:
-        return self.last(node)
-
-    def on_check_expression(self, node: Node) -> int:
         parts = self.parts(node)
-        value = self.last(node)
-        if parts[-1].type in TYPES:
-            self.narrow(self.word(parts[0]), value)
+        return self._index(self.visit(parts[0]), parts[-1])
+
+    def on_assignment(self, node: Node) -> int:
+        target, source = self.parts(node)
+        sign = next(child.type for child in node.children if not child.is_named)
+        *leading, last = self.parts(target)
+        held: int | None = None
+        for part in leading:
+            held = self._step(held, part)
+        if last.type == "indexing_suffix":
+            value = self.visit(source)
+            self._index(held or 0, last, value)
+            held = self._index(held or 0, last) if sign != "=" else 0
         else:
-            self.call_if_defined(value, "contains", line_of(parts[-1]))
-        return self.foreign("Boolean")
-
-    # --- Lambdas and flow ---
-
-    def on_lambda_literal(self, node: Node) -> int:
-        return self._lambda(node, self.part(self.expected, f.THIS), True)
-
-    def _lambda(self, node: Node, receiver: int, has_it: bool) -> int:
-        heading, expected = self.parts(child_of(node, "lambda_parameters")), self.expected
-        params = [
-            (self.word(child_of(each, "simple_identifier")), self.declared(each))
-            for each in heading
-        ]
-
-        def body() -> int:
-            if has_it and not heading:
-                self.let("it", self.received(expected, 0))
-            for position, each in enumerate(heading):
-                if each.type == "multi_variable_declaration":
-                    self.declare(each, self.received(expected, position))
-            return self.visit(child_of(node, "statements"))
-
-        self.receivers += [receiver] if receiver else []
-        function = self.closure(params, body)
-        del self.receivers[len(self.receivers) - bool(receiver) :]
-        return function
-
-    def declare(self, node: Node | None, value: int) -> None:
-        if node is not None and node.type == "multi_variable_declaration":
-            for position, each in enumerate(self.parts(node)):
-                self.declare(each, self.part(value, position))
-        elif node is not None:
-            self.let(self.word(child_of(node, "simple_identifier")), self.declared(node) or value)
-
-    def on_control_structure_body(self, node: Node) -> int:
-        with self.scope():
-            return self.last(node)
-
-    def on_if_expression(self, node: Node) -> int:
-        with self.scope() as tested:
-            self.field(node, "condition")
-            first = self.field(node, "consequence")
-        if first == f.NOTHING and self.scopes and "!is" in self.spell_field(node, "condition"):
-            self.scopes[-1].update(tested)
-        return self.union((first, self.field(node, "alternative")))
-
-    def on_when_expression(self, node: Node) -> int:
-        results, name = [], ""
-        with self.scope():
-            for part in self.parts(node):
-                if part.type == "when_subject" and (inner := self.parts(part)):
-                    variable = child_of(part, "variable_declaration")
-                    self.declare(variable, self.visit(inner[-1]))
-                    name = self.word(child_of(variable, "simple_identifier") or inner[-1])
-                    continue
-                with self.scope():
-                    for each in self.parts(part):
-                        test = (
-                            child_of(each, "type_test") if each.type == "when_condition" else None
-                        )
-                        value = self.declared(test) if test else self.visit(each)
-                        self.narrow(name, value if test else 0)
-                        results += [value] if each.type == "control_structure_body" else []
-        return self.union(results)
-
-    def on_for_statement(self, node: Node) -> int:
-        variable = child_of(node, "variable_declaration", "multi_variable_declaration")
-        rest = [part for part in self.parts(node) if part != variable]
-        with self.scope():
-            self.declare(variable, self.part(self.visit(rest[0]), f.EACH))
-            for part in rest[1:]:
-                self.visit(part)
+            held = self._step(held, last, is_written=sign == "=")
+            value = self.expecting(held, source)
+        if sign == "=":
+            self.drop_cast(target)
+        else:
+            for name in (_ARITHMETIC[sign[0]] + "Assign", _ARITHMETIC[sign[0]]):
+                self.operate(held, name, [value], line_of(last))
         return 0
 
-    def on_catch_block(self, node: Node) -> int:
-        with self.scope():
-            self.declare(node, 0)
-            return self.visit(child_of(node, "statements"))
+    def _step(self, held: int | None, part: Node, is_written: bool = False) -> int:
+        """The grammar gives the left side of an assignment as a flat list of suffixes."""
+        if held is None and part.type == "simple_identifier" and is_written:
+            return self.bare(self.word(part), line_of(part), is_written)
+        if held is None or part.type == "type_arguments":
+            return self.visit(part) if held is None else held
+        if part.type == "navigation_suffix":
+            return self.member_read(held, part, is_written)
+        return self._index(held, part) if part.type == "indexing_suffix" else self.visit(part)
 
-    def on_try_expression(self, node: Node) -> int:
-        with self.scope():
-            values = [self.visit(part) for part in self.parts(node)]
-        return values[0] if values else 0
+    def on_elvis_expression(self, node: Node) -> int:
+        values = [self.visit(part) for part in self.parts(node)]
+        if values[-1] == f.NOTHING and node.named_children[-1].type != "null_literal":
+            self.assume(self.if_not_null(node.named_children[0]))
+        return self.union(values)
 
-    def on_jump_expression(self, node: Node) -> int:
-        self.children(node)
-        return f.NOTHING
+
+def _first_of(nodes: list[Node], kind: str) -> Node | None:
+    return next((node for node in nodes if node.type == kind), None)

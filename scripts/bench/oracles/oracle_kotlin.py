@@ -14,7 +14,8 @@ from pathlib import Path
 SOURCE = Path(__file__).with_name("Oracle.kt")
 SERVICE = "META-INF/services/org.jetbrains.kotlin.compiler.plugin.CompilerPluginRegistrar"
 LIBRARIES = ("kotlin-test", "kotlinx-coroutines-core-jvm", "annotations-13.0")
-COMMON = r"(^|/)common(Main|Test)/"
+COMMON = r"(^|/)(?!jvm)\w+(Main|Test)/"
+"""In a multiplatform project, the source sets that are not the JVM's own."""
 
 
 def kotlinc(home: Path, *arguments: object) -> subprocess.CompletedProcess:

@@ -1,0 +1,1 @@
+"""Names among implicit receivers and extensions, which their arguments choose between."""
