@@ -19,7 +19,17 @@ def may_be_left(difference: Difference, change: Change, outcome: Outcome) -> boo
     if difference.before.graph.is_field(change.old):
         symbols = map(difference.after.graph.symbol, outcome.targets)
         return all(symbol.flags & f.ASSIGNED for symbol in symbols)
-    return _is_setting(difference, change.old) and disappearance(difference, change) is not None
+    may_be_lost = _is_setting(difference, change.old) or _is_in_other_case(difference, outcome)
+    return may_be_lost and disappearance(difference, change) is not None
+
+
+def _is_in_other_case(difference: Difference, outcome: Outcome) -> bool:
+    """Whether a use reaches a type only because its language ignores case."""
+    graph, name, target = difference.after.graph, outcome.site.name, outcome.targets[0]
+    symbol = graph.symbol(target) if target.index != FILE else None
+    if symbol is None or symbol.kind not in f.TYPE_KINDS or not graph.ignores_case(target):
+        return False
+    return symbol.short != name and symbol.short.lower() == name.lower()
 
 
 def verdict(difference: Difference, outcome: Outcome, was: list[Outcome]) -> Verdict | None:
@@ -28,6 +38,8 @@ def verdict(difference: Difference, outcome: Outcome, was: list[Outcome]) -> Ver
         if not (change and (gone := disappearance(difference, change))):
             continue
         is_renamed, kept = change.change == RENAMED, outcome.targets[0]
+        if _is_in_other_case(difference, outcome):
+            return gone.doubted("; an autoloader may not find it under the old spelling")
         if _is_setting(difference, node):
             is_lost = node.path in difference.new and (
                 is_renamed or cannot_supply(difference, node.path, outcome.site.name)

@@ -56,6 +56,7 @@ class UseChecker:
         is_proved = any(
             verdict.is_sure and not dynamic.lacks_receiver(self._after, outcome)
             for outcome, verdict in found
+            if not (source.rules.inert_imports and _imports_a_name(outcome.site))
         )
         for outcome, verdict in found:
             verdict = verdict if is_proved or not verdict.is_sure else verdict.doubted()
@@ -253,6 +254,10 @@ class UseChecker:
 
     def _disappearance(self, change: Change | None) -> Verdict | None:
         return disappearance(self._difference, change)
+
+
+def _imports_a_name(site: Site) -> bool:
+    return site.kind == f.IMPORTS and site.name.isidentifier()
 
 
 def _is_faulty(outcome: Outcome) -> bool:

@@ -122,6 +122,8 @@ class ChangeRules:
 
     # --- Code that expects a use to fail ---
 
+    inert_imports: ClassVar[bool] = False
+    """The import of a name loads nothing, so only the code that uses the name can fail."""
     import_errors: ClassVar[tuple[bytes, ...]] = ()
     lookup_errors: ClassVar[tuple[bytes, ...]] = ()
     argument_errors: ClassVar[tuple[bytes, ...]] = ()

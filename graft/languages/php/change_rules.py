@@ -9,7 +9,7 @@ class PhpChanges(ChangeRules):
     override_marker = rb"#\[\\?Override\b"
     access_keywords: ClassVar = {b"private": Access.TYPE, b"protected": Access.SUBTYPES}
     declarators = ("property_element", "const_element")
-    overrides_keep_access = True
+    overrides_keep_access = inert_imports = True
 
     def access(self, declaration: Declaration) -> Access:
         """A trait's members become those of each class that uses it, which may change them."""
