@@ -209,6 +209,10 @@ class Rules:
         """A module of the repository that a file can name without an import."""
         return None
 
+    def is_inside(self, path: str, module: Module) -> bool:
+        """With `closed_modules`: whether a file is a module, or one of those inside it."""
+        return True
+
     def submodule(self, module: Module, name: str) -> Module | None:
         return None
 

@@ -1,4 +1,4 @@
-"""What facts say of `impl` blocks and macros, beyond the vocabulary of `graft.model.facts`."""
+"""What facts say of `impl` blocks, modules and macros, beyond `graft.model.facts`."""
 
 FOR = "<for>"
 """A block's binding: a value of the type that it serves, with all of that type's arguments."""
@@ -10,10 +10,16 @@ TAKES = "<takes>"
 Slices and arrays, which expressions do not tell from a `Vec`, have `[]` and `[;]`."""
 DERIVES = "<derives>"
 """A type's binding: a FOREIGN with the name of a trait that it derives."""
+PROJECTS = "<projects>"
+"""A block's binding: a TYPEVAR such as `T::Output`, which its code names."""
+PUBLIC_STAR = "*pub"
+"""A file's binding for a STAR that also serves the modules outside it."""
 
 # A call's receiver may be wrapped in a FOREIGN of one of these names, as its first argument.
 BORROWS = ("&", "&mut")
 """The receiver, or what a conversion is given, is a reference. Other expressions leave that out."""
+MAY_BORROW = "&?"
+"""What a conversion is given may or may not be one."""
 WITHIN, ON_SELF = "<within>", "<on self>"
 """A trait's method calls one of its own name, on another value or on `self`. The second argument
 is a value of the trait."""
@@ -24,6 +30,11 @@ QUALIFIED = "<as>"
 def default_of(parameter: str) -> str:
     """A type's binding for what a type parameter is when no argument is given."""
     return f"<default {parameter}>"
+
+
+def public(name: str) -> str:
+    """A file's binding for a name that a star import from outside brings."""
+    return f"<pub {name}>"
 
 
 def in_scope(trait: str) -> str:

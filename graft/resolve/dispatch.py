@@ -10,6 +10,7 @@ from graft.model import impls as i
 from graft.model.tuples import NamedTuple
 from graft.resolve import library
 from graft.resolve.arguments import misfit
+from graft.resolve.generics import substitute
 from graft.resolve.impls import Impls, joined
 from graft.resolve.matching import CLASH, SAME, fit, is_same
 from graft.resolve.memo import Table
@@ -29,6 +30,7 @@ from graft.resolve.values import (
     Value,
     Values,
     class_instances,
+    definitions,
     entity_of,
     merged,
 )
@@ -36,7 +38,9 @@ from graft.resolve.values import (
 if TYPE_CHECKING:
     from graft.resolve.evaluator import Evaluator
 
-_MARKS = (*i.BORROWS, i.WITHIN, i.ON_SELF, i.QUALIFIED)
+_MARKS = (*i.BORROWS, i.MAY_BORROW, i.WITHIN, i.ON_SELF, i.QUALIFIED)
+_TIED = Foreign("<tied>")
+"""Among candidates: the call means one of them, and nothing says which."""
 _CONSTRUCTORS = frozenset({"new", "with_capacity", "default", "from"})
 
 
@@ -59,6 +63,10 @@ class Dispatch:
 
     def called(self, unit: Unit, callee: int, args: int) -> Values:
         """The slots that a call names."""
+        slots = self._candidates(unit, callee, args)
+        return UNKNOWN if _TIED in slots else slots
+
+    def _candidates(self, unit: Unit, callee: int, args: int) -> Values:
         resolver, key = self._resolver, (callee, args)
         if unit.exprs[callee][f.OP] == f.MEMBER:
             slots = resolver.memo.remember(self._called[unit], key, self._member, unit, *key)
@@ -69,14 +77,18 @@ class Dispatch:
     def _member(self, unit: Unit, callee: int, args: int) -> Values:
         _, receiver, name = unit.exprs[callee]
         call = _Call(unit, name, args)
-        return merged([self._on(call, each) for each in self._resolver.values(unit, receiver)])
+        return joined([self._on(call, each) for each in self._resolver.values(unit, receiver)])
 
     def callees(self, unit: Unit, callee: int, args: int) -> Values:
         """What a call runs, for its result and the types of its parameters."""
         resolver = self._resolver
         if unit.exprs[callee][f.OP] not in (f.NAME, f.MEMBER, f.DEF):
             return resolver.values(unit, callee)
-        found = resolver.contents(unit, self.called(unit, callee, args))
+        slots = self._candidates(unit, callee, args)
+        if _TIED in slots:
+            results = resolver.calls.result(unit, tuple(definitions(slots)), args)
+            return (Signature(None, None, results, {}),) if len(results) == 1 else UNKNOWN
+        found = resolver.contents(unit, slots)
         if len(found) != 1:
             return found
         only, made = found[0], UNKNOWN
@@ -123,19 +135,21 @@ class Dispatch:
 
     def with_defaults(self, named: Entity, args: tuple[Values, ...]) -> tuple[Values, ...]:
         """A type's arguments, with the default for each that is left out."""
-        if not named.symbol.type_params:
-            return ()
-        names = named.symbol.type_params[len(args) :]
-        defaults = [self._impls.stated(named, i.default_of(name)) for name in names]
-        # Where they are all left to inference, the walker gives one that is unknown.
-        return (*args, *defaults) if all(defaults) and args != (UNKNOWN,) else args
+        names = named.symbol.type_params
+        if args == (UNKNOWN,) or not names:
+            return ()  # Where they are all left to inference, the walker gives one that is unknown.
+        env = dict(zip(names, args, strict=False))
+        for name in names[len(args) :]:
+            default = substitute(self._impls.stated(named, i.default_of(name)), env)
+            env[name] = default or self._impls.projected(named.unit, name, env)
+        return tuple(env.values())
 
     # --- Candidates ---
 
     def _on(self, call: _Call, receiver: Value) -> Values:
         resolver, unit = self._resolver, call.unit
         if type(receiver) is Foreign and receiver.name in _MARKS:
-            return merged([self._marked(call, receiver, each) for each in receiver.args[0]])
+            return joined([self._marked(call, receiver, each) for each in receiver.args[0]])
         types = class_instances(receiver)
         is_outside_type = type(receiver) is External and _is_type(receiver.name, unit)
         if is_outside_type or (type(receiver) is Entity and receiver.kind in f.TYPE_KINDS):
@@ -158,7 +172,7 @@ class Dispatch:
         return left
 
     def _marked(self, call: _Call, mark: Foreign, receiver: Value) -> Values:
-        if mark.name in i.BORROWS:
+        if mark.name in i.BORROWS or mark.name == i.MAY_BORROW:
             return self._on(call._replace(borrow=mark.name), receiver)
         trait = mark.args[1][0] if mark.args[1] else None
         if mark.name == i.ON_SELF and type(receiver) is Foreign:
@@ -200,7 +214,7 @@ class Dispatch:
     # --- Choosing ---
 
     def _chosen(self, call: _Call, found: Values) -> Values:
-        """One of several candidates, or its twins for other platforms. Unknown if none is sure."""
+        """One of several candidates, or its twins for other platforms. Or else a tie."""
         left = [each for each in found if type(each) is Bound]
         if len(left) < max(len(found), 2) or any(e.receiver != left[0].receiver for e in left):
             return found
@@ -229,7 +243,7 @@ class Dispatch:
             left = [each for each, score in zip(left, scores, strict=True) if score == max(scores)]
             if len(left) == 1:
                 return tuple(left)
-        return tuple(left) if self._are_twins(left) else UNKNOWN
+        return tuple(left) if self._are_twins(left) else (_TIED, *left)
 
     def _is_own(self, method: Bound) -> int:
         """A block for the type wins over a blanket one, and that over the trait's default."""

@@ -14,6 +14,7 @@ from graft.resolve.values import (
     AS_CALLEE,
     AS_TYPE,
     UNKNOWN,
+    UNSURE,
     Bound,
     Env,
     External,
@@ -97,6 +98,11 @@ class Impls:
     def on(self, unit: Unit, value: Value, name: str, receiver: Value) -> Values:
         """The candidates on one type. `receiver` is the value, or the type for a path."""
         found: Values = ()
+        if type(value) is TypeVar and value is receiver and "::" in value.name and value.bound:
+            # The receiver that an edge records is what the associated type's own bounds say.
+            return joined(
+                [self.on(unit, each, name, each) for each in value.bound if each is not UNSURE]
+            )
         if type(value) is TypeVar:
             groups = [self.on(unit, bound, name, receiver) for bound in value.bound]
             own = [group for group in groups if any(map(entity_of, group))]
@@ -127,6 +133,9 @@ class Impls:
             clashes = holder and fit(self.stated(holder, i.FOR), (value,), env) == CLASH
             if holder and holder.kind == "trait":
                 env = self._associated(holder, value)
+            for each in self.stated(holder, i.PROJECTS) if holder else ():
+                if type(each) is TypeVar:
+                    env[each.name] = self.projected(slot.entity.unit, each.name, env)
             (unfit if clashes else found).append(slot._replace(env={**slot.env, **env}))
         # A type's arguments are less sure than its name.
         return tuple(found or unfit)
@@ -135,14 +144,30 @@ class Impls:
         """What a type gives for the associated types of a trait."""
         if type(value) is not Instance or value.entity.kind == "trait":
             return {}
-        resolver, env = self._resolver, {}
-        for index in trait.unit.inside.get(trait.index, ()):
-            if (symbol := trait.unit.symbols[index]).kind == "type":
-                given = resolver.members.on(value, symbol.short, AS_TYPE, value)
-                if len(given) == 1 and type(given[0]) is Bound:
-                    held = resolver.instance(given[0].entity)
-                    env[f"{f.SELF}::{symbol.short}"] = substitute(held, given[0].env)
-        return env
+        inside = (trait.unit.symbols[index] for index in trait.unit.inside.get(trait.index, ()))
+        names = (f"{f.SELF}::{symbol.short}" for symbol in inside if symbol.kind == "type")
+        return {name: self.projected(trait.unit, name, {f.SELF: (value,)}) for name in names}
+
+    def projected(self, unit: Unit, spelling: str, env: Env) -> Values:
+        """The type `T::Output`, once `T` is known."""
+        parameter, _, name = spelling.partition("::")
+        owners = env.get(parameter, ()) if name else ()
+        if len(owners) != 1 or type(owner := owners[0]) not in (Instance, Foreign):
+            return UNKNOWN
+        found = (
+            self._resolver.members.on(owner, name, AS_TYPE, owner)
+            if type(owner) is Instance
+            else ()
+        )
+        given = [each for each in found if type(each) is Bound]
+        given = [each for each in given if self._is_impl(each)] or given
+        if len(given) == 1:
+            return substitute(self._resolver.instance(given[0].entity), given[0].env)
+        return self._resolver.selectors.part(unit, owner, f.EACH) if name == "Item" else UNKNOWN
+
+    def _is_impl(self, member: Bound) -> bool:
+        holder = member.entity.parent
+        return holder is not None and holder.kind == f.EXTENSION
 
     def _derived(self, unit: Unit, value: Instance, name: str) -> Values:
         for trait in self.stated(value.entity, i.DERIVES):

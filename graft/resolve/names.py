@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from graft.languages.rules import Module
 from graft.model import facts as f
 from graft.model.facts import FILE
+from graft.model.impls import PUBLIC_STAR
+from graft.resolve import globs
 from graft.resolve.memo import Table
 from graft.resolve.outside import SURE, doubt_of
 from graft.resolve.reads import EXPORT
@@ -162,6 +164,8 @@ class Names:
 
     def _starred(self, unit: Unit, owner: int, name: str, want: int) -> tuple[Values, Values]:
         resolver = self._resolver
+        if unit.rules.closed_modules:
+            return globs.starred(resolver, unit, owner, name, want)
         fallback: Values = ()
         stars = [(unit, expr) for expr in reversed(unit.bindings.get((owner, f.STAR), ()))]
         if owner == FILE:
@@ -286,6 +290,8 @@ class Names:
         return self._modules[key]
 
     def in_module(self, unit: Unit, module: Module, name: str, want: int) -> Values:
+        if unit.rules.closed_modules:
+            module = globs.as_seen_from(unit, module)
         key = (module, name, want)
         known = self._in_modules.get(key)
         if type(known) is tuple:
@@ -304,7 +310,10 @@ class Names:
         resolver.reads.update([(path, asked) for path in paths])
         fallback: Values = ()
         for unit in units if len(units) == 1 else ():
-            found, fallback = self._exported(unit, name, want)
+            if module.hidden and globs.is_outside(module) and name not in unit.members[FILE]:
+                found, fallback = globs.starred(resolver, unit, FILE, name, want, PUBLIC_STAR)
+            else:
+                found, fallback = self._exported(unit, name, want)
             if found:
                 return found
         if inner := asking.rules.submodule(module, name):

@@ -60,11 +60,15 @@ def test_conversions_are_chosen_by_their_argument():
         impl From<&str> for Tag {{ fn from(text: &str) -> Self {{}} }}
         impl From<Tag> for std::io::Error {{ fn from(tag: Tag) -> Self {{}} }}
         {others}
+        impl Tag {{ fn show(&self) {{}} }}
+        const TEXT: &String = todo!();
         fn run(text: String) {{
             Tag::from(1.to_string());              #> Tag.from@2
             Tag::from(&text);                      #> Tag.from@3
             Tag::from(text.trim());                #> Tag.from@4
-            Tag::from(outside());                  #> ?from
+            Tag::from(1u16);                       #> Tag.from@6
+            Tag::from(TEXT);                       #> ?from
+            Tag::from(outside()).show();           #> ?from, Tag.show
             std::io::Error::from(Tag);             #> Error.from
             std::fmt::Error::from(Tag);            #> nothing
         }}
@@ -166,12 +170,36 @@ def test_associated_types():
         struct Barn;
         impl Coop for Barn { type Bird = Hen; }
         impl Iterator for Barn { fn next(&mut self) -> Option<Self::Item> {} type Item = Owl; }
-        fn run<C: Coop>(barn: Barn, bird: C::Bird) {
+        struct Yard<C: Coop> { oldest: C::Bird }
+        impl<C: Coop> Yard<C> { fn pick(&self) -> C::Bird { todo!() } }
+        use std::iter::Peekable;
+        fn run<C: Coop>(barn: Barn, bird: C::Bird, yard: Yard<Barn>, ahead: Peekable<Barn>) {
+            yard.oldest.peck();                    #> Hen.peck
+            yard.pick().peck();                    #> Yard.pick, Hen.peck
+            ahead.next()?.peck();                  #> Owl.peck
             barn.first().peck();                   #> Coop.first, Hen.peck
             bird.peck();                           #> Peck.peck
             barn.next()?.peck();                   #> Barn.next, Owl.peck
             barn.filter(|each| each.peck());       #> Owl.peck
             for each in barn { each.peck() }       #> Owl.peck
+        }
+    """)
+
+
+def test_bounds_on_a_traits_parameter_and_in_a_methods_where_clause():
+    check("""
+        #- src/lib.rs
+        trait Peck { fn peck(&self); }
+        struct Owl;
+        impl Owl { fn peck(&self) {} }
+        struct Perch<T>(T);
+        impl<T> Perch<T> {
+            fn feed(&self) where T: Peck { self.0.peck() }     #> Peck.peck
+            fn wait(&self) { self.0.peck() }                   #> ?peck
+        }
+        trait Keep<T: Peck> {
+            fn bird(&self) -> &T;
+            fn feed(&self) { self.bird().peck() }              #> Keep.bird, Peck.peck
         }
     """)
 

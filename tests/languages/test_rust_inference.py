@@ -1,7 +1,7 @@
 """Types that Rust code does not spell. `Owl.sing` is the decoy of every `Hen.sing`."""
 
 import pytest
-from support.graphs import check
+from support.graphs import check, problems
 
 BIRDS = """
     #- src/lib.rs
@@ -43,6 +43,8 @@ FLOWS = """
     let it = loop { break Hen; }; @
     let it = std::mem::take(&mut own); @
     let it = Owl + Owl; @
+    let it = Arc::unwrap_or_clone(Arc::new(Hen)); @
+    let it = (Hen..=Hen).start(); @
     let it = (1 < 2).then(|| Hen)?; @
     let it = hatch().map(Arc::new)?; @
     let it = std::thread::spawn(|| Hen).join()?; @
@@ -128,3 +130,59 @@ def test_an_inline_module_does_not_see_the_names_around_it():
             fn run() { eggs::count() }             #> eggs/src/lib.rs:count
         }
     """)
+
+
+def test_a_glob_brings_only_what_its_module_shares():
+    check("""
+        #- src/lib.rs
+        mod barn;
+        mod shed;
+        mod sys;
+        use barn::*;
+        use shed::*;
+        fn run() {
+            sweep();                               #> src/barn.rs:sweep
+            stack();                               #> src/barn.rs:stack
+            sys::open();                           #> src/sys/unix.rs:open, src/sys/windows.rs:open
+        }
+        #- src/barn.rs
+        pub fn sweep() {}
+        pub fn stack() {}
+        #- src/shed.rs
+        use other::stack;
+        fn sweep() {}
+        mod tests {
+            use super::*;
+            fn run() { sweep() }                   #> src/shed.rs:sweep
+        }
+        #- src/sys/mod.rs
+        mod unix;
+        mod windows;
+        #[cfg(unix)]
+        pub use unix::*;
+        #[cfg(windows)]
+        pub use windows::*;
+        #- src/sys/unix.rs
+        pub fn open() {}
+        #- src/sys/windows.rs
+        pub fn open() {}
+    """)
+
+
+def test_a_private_glob_of_an_outside_crate_hides_no_missing_name():
+    assert set(problems("""
+        #- src/lib.rs
+        mod closed;
+        mod open;
+        fn run() {
+            closed::gone();
+            open::maybe();
+        }
+        #- src/closed.rs
+        use diesel::prelude::*;
+        mod inner;
+        #- src/closed/inner.rs
+        fn run() { super::maybe() }
+        #- src/open.rs
+        pub use diesel::prelude::*;
+    """)) == {("src/lib.rs", 4)}  # fmt: skip

@@ -30,6 +30,13 @@ _NEEDS_HINT = re.compile(
     r"(?:&(?:mut )?|(?:Some|(?:Box|Arc|Rc)::new)\(\s*)*+(?:move |\||Default::)"
 )
 _IDENTITIES = frozenset({"as_ref", "as_mut", "borrow", "clone", "deref"})
+_OPENERS = {
+    **dict.fromkeys(("unwrap_or_clone", "make_mut", "leak", "into_raw", "as_ptr"), ""),
+    **dict.fromkeys(("get_mut", "try_unwrap"), "Option"),
+    "downgrade": "Weak",
+}
+"""A pointer's functions that give what it holds, and the type in which they give it."""
+_VIEW = re.compile(r"\.as_(?:ref|str|bytes|slice|path)\(\)$")
 _MAPPERS = frozenset({"map", "map_err", "map_or", "map_or_else"})
 
 
@@ -73,7 +80,7 @@ class Calls(Patterns):
             made = self.part(expected, "<try>") if found[1] else expected
             held = self.foreign(i.QUALIFIED, made, self.instance(held))
             callee = self.member(held, name)
-        elif name in ("from", "try_from") and given and (borrow := self.borrow_of(given[0])):
+        elif name in ("from", "try_from") and given and (borrow := self._lent(given[0])):
             callee = self.member(self.foreign(borrow, held), name) if held else callee
         line = function.end_point[0] + 1
         if owner in _WRAPPERS and name in (*_WRAPPING, "clone") and len(given) == 1:
@@ -81,12 +88,25 @@ class Calls(Patterns):
             self.call(callee, self.args([inner]), line)
             return inner if name == "clone" else self.instance(held, inner)
         args = self._given(callee, given)
+        if owner in _POINTERS and name in _OPENERS and len(self.exprs[args]) == 5:
+            self.call(callee, args, line)
+            inner = self.part(self.exprs[args][4], "<deref>")
+            return self.foreign(_OPENERS[name], inner) if _OPENERS[name] else inner
         if not owners and self.exprs[callee][0] not in (f.NAME, f.DEF):
             return self.expr(f.CALL, callee, args)  # A local.
         result = self.call(callee, args, line, types)
         if len(types) == 1 and _CONVERTERS.fullmatch(name):
             return self.foreign("Result", *types, self.part(result, "<error>"))
         return self._known_result(owner, name, held, types) or result
+
+    def _lent(self, node: Node) -> str:
+        spelling = self.spell(node)
+        if "string" in node.type or (
+            node.type == "call_expression" and _VIEW.search(spelling[-20:])
+        ):
+            return "&"
+        is_unsure = node.type == "scoped_identifier" or spelling.isupper()
+        return i.MAY_BORROW if is_unsure else self.borrow_of(node)
 
     def _known_result(self, owner: str, name: str, held: int, types: list[int]) -> int:
         """What a function of the standard library, a variant or a derived function gives."""

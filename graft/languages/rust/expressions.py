@@ -1,5 +1,6 @@
 """Rust's expressions."""
 
+import re
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -13,6 +14,7 @@ from graft.model import facts as f
 _POINTERS = frozenset({"Box", "Rc", "Arc", "Pin"})
 _OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "|": "bitor", "&": "bitand"}
 _TESTS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
+_SUFFIX = re.compile(r"[iu](?:\d+|size)$")
 _INERT = "line_comment block_comment lifetime label attribute_item inner_attribute_item"
 
 
@@ -21,8 +23,7 @@ class Expressions(Calls):
     typed_arguments = True
     literals: ClassVar[dict[str, str]] = {
         **dict.fromkeys(_INERT.split(), ""),
-        **dict.fromkeys(("integer_literal", "float_literal", "unit_expression"), ""),
-        "string_literal": "str",
+        **dict.fromkeys(("float_literal", "unit_expression"), ""),
         "raw_string_literal": "str",
         "char_literal": "char",
         "boolean_literal": "bool",
@@ -45,6 +46,14 @@ class Expressions(Calls):
             return self.own_type
         value = self.read(name, node.start_point[0] + 1)
         return self.made(value) if is_type_name(name) else value
+
+    def on_integer_literal(self, node: Node) -> int:
+        suffix = _SUFFIX.search(self.characters, node.start_byte, node.end_byte)
+        return self.foreign(suffix[0]) if suffix else f.OPAQUE
+
+    def on_string_literal(self, node: Node) -> int:
+        is_bytes = self.characters[node.start_byte] == "b"
+        return self.foreign("Vec", self.foreign("u8")) if is_bytes else self.foreign("str")
 
     def on_self(self, node: Node) -> int:
         return self.local("self") or 0
@@ -83,8 +92,8 @@ class Expressions(Calls):
         return self.part(self.last(node), f.AWAIT)
 
     def on_range_expression(self, node: Node) -> int:
-        self.children(node)
-        return self.foreign("RangeInclusive" if child_of(node, "..=") else "Range", f.OPAQUE)
+        bound = self.either([*map(self.visit, self.parts(node))])
+        return self.foreign("RangeInclusive" if child_of(node, "..=") else "Range", bound)
 
     def on_binary_expression(self, node: Node) -> int:
         left, right = self.field(node, "left"), self.field(node, "right")

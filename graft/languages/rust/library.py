@@ -30,6 +30,7 @@ LIBRARY: Library = {
     "Box Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard Lazy LazyLock "
     "LazyCell ManuallyDrop Deref DerefMut": ("T", {"<deref> as_ref as_mut deref deref_mut": "T"}),
     "Box Rc Arc Cow": ("T", {"clone": "Self", "fmt": "Result"}),
+    "Box Rc Arc": ("T", {"to_owned": "Self"}),
     "Cow": ("T", {"into_owned to_mut": "T"}),
     "Pin": ("T", {"get_mut get_ref get_unchecked_mut": "T"}),
     "AsRef AsMut Borrow BorrowMut Into": ("T", {"as_ref as_mut borrow borrow_mut into": "T"}),
@@ -74,7 +75,7 @@ LIBRARY: Library = {
             "get_or_insert_with": "(() -> T) -> T",
             "unwrap_or_else": "((E) -> T) -> T",
             "<error> unwrap_err expect_err": "E",
-            "as_ref as_mut take or xor cloned copied replace clone": "Self",
+            "as_ref as_mut take or xor cloned copied replace clone to_owned": "Self",
             "as_deref as_deref_mut": "Self",
             "or_else inspect_err": "((E) -> R) -> Self",
             "filter inspect take_if": "((T) -> bool) -> Self",
@@ -180,7 +181,8 @@ LIBRARY: Library = {
             "collect_vec": "Vec[T]",
         },
     ),
-    "Peekable Rev Fuse Skip Take Cloned Copied": ("T", {"<deref>": "T"}),
+    "Range": ("T", {"start end": "=T"}),
+    "RangeInclusive": ("T", {"start end": "T", "into_inner": "tuple[T, T]"}),
     "String": ("", {"<deref> <slice> as_str": "str", f"{_MEASURES} push push_str pop": "bool"}),
     "str": (
         "",

@@ -31,6 +31,9 @@ class Modules(Expressions):
     def walk(self, root: Node) -> None:
         super().walk(root)
         self._attributes: list[Node] = []
+        self._import: Node | None = None
+        self._alternatives: dict[bool, list[int]] = {}
+        """The sources of the star imports under `cfg`, by whether they are public."""
         self._sharing = {FILE}
         """The modules whose macros go on into the file's own scope."""
         if self.text_holds(b"#![macro_use]"):
@@ -47,7 +50,7 @@ class Modules(Expressions):
                 self.submodules[self.module, name] = self._module_file(child, name)
             elif kind == "use_declaration" or (kind[-5:] == "_item" and kind != "attribute_item"):
                 self.holders.add(self.owner if node and node.type == "block" else FILE)
-        expected = self.hint(node)
+        expected, outer, self._alternatives = self.hint(node), self._alternatives, {}
         last = self.parts(node)[-1:] if expected else []
         for child in children:
             kind = child.type
@@ -61,6 +64,9 @@ class Modules(Expressions):
                     self._open_ended()
                     if self.owner == self.module:
                         self._may_extend(child)
+        for is_public, sources in self._alternatives.items():
+            self._star(self.union(sources), is_public)
+        self._alternatives = outer
         return value
 
     def _is_known(self, node: Node) -> bool:
@@ -71,7 +77,7 @@ class Modules(Expressions):
     def _open_ended(self) -> None:
         """A macro may have defined any name here."""
         if self.owner == self.module:
-            self.bind(f.STAR, 0)
+            self._star(0, is_public=True)
         else:
             self.symbols[self.owner].flags |= f.WRAPPED
 
@@ -99,7 +105,21 @@ class Modules(Expressions):
             elif word not in _HARMLESS_ATTRIBUTES:
                 symbol.flags |= f.WRAPPED
                 self.sites.decorated(symbol, child_of(attribute, "attribute") or attribute)
+        self._publish(symbol.short, node)
         return symbol
+
+    def _publish(self, name: str, item: Node | None) -> None:
+        if self.owner == FILE and self._is_public(item):
+            self.bind(i.public(name), f.OPAQUE)
+
+    def _is_public(self, item: Node | None) -> bool:
+        first = item.child(0) if item else None
+        return first is not None and first.type == "visibility_modifier"
+
+    def _star(self, source: int, is_public: bool) -> None:
+        self.bind(f.STAR, source)
+        if is_public and self.owner == FILE:
+            self.bind(i.PUBLIC_STAR, source)
 
     def _derives(self, symbol: Draft, attribute: str) -> None:
         for listed in _DERIVE.findall(attribute):
@@ -130,6 +150,7 @@ class Modules(Expressions):
         name, body = self.spell_field(node, "name"), node.child_by_field_name("body")
         shares = self._has_attribute("macro_use") and self.owner in self._sharing
         if body is None:
+            self._publish(name, node)
             self.imports(line_of(node), self._module_file(node, name), name)
             if shares:
                 self.bind(MACRO_USE, self._module_file(node, name), FILE)
@@ -148,12 +169,14 @@ class Modules(Expressions):
     def on_extern_crate_declaration(self, node: Node) -> int:
         name = self.spell_field(node, "name")
         crate = self.expr(f.MODULE, "crate" if name == "self" else name)
-        self.imports(line_of(node), crate, self.spell_field(node, "alias") or name)
+        self._publish(alias := self.spell_field(node, "alias") or name, node)
+        self.imports(line_of(node), crate, alias)
         return 0
 
     def on_use_declaration(self, node: Node) -> int:
         argument = node.child_by_field_name("argument")
         origin = re.split(r"\W", self.spell(argument).lstrip(":"), maxsplit=1)[0]
+        self._import = node
         self._use(argument, 0, "", origin)
         return 0
 
@@ -177,7 +200,10 @@ class Modules(Expressions):
         if kind == "scoped_use_list":
             self._use(node.child_by_field_name("list"), named, name, origin)
         elif kind == "use_wildcard":
-            self.bind(f.STAR, named)
+            if self._has_attribute("cfg("):
+                self._alternatives.setdefault(self._is_public(self._import), []).append(named)
+            else:
+                self._star(named, self._is_public(self._import))
             if self.exprs[named] != (f.MODULE, "self"):
                 self.imports(line_of(node), named)
         else:
@@ -188,6 +214,8 @@ class Modules(Expressions):
                 self.bind(macro_reach(name, True), f.OPAQUE, FILE)
             elif alias != name and is_type_name(name):
                 self.bind(i.in_scope(name), named)
+                self._publish(i.in_scope(name), self._import)
+            self._publish(alias, self._import)
             self.imports(line_of(node), named, "" if alias == "_" or is_macro else alias)
 
     def _imported_path(self, path: Node | None, words: list[str], prefix: int, node: Node) -> int:
@@ -225,6 +253,7 @@ class Modules(Expressions):
         for keyword, name in pairwise(tokens.children if self.owner == self.module else []):
             if keyword.type in ("struct", "enum") and name.type == "identifier":
                 self.define(name, name, keyword.type, f.WRAPPED, outer=keyword)
+                self.bind(i.public(self.spell(name)), f.OPAQUE)
         return super().unparsed(tokens)
 
     def _may_extend(self, node: Node) -> None:

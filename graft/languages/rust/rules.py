@@ -57,6 +57,7 @@ class RustRules(Rules):
         super().__init__(view, language)
         self._crates = Crates(self)
         self._parents: dict[str, str] = {}
+        self._paths_around: dict[str, list[str]] = {}
 
     def find_module(self, path: str, specifier: str) -> Module | None:
         if specifier.startswith("!"):
@@ -77,6 +78,9 @@ class RustRules(Rules):
     def ambient(self, path: str, name: str) -> Module | None:
         root = self._crates.nameable(path).get(name)
         return Module((root,)) if root else None
+
+    def is_inside(self, path: str, module: Module) -> bool:
+        return any(each in self._around(path) for each in module.paths)
 
     def provides(self, path: str, name: str) -> bool:
         return name in self.builtins or name in self._crates.nameable(path)
@@ -124,10 +128,12 @@ class RustRules(Rules):
 
     def _around(self, path: str) -> list[str]:
         """A file and those of the modules around it, up to its crate's root."""
-        found = [path]
-        while len(found) < _DEEPEST and (parent := self._parent(found[-1])):
-            found.append(parent)
-        return found
+        if path not in self._paths_around:
+            found = [path]
+            while len(found) < _DEEPEST and (parent := self._parent(found[-1])):
+                found.append(parent)
+            self._paths_around[path] = found
+        return self._paths_around[path]
 
     def _macro(self, path: str, origin: str, name: str) -> Module | None:
         nameable, own = self._crates.nameable(path), self._crates.package(path)

@@ -13,7 +13,9 @@ _SCOPED = frozenset({"scoped_identifier", "scoped_type_identifier"})
 _GENERIC = frozenset({"generic_type", "generic_type_with_turbofish", "generic_function"})
 _MARKERS = frozenset({"Send", "Sync", "Sized", "Unpin", "Copy", "Clone", "Debug"})
 _MAP_ITERATORS = frozenset({"Iter", "IterMut", "IntoIter", "Drain"})
-_MAP_CRATES = frozenset({"std", "alloc", "indexmap", "hashbrown", "btree_map", "hash_map"})
+"""With a key's and a value's type as arguments, these give pairs."""
+_ADAPTERS = frozenset({"Peekable", "Rev", "Fuse", "Skip", "Take", "Cloned", "Copied"})
+_STANDARD = frozenset({"std", "core", "alloc", "indexmap", "hashbrown", "btree_map", "hash_map"})
 
 
 class Types(Walker):
@@ -28,6 +30,8 @@ class Types(Walker):
         """The value of `Self`."""
         self.origins: dict[str, str] = {}
         """The first part of the path that each imported name came from."""
+        self.projections: dict[str, int] = {}
+        """Each associated type of a type parameter that the current item has named."""
         self.holes: set[int] = set()
         """The types that were left to inference, and are not known yet."""
 
@@ -135,7 +139,11 @@ class Types(Walker):
         spelling = self.spell(node)
         head = spelling.partition(":")[0]
         if head == "Self" or self.local("type " + head):
-            return self.local("type " + spelling) or self._projected(*spelling.split("::"))
+            value = self.local("type " + spelling) or self._projected(*spelling.split("::"))
+            if head == "Self" or spelling.count("::") != 1:
+                return value
+            self.projections[spelling] = self.expr(f.TYPEVAR, spelling, value)
+            return self.projections[spelling]
         return self.read_type(self.path(node), node.end_point[0] + 1, *arguments)
 
     def _projected(self, head: str, *names: str) -> int:
@@ -151,16 +159,17 @@ class Types(Walker):
         given = self.parts(node.child_by_field_name("type_arguments"))
         arguments = [self.visit(each) for each in given if each.type != "lifetime"]
         named = node.child_by_field_name("type")
-        if len(arguments) == 2 and self._is_map_iterator(self.spell(named)):
+        if len(arguments) == 2 and self._is_standard(self.spell(named), _MAP_ITERATORS):
             arguments = [self.foreign("tuple", *arguments)]
+        elif len(arguments) == 1 and self._is_standard(self.spell(named), _ADAPTERS):
+            return self.foreign("Iterator", self.part(arguments[0], f.EACH))
         if named is not None and named.type in ("type_identifier", "identifier"):
             return self.on_type_identifier(named, *arguments)
         return self.on_scoped_type_identifier(named, *arguments) if named else 0
 
-    def _is_map_iterator(self, spelling: str) -> bool:
-        """These have a key's and a value's type as arguments, and give pairs."""
+    def _is_standard(self, spelling: str, names: frozenset[str]) -> bool:
         head, name = spelling.partition(":")[0], spelling.rpartition(":")[2]
-        return name in _MAP_ITERATORS and self.origins.get(head, head) in _MAP_CRATES
+        return name in names and self.origins.get(head, head) in _STANDARD
 
     on_generic_type_with_turbofish = on_generic_type
 
@@ -217,8 +226,9 @@ class Types(Walker):
                     self.bind(i.default_of(name), default, symbol.index)
             elif param.type == "const_parameter":
                 self.let(name, f.OPAQUE)
+        own = list(limits)
         if symbol:
-            symbol.type_params = list(limits)
+            symbol.type_params = own
         for predicate in self.parts(child_of(node, "where_clause")):
             name = self.spell_field(predicate, "left")
             limits.setdefault(name, []).append(predicate.child_by_field_name("bounds"))
@@ -233,6 +243,18 @@ class Types(Walker):
                 calls = [each for each in bounds if self.exprs[each][0] == f.FUNCTION] * is_function
                 variable = self.expr(f.TYPEVAR, name, self.union(bounds))
                 self.let("type " + name, calls[0] if calls else variable)
+                if is_function and name not in own:
+                    self.own_type = self._replaced(self.own_type, bounded[name], variable)
+
+    def _replaced(self, value: int, old: int, new: int) -> int:
+        """`Self`, in a method whose `where` clause bounds a parameter of its `impl`."""
+        expr = self.exprs[value]
+        if expr[0] != f.INSTANCE:
+            return value
+        is_old = [self.exprs[each][:2] == self.exprs[old][:2] for each in expr[2:]]
+        return self.instance(
+            expr[1], *(new if is_it else e for e, is_it in zip(expr[2:], is_old, strict=True))
+        )
 
 
 def segments(path: str) -> list[str]:

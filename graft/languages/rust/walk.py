@@ -37,11 +37,13 @@ class Rust(Modules):
         kind = "enum" if node.type == "enum_item" else "struct"
         with self.opened(node, kind, body if is_braced else None) as symbol:
             self.generics(node, symbol)
-            outer, self.own_type = self.own_type, self._own(symbol)
+            outer, self.own_type, self.projections = self.own_type, self._own(symbol), {}
             if kind == "enum":
                 self.items(body)
             else:
                 self._fields(body, "", symbol.index)
+            # Those that its fields name are as further parameters.
+            symbol.type_params = [*symbol.type_params, *self.projections]
             self.own_type = outer
         return 0
 
@@ -93,6 +95,7 @@ class Rust(Modules):
         with self.opened(node, "trait", body) as symbol:
             outer, self.own_type = self.own_type, self.this(self.definition(symbol))
             self.generics(node, symbol)
+            self.own_type = self.expr(f.TYPEVAR, f.SELF, self._own(symbol))
             for base in self.bounds(node.child_by_field_name("bounds")):
                 self._derive(base, line_of(node), f.EXTENDS)
             self.items(body, may_define=True)
@@ -111,6 +114,7 @@ class Rust(Modules):
         body = node.child_by_field_name("body")
         outer, self.own_trait = (self.own_type, self.served_borrow, self.own_trait), 0
         with self.scope():
+            self.projections = {}
             self.generics(node)
             self.own_type, self.served_borrow = self.visit(kind), self.borrow_of(kind)
             is_blanket = self.exprs[self.own_type][0] == f.TYPEVAR and not self.served_borrow
@@ -120,12 +124,13 @@ class Rust(Modules):
                 held = [self.exprs[each] for each in arguments]
                 symbol.type_params = [each[1] if each[0] == f.TYPEVAR else "" for each in held]
                 self.bind(i.FOR, self.own_type)
-                if self.spell(kind).endswith("]"):
-                    self.bind(i.TAKES, self.foreign("[;]" if ";" in self.spell(kind) else "[]"))
+                self._takes(kind)
                 self._associated_types(body)
                 if trait is not None:
                     self._implements(trait, is_blanket)
                 self.items(body, may_define=True)
+                for each in self.projections.values():
+                    self.bind(i.PROJECTS, each)
         self.own_type, self.served_borrow, self.own_trait = outer
         return 0
 
@@ -140,6 +145,12 @@ class Rust(Modules):
             return self.outer(expr[1]), expr[2:]
         return (expr[1], expr[2:]) if expr[0] == f.INSTANCE else (0, ())
 
+    def _takes(self, kind: Node | None) -> None:
+        spelling = self.spell(kind)
+        sequence = ("[;]" if ";" in spelling else "[]") * spelling.endswith("]")
+        for mark in filter(None, (self.borrow_of(kind), sequence)):
+            self.bind(i.TAKES, self.foreign(mark))
+
     def _associated_types(self, body: Node | None) -> None:
         """A block's methods may come before the types that they name."""
         for each in self.parts(body):
@@ -150,8 +161,8 @@ class Rust(Modules):
         base = self.own_trait = self.visit(trait)
         self.bind(i.TRAIT, base)
         given = self.parts(trait.child_by_field_name("type_arguments"))
-        if borrow := self.served_borrow or self.borrow_of(given[0] if given else None):
-            self.bind(i.TAKES, self.foreign(borrow))
+        if given and not self.served_borrow:
+            self._takes(given[0])
         if associated := _ASSOCIATED.get(self.shape_of(base)[0]):
             held = self.local("type Self::" + associated) or 0
             base = self.instance(f.type_named(self.exprs, base), held)
@@ -164,6 +175,7 @@ class Rust(Modules):
 
     def on_function_item(self, node: Node) -> int:
         body, is_method = node.child_by_field_name("body"), self.is_associated()
+        own_type = self.own_type
         with self.opened(node, "method" if is_method else "function", body) as symbol:
             symbol.flags |= 0 if body else f.ABSTRACT
             if "async" in self.spell(child_of(node, "function_modifiers")):
@@ -177,6 +189,7 @@ class Rust(Modules):
             self.result = outer
             if self.marks > marks:
                 self._keep_result(body)
+        self.own_type = own_type
         return f.NOTHING
 
     def _keep_result(self, body: Node | None) -> None:

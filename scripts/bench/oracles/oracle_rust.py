@@ -229,7 +229,8 @@ class Oracle:
         place, name, is_applied = source.place(offset), word[1], word.end(1) < word.end()
         target = self.targets.get(place)
         callee = self.definitions.get(target and key_of(target))
-        if not (callee or name in self.named or name == "Self"):
+        is_generated = target and target[0] in self.paths and name[0].isupper()
+        if not (callee or is_generated or name in self.named or name == "Self"):
             return
 
         def add(section, **fields):
@@ -246,7 +247,9 @@ class Oracle:
             for meant in callee["means"]:
                 add("unknown", name=meant)
         elif name == "Self":
-            add("unknown", name=source.own_type(offset))
+            own = source.own_type(offset)
+            for meant in {own, *(each for alias in self.named[own] for each in alias["means"])}:
+                add("unknown", name=meant)
         elif place not in self.targets or (target and target[0] in self.paths):
             # No answer, a field in the place of a method, or a definition that a macro made.
             add("unknown", name=name)
