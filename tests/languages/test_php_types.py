@@ -361,3 +361,45 @@ def test_a_directive_narrows_in_a_template():
     {{{{ $pet->speak() }}}}                               #> Cat.speak
 @endif
 """)
+
+
+def test_the_comment_of_a_property_says_nothing_of_the_next_method():
+    check(f"""{ANIMALS}
+class Home {{
+    /** @var Cat */
+    private $cat;
+    function visit() {{
+        $guest = find();
+        $guest->speak();                                  #> ?speak
+        /** @var Dog */
+    }}
+}}
+$other = find();
+$other->speak();                                          #> ?speak
+""")
+
+
+def test_other_ways_to_state_and_test_a_type():
+    check(f"""{ANIMALS}
+class Home {{
+    public Cat $cat {{ set(Cat $new) {{ $new->speak(); }} }}  #> Cat.speak
+    /** @var Dog */
+
+    private $apart;
+    #[Pure]
+    /** @return Robot */
+    function late() {{}}
+    function visit((Cat&Countable)|null $cat, $a, $b, $c) {{
+        $cat->speak();                                    #> Cat.speak
+        $this->apart->speak();                            #> Dog.speak
+        $this->late()->speak();                           #> Home.late, Robot.speak
+        array_push($all, $this->apart);
+        $all[0]->speak();                                 #> Dog.speak
+        if (Dog::class === get_class($a)) {{ $a->speak(); }}  #> Dog.speak
+        if ($b::class !== Cat::class) {{ $b->speak(); return; }}  #> ?speak
+        $b->speak();                                      #> Cat.speak
+        if (false === $c instanceof Robot) {{ return; }}
+        $c->speak();                                      #> Robot.speak
+    }}
+}}
+""")

@@ -64,16 +64,22 @@ class Calls(Expressions):
         if name == "compact":
             values = [self.frame.variables.get("$" + self.quoted(each), 0) for each in given]
             return self.foreign("tuple", *values)
-        if name in _MERGING and (call := self.exprs[result])[f.OP] == f.CALL:
-            merged = f.args_of(self.exprs[f.operands(call)[1]])
-            elements = [self.part(each, f.EACH) for each in merged.values] if merged else []
-            is_whole = merged and elements and not merged.has_splat
-            return self.foreign("array", self.union(elements if is_whole else [*elements, 0]))
+        if name in _MERGING:
+            elements = [self.part(each, f.EACH) for each in self._values_of(result)]
+            return self.foreign("array", self.union(elements or [0]))
         if _TAKE_CALLABLES.get(name, len(given)) < len(given):
             self._quoted_callable(given[_TAKE_CALLABLES[name]])
+        elif name in ("array_push", "array_unshift") and given[0].type == "variable_name":
+            self.add_elements(given[0], self.union(self._values_of(result)[1:] or [0]))
         elif name in _ASSERTIONS and len(given) > 1:
             self.assume(self._proven(*(given[position] for position in _ASSERTIONS[name])))
         return result
+
+    def _values_of(self, result: int) -> list[int]:
+        """The arguments of a call, if any is known."""
+        call = self.exprs[result]
+        args = f.args_of(self.exprs[f.operands(call)[1]]) if call[f.OP] == f.CALL else None
+        return [*args.values, *[0] * args.has_splat] if args else []
 
     def _instance_named(self, node: Node, may_be_quoted: bool) -> int:
         """An instance of `A::class`, or of `'App\\A'`."""
@@ -95,6 +101,17 @@ class Calls(Expressions):
     def _proven(self, tested: Node, named: Node) -> State:
         instance = self._instance_named(named, may_be_quoted=True)
         return self.proving(tested, self._again(tested), instance) if instance else {}
+
+    def same_class(self, left: Node, right: Node) -> State:
+        for asked, named in ((left, right), (right, left)):
+            if self.spell_field(asked, "function").lstrip("\\") == "get_class":
+                tested = [part for each in self.listed(asked) for part in self.parts(each)]
+            else:
+                is_asked = self.spell(asked)[:1] == "$" and self.spell(asked).endswith("::class")
+                tested = self.parts(asked)[:1] if is_asked else []
+            if tested:
+                return self._proven(tested[0], named)
+        return {}
 
     def guard(self, node: Node) -> State:
         is_call = node.type == "function_call_expression"

@@ -22,7 +22,7 @@ _NULLS = frozenset({"null", "void", "never"})
 _VAGUE = frozenset({"mixed", "object", "resource", "scalar", "numeric", "number", "double", "type"})
 _KEYED = ("Generator", "Iterator", "IteratorAggregate", "Traversable", "ArrayIterator")
 """These take a key's type and a value's, or the value's alone."""
-_DEEPEST, _MOST_TOKENS, _MOST_ENTRIES = 12, 2000, 16
+_DEEPEST, _MOST_TOKENS, _MOST_ENTRIES, _WIDEST_GAP = 12, 2000, 16, 200
 
 
 class _Tokens:
@@ -54,11 +54,23 @@ class _Tokens:
 class DocTypes(Names):
     def walk(self, root: Node) -> None:
         super().walk(root)
+        self._root = root
         self._doc_names: dict[str, int] = {}
         """The type parameters and type aliases in scope."""
 
-    def doc_at(self, span: tuple[int, int]) -> str:
-        return self.text[span[0] : span[1]].decode(errors="replace")
+    def doc_of(self, node: Node) -> str:
+        """As PHP finds it: however much space follows it, and before or after the attributes."""
+        attributes = node.child_by_field_name("attributes")
+        if attributes and (late := attributes.next_sibling) and late.type == "comment":
+            return self.spell(late)
+        start, end = self.comments_before(node)
+        if not end:
+            before = self.text[max(node.start_byte - _WIDEST_GAP, 0) : node.start_byte]
+            end = node.start_byte - len(before) + len(before.rstrip())
+            is_comment = self.text.endswith(b"*/", 0, end)
+            comment = is_comment and self._root.descendant_for_byte_range(end - 1, end)
+            start = comment.start_byte if comment else end
+        return self.text[start:end].decode(errors="replace")
 
     @contextmanager
     def generic(self, symbol: Draft, comment: str) -> Iterator[None]:

@@ -216,10 +216,13 @@ class Expressions(Flow):
         if value <= f.NOTHING:
             self.visit(whole)
         elif whole.type == "variable_name":
-            grown = self.union((self.visit(whole), self.foreign("array", value)))
-            self.add_to_variable(self.spell(whole), grown)
+            self.add_elements(whole, value)
         else:
             self.store(whole, self.foreign("array", value))
+
+    def add_elements(self, variable: Node, value: int) -> None:
+        grown = self.union((self.visit(variable), self.foreign("array", value)))
+        self.add_to_variable(self.spell(variable), grown)
 
     def _unpack(self, target: Node, value: int) -> None:
         position, key, children = 0, "", target.children

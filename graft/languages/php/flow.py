@@ -194,8 +194,22 @@ class Flow(Variables):
             return self._both(left, right, operator in ("&&", "and"))
         if operator == "instanceof":
             return self._instance_of(left, right)
+        if operator in ("===", "==", "!==", "!=") and left and right:
+            return _negated_if(operator[0] == "!", self._equal(left, right))
         self.on_binary_expression(node)
         return {}, {}
+
+    def _equal(self, left: Node, right: Node) -> tuple[State, State]:
+        for truth, other in ((left, right), (right, left)):
+            if truth.type == "boolean":
+                return _negated_if(self.spell(truth).lower() == "false", self.test(other))
+        self.visit(left)
+        self.visit(right)
+        return self.same_class(left, right), {}
+
+    def same_class(self, left: Node, right: Node) -> State:
+        """What it proves that two sides, just visited, are equal: `get_class($a) === A::class`."""
+        raise NotImplementedError
 
     def name_condition(self, name: str, node: Node | None) -> None:
         """As in `$isCat = $pet instanceof Cat`."""
@@ -213,10 +227,9 @@ class Flow(Variables):
         raise NotImplementedError
 
     def _both(self, left: Node | None, right: Node | None, is_and: bool) -> tuple[State, State]:
-        order = 1 if is_and else -1
-        goes_on, stops = self.test(left)[::order]
+        goes_on, stops = _negated_if(not is_and, self.test(left))
         with self.branch(goes_on) as branch:
-            passes, stops_later = self.test(right)[::order]
+            passes, stops_later = _negated_if(not is_and, self.test(right))
         if branch.leaves:  # As in `$a instanceof A or throw`.
             self.assume(stops)
             return {}, {}
@@ -249,3 +262,8 @@ class Flow(Variables):
         else:
             self.children(node)
         return f.OPAQUE
+
+
+def _negated_if(is_negated: bool, known: tuple[State, State]) -> tuple[State, State]:
+    holds, fails = known
+    return (fails, holds) if is_negated else known

@@ -40,7 +40,7 @@ class Functions(Calls):
         kind, flags = ("method", 0) if is_method else ("function", f.GLOBAL)
         symbol = self.opened(node, kind, flags)
         symbol.flags |= f.STATIC * bool(child_of(node, "static_modifier")) | f.ABSTRACT * (not body)
-        doc = self.doc_at(symbol.doc)
+        doc = self.doc_of(node)
         if is_method and symbol.short.lower() == "__construct":
             symbol.kind = "constructor"
         elif is_method and symbol.short == "__get":
@@ -94,7 +94,7 @@ class Functions(Calls):
             name = self.spell_field(param, "name").lstrip("& ")
             stated = documented.get(name, 0)
             if param.type == "property_promotion_parameter" and not stated:
-                own = self.documented(self.doc_at(self.comments_before(param)))
+                own = self.documented(self.doc_of(param))
                 stated = next(iter(own.values()), 0)
             declared = self.declared(param.child_by_field_name("type"), stated)
             default = param.child_by_field_name("default_value")
@@ -145,6 +145,12 @@ class Functions(Calls):
         return self.expr(f.FUNCTION, self._result(stated, self.spell(returned), frame))
 
     on_arrow_function = on_anonymous_function
+
+    def on_property_hook(self, node: Node) -> int:
+        with self.function() as frame:
+            frame.is_closure = True
+            self._parameters(node, {})
+            return self.field(node, "body")
 
     def on_return_statement(self, node: Node) -> int:
         if given := self.parts(node):

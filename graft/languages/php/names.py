@@ -90,7 +90,7 @@ class Names(Walker):
     def on_union_type(self, node: Node) -> int:
         return self.union([self.visit(part) for part in self.parts(node)])
 
-    on_optional_type = on_type_list = on_union_type
+    on_optional_type = on_type_list = on_disjunctive_normal_form_type = on_union_type
 
     def on_intersection_type(self, node: Node) -> int:
         return self.expr(f.TYPEVAR, "", self.on_union_type(node))

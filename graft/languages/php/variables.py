@@ -38,6 +38,8 @@ class Frame:
         self.carried: State | None = None
         """Inside a loop: for a variable that is still null, what an earlier pass left in it."""
         self.has_places = self.is_closure = False
+        self.announced: State = {}
+        """What the `@var` comments since the last statement say."""
         self.returned: list[int] = []
         self.yielded: list[int] = []
 
@@ -48,7 +50,6 @@ class Variables(DocTypes):
     def walk(self, root: Node) -> None:
         super().walk(root)
         self.frame = Frame({})
-        self._announced: State = {}
         self.about: State = {}
         """What the `@var` comments just before the current statement say."""
 
@@ -123,10 +124,11 @@ class Variables(DocTypes):
             self.hold(name, value)
 
     def on_comment(self, node: Node) -> int:
-        if self.text.find(b"var ", node.start_byte, node.end_byte) > 0:
+        is_in_class = self.owner != f.FILE and self.symbols[self.owner].kind in f.TYPE_KINDS
+        if not is_in_class and self.text.find(b"var ", node.start_byte, node.end_byte) > 0:
             documented = self.documented(self.spell(node)).items()
             stated = {name: value for name, value in documented if not self.is_vague(value)}
-            self._announced |= stated
+            self.frame.announced |= stated
             variables = {name: value for name, value in stated.items() if name.startswith("$")}
             self.frame.stated |= variables
             self.assume(variables)
@@ -186,7 +188,7 @@ class Variables(DocTypes):
     def statements(self, nodes: Iterable[Node]) -> int:
         for node in nodes:
             if node.type != "comment":
-                self.about, self._announced = self._announced, {}
+                self.about, self.frame.announced = self.frame.announced, {}
             self.visit(node)
         self.about = {}
         return 0

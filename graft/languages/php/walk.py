@@ -31,7 +31,7 @@ class Php(Functions):
         symbol = self.opened(node, kind, f.GLOBAL)
         if node.type == "anonymous_class":
             symbol.flags = f.HIDDEN | f.LOCAL
-        doc, body = self.doc_at(symbol.doc), node.child_by_field_name("body")
+        doc, body = self.doc_of(node), node.child_by_field_name("body")
         parents = self.parts(child_of(node, "base_clause"))
         self.classes.append((symbol, self.named(self.spell(parents[0])) if parents else 0))
         with self.generic(symbol, doc), symbol, self.function():
@@ -60,7 +60,7 @@ class Php(Functions):
     def _bases(self, symbol: Draft, body: Node | None, others: list[Node], doc: str) -> None:
         uses = [each for each in self.parts(body) if each.type == "use_declaration"]
         traits = [name for use in uses for name in self.parts(use) if name.type != "use_list"]
-        comments = [doc, *(self.doc_at(self.comments_before(use)) for use in uses)]
+        comments = [doc, *(self.doc_of(use) for use in uses)]
         stated = self.documented_bases("\n".join(comments))
         for base in (*traits, *others):
             named = self.named(self.spell(base))
@@ -95,7 +95,7 @@ class Php(Functions):
         self.bind("value", f.OPAQUE)
 
     def on_property_declaration(self, node: Node) -> int:
-        documented = self.documented(self.doc_at(self.comments_before(node)))
+        documented = self.documented(self.doc_of(node))
         declared = self.declared(
             node.child_by_field_name("type"), next(iter(documented.values()), 0)
         )
