@@ -11,7 +11,7 @@ FLASK = {
     "app.py": VIEW,
     "templates/page.html": """
         <h1 title="title">{{ "title" }} {{ coop.size }} {{ coop|size }}</h1>
-        {% include "rows.html" %}
+        {% block title %}{% include "rows.html" %}{% endblock title %}
         {% for egg in eggs %}{{ egg }}{% endfor %}
         """,
     "templates/rows.html": "<ul>\n{% for hen in hens %}{{ hen }}{% endfor %} {{ hens|length }}\n",
