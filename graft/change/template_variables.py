@@ -1,4 +1,4 @@
-"""Variables that a function no longer passes to a template which still reads them.
+"""Variables that a function or a template no longer passes to a template which still reads them.
 
 Both sides are read as text, since engines and frameworks spell these in much the same ways.
 """
@@ -24,6 +24,7 @@ _PASSED = (
     r"|(@\w+)(?= *+(?:\|\|)?=(?!=))"
 )
 _CODE = r"\{[{%!][^\n]{0,400}?[}%!]\}|<%[^\n]{0,400}?%>|[$#]\{[^\n}]{0,400}\}|@\w+ ?\([^\n]{0,400}"
+_INCLUDES = r"\b(?:render|include|partial)\b"
 _STRING = r"""'[^']*+'|"[^"]*+\""""
 _READ = r"(?<!block )(?<![\w|>@-])(?<![\w)\]?]\.)\$?{0}\b(?![(-]|[:=][^=:])"
 _DEFINED = (
@@ -37,7 +38,7 @@ def unpassed_variables(difference: Difference, uses: Uses) -> Iterator[Row]:
     before, after = difference.before, difference.after
     if not after.graph.has_frameworks:
         return
-    changes = [change for change in difference.changes if _is_callable(after, change.new)]
+    changes = [change for change in difference.changes if _may_render(after, change.new)]
     # A variable may have moved to another function, which the first one now calls.
     kept = {name for change in changes for name in _passed(after, change.node)}
     for change in changes:
@@ -50,29 +51,34 @@ def unpassed_variables(difference: Difference, uses: Uses) -> Iterator[Row]:
                     yield {"path": path, "name": path, "line": line, "reason": reason}
 
 
-def _is_callable(view: "View", node: Node | None) -> bool:
+def _may_render(view: "View", node: Node | None) -> bool:
     if node is None or node.index == FILE:
-        return False
+        return node is not None and is_template(view, node.path)
     return view.graph.symbol(node).kind in (*CALLABLE_KINDS, "route")
 
 
-def _passed(view: "View", function: Node) -> set[str]:
-    symbol = view.graph.symbol(function)
-    body = "\n".join(view.lines(function.path)[symbol.start_line - 1 : symbol.end_line])
-    return set(map("".join, re.findall(_PASSED, body)))
+def _passed(view: "View", renderer: Node) -> set[str]:
+    lines = view.lines(renderer.path)
+    if renderer.index == FILE:
+        lines = [line for line in lines if re.search(_INCLUDES, line)]
+    else:
+        symbol = view.graph.symbol(renderer)
+        lines = lines[symbol.start_line - 1 : symbol.end_line]
+    return set(map("".join, re.findall(_PASSED, "\n".join(lines))))
 
 
-def _templates(view: "View", function: Node) -> list[str]:
+def _templates(view: "View", renderer: Node) -> list[str]:
     """Those that it or its class renders, and what they include or extend."""
     graph, found = view.graph, dict[str, None]()
-    level = [function, *filter(None, [graph.owner(function)])]
+    owner = None if renderer.index == FILE else graph.owner(renderer)
+    level = [renderer, owner] if owner else [renderer]
     for _ in range(_DEEPEST):
         targets = (edge.target for node in level for edge in graph.callees(node))
         paths = [each.path for each in targets if each.index == FILE and each.path not in found]
         paths = [path for path in dict.fromkeys(paths) if is_template(view, path)]
         found.update(dict.fromkeys(paths := paths[: _MOST_TEMPLATES - len(found)]))
         level = [node for path in paths for node in (Node(path, FILE), *graph.nodes(path))]
-    return list(found)
+    return [path for path in found if path != renderer.path]
 
 
 def _first_reads(texts: dict[str, list[str]], name: str) -> list[tuple[str, int]]:

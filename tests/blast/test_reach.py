@@ -233,3 +233,19 @@ def test_a_new_method_reaches_its_classs_users_only_if_it_overrides_a_librarys(b
     assert blast(files, {"m.py": model + new})["impacted"] == []
     save = "    def save(self):\n        super().save()\n"
     assert "make" in {row["name"] for row in blast(files, {"m.py": model + save})["impacted"]}
+
+
+def test_a_class_whose_cases_are_blocks_is_a_test(blast):
+    files = {
+        "lib/hen.rb": "class Hen\n  def lay\n    1\n  end\nend\n",
+        "test/hen_test.rb": """
+            class HenTest < ActiveSupport::TestCase
+              test "it lays" do
+                assert Hen.new.lay
+              end
+            end
+            """,
+    }
+    report = blast(files, {"lib/hen.rb": ("1", "2")})
+    assert [row["path"] for row in report["tests"]] == ["test/hen_test.rb"]
+    assert report["untested"] == []

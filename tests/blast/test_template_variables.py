@@ -30,12 +30,22 @@ LARAVEL = {
     "app/pages.php": "<?php\nfunction page($hens) { return view('page', compact('hens')); }\n",
     "resources/views/page.blade.php": "<ul>\n@foreach ($hens as $hen) {{ $hen }} @endforeach\n",
 }
+RAILS = {
+    "Gemfile": 'gem "rails"\n',
+    "app/views/hens/index.html.erb": '<%= render "hens/list", hens: @hens %>\n',
+    "app/views/hens/_list.html.erb": "<ul>\n<%= hens.size %>\n",
+}
 
 
 @pytest.mark.parametrize(
     ("files", "edit", "template"),
     [
         (FLASK, {"app.py": ("hens=hens", "birds=hens")}, "templates/rows.html"),
+        (
+            RAILS,
+            {"app/views/hens/index.html.erb": (" hens:", " birds:")},
+            "app/views/hens/_list.html.erb",
+        ),
         (EXPRESS, {"app.js": ("{ hens,", "{ birds: hens,")}, "views/page.ejs"),
         (
             LARAVEL,

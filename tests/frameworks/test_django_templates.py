@@ -125,7 +125,12 @@ def test_templates_tags_and_variables_are_bound():
     [
         (PAGE, None, None, ["ranch/views.py:11"]),
         ("ranch/templates/mail/hello.txt", None, None, ["ranch/views.py:15"]),
-        ("ranch/templates/ranch/hen_list.html", None, None, ["ranch/views.py:21"]),
+        (
+            "ranch/templates/ranch/hen_list.html",
+            None,
+            None,
+            ["ranch/views.py:20", "ranch/views.py:25"],
+        ),
         ("ranch/templates/ranch/row.html", None, None, [f"{PAGE}:7"]),
         ("ranch/templatetags/eggs.py", '"dozens"', '"boxes"', [f"{PAGE}:12", f"{PAGE}:4"]),
         ("ranch/urls.py", '"hens")', '"flock")', [f"{PAGE}:11"]),

@@ -62,6 +62,10 @@ def implied(view: "Sources", graph: "Graph", path: str) -> Implied:
                 if_unused[index] = [(path, owner)]
     if in_tests and not tests and _runs_as_a_whole(view, path):
         tests.add(FILE)
+        # A class's body may hold the cases, as blocks without names.
+        for index, symbol in enumerate(symbols):
+            if symbol.kind == "class" and symbol.short.endswith(("Test", "Spec")):
+                always.setdefault(index, []).append((path, FILE))
     others = {user[0] for users in always.values() for user in users} - {path}
     return Implied(tests, always, if_unused, others)
 
