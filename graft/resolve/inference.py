@@ -66,7 +66,7 @@ class Inference(Resolver):
     def improve(self, unit: Unit, kind: int, expr: int, args: int, use: Use) -> Use:
         """What the plain resolver made of a use, with the targets that are found here."""
         is_operator = args == f.IF_FUNCTION and kind == f.CALLS
-        if use.targets and not use.is_open() and self._overriding(unit, _receiver(unit, expr)):
+        if use.targets and not use.is_open() and self._may_be_replaced(unit, expr):
             use = use._replace(doubt=POSSIBLE)
         if not (use.is_open() or is_operator) or not self._is_own_member(unit, expr):
             return use
@@ -81,6 +81,16 @@ class Inference(Resolver):
         ):
             return use
         return use._replace(targets=(*use.targets, *fresh)) if fresh else use
+
+    def _may_be_replaced(self, unit: Unit, expr: int) -> bool:
+        """Whether a subtype may give a bound use another receiver, or a method for its field."""
+        return bool(self._overriding(unit, _receiver(unit, expr))) or any(
+            not other.flags & f.HIDDEN
+            for each in map(entity_in, definitions(self._plain.slots(unit, expr)))
+            if each.flags & f.ACCESSOR and each.parent
+            for subtype in self._sites.subtypes(each.parent)
+            for other in subtype.unit.defined(subtype.index, each.symbol.short)
+        )
 
     def lacking(self, unit: Unit, name: str, line: int) -> set[str]:
         """The inferred receivers on a line that lack a member, spelled alike in every view."""
@@ -178,8 +188,8 @@ class Inference(Resolver):
 
     def _few(self, values: list[Value]) -> list[Value]:
         """Many types are summed up by their furthest base classes."""
-        found = _distinct(values)
-        if len(found) > _MOST_TYPES:
+        found = sorted(_distinct(values), key=lambda each: type(each) is Foreign)
+        if sum(type(each) is Instance for each in found) > _MOST_TYPES:
             found = _distinct(map(self._widened, found))
         return found[:_MOST_TYPES]
 

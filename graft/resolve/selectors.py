@@ -36,6 +36,11 @@ class Selectors:
             return self._resolver.frameworks.member(unit, whole, f.HOST) or UNKNOWN
         if depth > _DEEPEST_DEREF:
             return UNKNOWN
+        if selector == f.LEAF:
+            items = library.member(unit.rules, whole, f.EACH) if type(whole) is Foreign else None
+            if items is None:
+                return (whole,)
+            return merged([self.part(unit, one, selector, depth + 1) for one in items.result()])
         if type(whole) is Foreign:
             return self._foreign_part(unit, whole, selector, depth)
         if type(whole) is Entity and whole.kind in f.TYPE_KINDS:

@@ -217,11 +217,21 @@ def test_a_call_that_many_methods_fit_is_left_unresolved():
     assert [(site.line, site.name) for site in graph.unresolved("a.rb")] == [(1, "feed")]
 
 
-def test_a_method_of_the_main_object_serves_other_files():
-    check("""
-        #- helper.rb
-        def self.apart = yield
-        class Decoy; def self.apart; end; end
+def test_a_read_of_an_attribute_is_listed_for_a_method_that_replaces_it():
+    graph = graph_of("""
         #- a.rb
-        apart { }                                  #> helper.rb:apart
+        class Node; attr_reader :name; def show = name; end
+        class Root < Node; def name; end; end
+        class Decoy; attr_reader :name; def show = name; end
+    """)
+    (method,) = (node for node in graph.nodes("a.rb") if graph.name(node) == "Root.name")
+    assert [site.line for site in graph.callers([method]).unresolved] == [1]
+
+
+def test_a_method_of_one_object_serves_no_other():
+    check("""
+        #- config.rb
+        class << Rails.application; def domain; end; end
+        #- a.rb
+        class Parser < Grammar; def rule = domain; end  #> nothing
     """)

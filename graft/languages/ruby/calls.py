@@ -75,8 +75,7 @@ class Calls(Expressions):
             return self.definition(self.nesting[-1])
         if receiver is None and name in _CASTS:
             held = [self.visit(each) for each in given]
-            is_list = name == "Array" and held
-            return self.collection(name, [self._one_or_each(held[0])]) if is_list else 0
+            return self._flattened(held[0]) if name == "Array" and held else 0
         value, callee = (0, self._super()) if name == "super" else self._callee(receiver, name)
         values = [
             self.last(e) if e.type.endswith("splat_argument") else self.visit(e) for e in given
@@ -147,14 +146,13 @@ class Calls(Expressions):
         if name in ("first", "last") and given:
             return self.sliced(value)
         if name == "flatten":
-            held = self._one_or_each(self.part(value, f.EACH))
-            return self.union((result, self.collection("Array", [self.union((held, 0))])))
+            return self.union((result, self._flattened(value)))
         if name in ("fetch", "delete"):
             return self.option(value, given, result)
         return f.NOTHING if name == "raise" else value if name in _KEEPING else result
 
-    def _one_or_each(self, value: int) -> int:
-        return self.union((value, self.part(value, f.EACH)))
+    def _flattened(self, value: int) -> int:
+        return self.collection("Array", [self.union((self.part(value, f.LEAF), 0))])
 
     def _own_new(self, callee: int, result: int) -> int:
         """A class's own `new` makes an instance of whichever subclass is running it."""

@@ -41,7 +41,7 @@ class Macros(Fields):
                 symbol.kind = "constructor"
         elif self.owner != FILE:
             symbol.flags |= f.LOCAL
-        elif self.blocks_deep or self.text.startswith(b"#!"):
+        elif self.blocks_deep or is_static or self.text.startswith(b"#!"):
             symbol.flags |= f.PRIVATE
         symbol.flags |= f.TEST * symbol.short.startswith("test_")
         return symbol
