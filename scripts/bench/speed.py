@@ -94,7 +94,12 @@ def two_releases(cache, repo):
     git(repo, "branch", "old")
     git(repo, "fetch", "-q", materialise("pypi:django==5.2.7", cache), "HEAD:new")
     git(repo, "switch", "-q", "new")
-    time.sleep(2)  # Let the checkout age, so that no tool has to distrust its timestamps.
+    settle(repo)
+
+
+def settle(repo):
+    """Let a checkout age, so that no tool has to distrust its timestamps."""
+    time.sleep(2)
     git(repo, "status")
 
 
@@ -122,6 +127,13 @@ class Side:
         cost = measure(self.repo, *self.tool.prefix, *self.tool.build, watch_memory=True)
         self.peaks.append(cost.peak_mb)
         return cost.wall
+
+    def first_answer(self, n):
+        """In a new clone, with no facts pulled."""
+        clone = self.repo.parent / f"clone{n}"
+        git(self.repo.parent, "clone", "-q", self.repo.name, clone.name)
+        settle(clone)
+        return self.timed(self.tool.new_worktree, self.ask_words, expect="csrf", cwd=clone)
 
     def disk_mb(self, n):
         return sum(path.stat().st_size for path in (self.repo / self.tool.store).rglob("*")) / 2**20
@@ -233,6 +245,7 @@ def compare(sides, builds):
 
     print(f"{'':24}{'graft':>9}{'peer':>10}{'ratio':>8}")
     show("cold build", builds, Side.cold_build)
+    show("first answer in a clone", builds, Side.first_answer)
     show("peak MB", 1, lambda side, n: max(side.peaks))
     show("disk MB", 1, Side.disk_mb)
     show("ask", RUNS, Side.ask)
@@ -269,7 +282,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--peer", type=Path, help="the codegraph program")
-    parser.add_argument("--builds", type=int, default=3, help="cold builds of each (default: 3)")
+    parser.add_argument("--builds", type=int, default=3, help="cold builds and first answers (default: 3)")
     add_cache_option(parser)
     args = parser.parse_args()
     for release in ("5.1.7", "5.2.7"):
