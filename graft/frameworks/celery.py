@@ -30,7 +30,7 @@ class Celery(Framework):
                 bound = call.argument(None, "bind")
                 details = {"is_bound": "yes" * bool(bound and bound.spelling == "True")}
                 file.note(_TASK, call.argument(None, "name") or "", details=details)
-            elif b"celery" in file.text:
+            elif file.holds(b"celery"):
                 file.note(_HANDLER, "")
         elif call.form == STRING:
             if re.search(rb"(?i)beat_?schedule", file.text):

@@ -45,13 +45,13 @@ class Contexts(Framework):
 
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
-        is_django = b"django" in file.text
-        may_have_views = is_django or b"(request" in file.text or b"context" in file.text
+        is_django = file.holds(b"django")
+        may_have_views = is_django or file.holds(b"(request") or file.holds(b"context")
         for call in file.calls:
             file.call, file.code.owner = call, call.owner
             if call.form in (RETURN, ASSIGNMENT) or call.name in _ADDING:
                 details = _variables(call, file) if may_have_views else {}
-                if b"context_processor" in file.text:
+                if file.holds(b"context_processor"):
                     pairs = (*call.pairs, *(pair for each in call.args for pair in each.pairs))
                     details["names"] = " ".join(key.string or HOLE for key, _ in pairs)
                 if any(details.values()):

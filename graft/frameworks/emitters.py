@@ -169,7 +169,7 @@ def _declare_decorated(call: Call, key: Argument, file: Recorder) -> None:
     subject = file.symbols[call.subject]
     run = [subject]
     if subject.kind == "class":
-        members = (each for each in file.symbols if each.parent == subject.index)
+        members = file.children(subject.index)
         run = [each for each in members if each.kind == "method" and _processes(each, file)]
     handlers = [file.code.definition(each) for each in run]
     _declare(file, key.entries.get("name", key), handlers, {})

@@ -51,9 +51,9 @@ class Environment(Framework):
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
         """JavaScript reads a variable as a member."""
-        if b"env" not in file.text or not _HOLDERS.search(file.text):
+        if not file.holds(b"env") or not _HOLDERS.search(file.text):
             return
-        code, has_meta = file.code, b"import.meta.env" in file.text
+        code, has_meta = file.code, file.holds(b"import.meta.env")
         for line, owner, _, named, _ in code.uses():
             op, *fields = code.exprs[named]
             if op == f.MEMBER and _is_environment(code.exprs, fields[0], fields[1], has_meta):

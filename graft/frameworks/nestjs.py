@@ -163,7 +163,11 @@ def _declare(call: Call, file: Recorder) -> None:
 
 
 def _decorator(file: Recorder, subject: int, name: str) -> Call | None:
-    return next((c for c in file.calls if c.name == name and c.subject == subject), None)
+    return file.once(_by_subject).get((subject, name))
+
+
+def _by_subject(file: Recorder) -> dict[tuple[int, str], Call]:
+    return {(call.subject, call.name): call for call in reversed(file.calls)}
 
 
 def _each(given: Argument | None) -> Sequence[Argument | str]:

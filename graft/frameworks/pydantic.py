@@ -50,7 +50,7 @@ class Pydantic(Classes):
 
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
-        if b"Settings" not in file.text:
+        if not file.holds(b"Settings"):
             return
         aliases = {(call.owner, call.assigned): _aliases(call) for call in file.calls}
         for symbol in file.symbols:

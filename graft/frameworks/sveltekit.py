@@ -43,7 +43,7 @@ class SvelteKit(FileRouting):
     def extract_file(cls, file: Recorder) -> None:
         if file.dialect != "svelte":
             declare_exported_verbs(file)
-            for name, expr in file.code.exports() if b"export const actions" in file.text else ():
+            for name, expr in file.code.exports() if file.holds(b"export const actions") else ():
                 if name == "actions":
                     _declare_actions(file, expr)
             return

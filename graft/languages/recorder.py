@@ -1,9 +1,11 @@
 """How a framework or a format adds to one blob's facts."""
 
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
+from operator import itemgetter
+from typing import TypeVar, cast
 
 from tree_sitter import Node
 
@@ -32,6 +34,8 @@ Detail = str | int | Text | Argument | None
 """A string, an expression, or what an argument says as a string. None is left out."""
 Details = Mapping[str, Detail]
 
+T = TypeVar("T")
+
 GROUP, MOUNTED = "group", "mount"
 _LONGEST_KEY, _LONGEST_NAME = 2000, 200
 
@@ -54,8 +58,41 @@ class Recorder:
         """Those that this framework watches, in source order."""
         self.call: Call | None = None
         self.records: list[Record] = []
+        self._worked: dict[object, object] = {}
+        self._words: dict[bytes, bool] = {}
+        self._children: dict[int, list[Draft]] = {}
+        self._listed = 0
         self._repeats: dict[int, set[int]] = {}
         self._bodies: dict[int, list[tuple[int, int, int]]] = {}
+
+    # --- The whole file. Going over it for each call would take quadratic time. ---
+
+    def once(self, work: Callable[["Recorder"], T]) -> T:
+        """What a function gave when it was first asked about this file."""
+        if work not in self._worked:
+            self._worked[work] = work(self)
+        return cast(T, self._worked[work])
+
+    def holds(self, word: bytes) -> bool:
+        if word not in self._words:
+            self._words[word] = word in self.text
+        return self._words[word]
+
+    def children(self, parent: int) -> Sequence[Draft]:
+        for symbol in self.symbols[self._listed :]:
+            self._children.setdefault(symbol.parent, []).append(symbol)
+        self._listed = len(self.symbols)
+        return self._children.get(parent, ())
+
+    def uses_on(self, first: int, last: int) -> list[f.RawRef]:
+        """Those that the code has on some lines."""
+        uses = self._uses_by_line
+        line = itemgetter(0)
+        return uses[bisect_left(uses, first, key=line) : bisect_right(uses, last, key=line)]
+
+    @cached_property
+    def _uses_by_line(self) -> list[f.RawRef]:
+        return sorted(self.code.uses(), key=itemgetter(0))
 
     # --- Records ---
 

@@ -14,7 +14,8 @@ class Sequential(Walker):
         super().__init__(text, dialect, grammar, language)
         self.statement: Node | None = None
         """The statement that was entered last."""
-        self._replaced: list[tuple[Scope, str, int]] = []
+        self._replaced: dict[tuple[int, str], tuple[Scope, int]] = {}
+        """What locals held before this run of statements, by their scope's id and their name."""
 
     def this(self, named: int, *arguments: int) -> int:
         """Whatever takes in a mixin may supply the members that the mixin uses."""
@@ -25,11 +26,11 @@ class Sequential(Walker):
 
     def statements(self, nodes: Iterable[Node]) -> int:
         """Visit a run of statements. It may not run, so what it replaced is possible after it."""
-        outer, self._replaced = self._replaced, []
+        outer, self._replaced = self._replaced, {}
         value = 0
         for self.statement in nodes:
             value = self.visit(self.statement)
-        for scope, name, earlier in self._replaced:
+        for (_, name), (scope, earlier) in self._replaced.items():
             scope[name] = self.union((earlier, scope[name]))
         self._replaced = outer
         return value
@@ -40,8 +41,7 @@ class Sequential(Walker):
         if scope is None:
             self.let(name, value)
         elif is_statement and name not in scope.declared:
-            if not any(each[0] is scope and each[1] == name for each in self._replaced):
-                self._replaced.append((scope, name, scope[name]))
+            self._replaced.setdefault((id(scope), name), (scope, scope[name]))
             scope[name] = value
         else:
             self.assign(name, value)

@@ -1,16 +1,11 @@
 """Four times the code costs the resolver about four times the work, counted in lines run."""
 
-import sys
-
 import pytest
 from support.graphs import MemoryView
+from support.growth import lines_run, repeated
 
 from graft.model.graph import Node
 from graft.resolve.graph import Graph
-
-
-def repeated(template, count):
-    return "".join(template.replace("#", str(i)).replace("@", str(i + 1)) for i in range(count))
 
 
 def go(heading, template):
@@ -68,23 +63,6 @@ SHAPES = {
     "a chain of calls": one_file("a.py", "", "def f#():\n    f@()\n"),
     "aliases": one_file("a.py", "", "def f#(): ...\ng# = f#\ng#()\n"),
 }
-
-
-def lines_run(work):
-    count = 0
-
-    def trace(frame, event, arg):
-        nonlocal count
-        count += 1
-        return trace
-
-    before = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        work()
-    finally:
-        sys.settrace(before)
-    return count
 
 
 def ask_everything(files):

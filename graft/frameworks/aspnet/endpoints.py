@@ -38,7 +38,7 @@ class Endpoints(AspNet, Routing):
         elif not call.name.startswith("With"):
             for given in filter(None, (call.receiver, first)):
                 within = _within(given, file)
-                if file.code.is_marked(given.source) or (within and b"Builder" in file.text):
+                if file.code.is_marked(given.source) or (within and file.holds(b"Builder")):
                     details = {**within, "to": call.name}
                     file.mount(given.source, call.callee, "", details)
 

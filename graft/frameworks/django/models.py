@@ -97,7 +97,7 @@ class Models(Schema):
             file.result(_MODEL, spelled := ".".join(each.string or "" for each in call.args[:2]))
             file.use_key(_MODEL, spelled, line=call.args[-1].line)
         elif name in ("get_user_model", "User"):
-            if b"django" in file.text:
+            if file.holds(b"django"):
                 file.result(name)
         elif name == "from_queryset" and call.args and call.receiver:
             classes = {"manager": call.receiver.expr, "queryset": call.args[0].expr}
@@ -126,7 +126,7 @@ class Models(Schema):
             for model in filter(None, (to, call.argument(None, "through"))):
                 if model.string not in (None, "self"):
                     file.use_key(_MODEL, model)
-        if b"django.db" in file.text or b"models.Model" in file.text:
+        if file.holds(b"django.db") or file.holds(b"models.Model"):
             file.call, file.code.owner = None, FILE
             # This brings the framework in, even where no model has a relation.
             file.computed(_MODEL, line=1)

@@ -135,7 +135,7 @@ def _expression(call: Call, holders: Mapping[tuple[int, str], Call], file: Recor
     if owner and owner.short == "Meta":
         on: Details | None = _on_class(owner, file)
     else:
-        on = _subject(queries[0]) if queries else {} if b"django" in file.text else None
+        on = _subject(queries[0]) if queries else {} if file.holds(b"django") else None
     if on is None:
         return
     if call.name in ("Q", "When"):
@@ -176,7 +176,7 @@ def _register(call: Call, file: Recorder) -> None:
     else:
         given = call.argument(1, "admin_class")
         admin, models = given.expr if given else 0, call.args[0].each if call.args else []
-    for model in models if admin and b"admin" in file.text else ():
+    for model in models if admin and file.holds(b"admin") else ():
         file.note(ADMIN, "", details={"model": model.expr, "class": admin})
 
 

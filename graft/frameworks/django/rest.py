@@ -136,7 +136,7 @@ def _register(call: Call, file: Recorder) -> None:
     prefix, viewset = call.argument(0, "prefix"), call.argument(1, "viewset")
     if not (call.receiver and prefix and prefix.is_text and viewset and viewset.expr):
         return
-    if "router" not in call.receiver.spelling.lower() and b"Router" not in file.text:
+    if "router" not in call.receiver.spelling.lower() and not file.holds(b"Router"):
         return
     basename = call.argument(2, "basename", "base_name")
     details: Details = {"router": call.receiver.expr, "class": viewset.expr, "basename": basename}

@@ -30,7 +30,7 @@ class Settings(Part):
             for name, _ in call.pairs:
                 file.use_key(_SETTING, name)
         elif call.owner == FILE and not call.receiver:
-            if call.name in _TELLING and (call.name != "DATABASES" or b"django" in file.text):
+            if call.name in _TELLING and (call.name != "DATABASES" or file.holds(b"django")):
                 file.note(project.MODULE, "")
             if call.name == "AUTH_USER_MODEL":
                 file.note(project.USER_MODEL, call.args[0])

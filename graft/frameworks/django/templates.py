@@ -79,7 +79,7 @@ class Templates(Schema):
 
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
-        for symbol in file.symbols if b"View" in file.text else ():
+        for symbol in file.symbols if file.holds(b"View") else ():
             if symbol.kind == "class" and _VIEW.match(file.text, symbol.start, symbol.end):
                 file.code.owner = symbol.index
                 details = {"class": file.code.definition(symbol)}

@@ -1,8 +1,8 @@
 """Django's URL patterns, their names, and the test client's requests."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import product
 from typing import cast
 
@@ -61,7 +61,7 @@ class Urls(Part, Routing):
             file.use_key(VIEW, "", details=details)
             _reverse(call.argument(None, "pattern_name"), file)
         elif call.name == "app_name":
-            if call.owner == FILE and call.args[0].is_text and _PATTERNS.encode() in file.text:
+            if call.owner == FILE and call.args[0].is_text and file.holds(_PATTERNS.encode()):
                 file.note(_APP_NAME, call.args[0])
         elif call.form == ASSIGNMENT and (call.name.isupper() or call.name == "pattern_name"):
             _reverse(call.args[0] if call.args[0].string else None, file)
@@ -73,7 +73,7 @@ class Urls(Part, Routing):
             )
             joined: Details = {"list": into, "holder": file.code.named(other), "is_joined": "yes"}
             file.mount(None, None, "", {**joined, "is_registry": "yes"})
-        elif _is_joining(call) and _PATTERNS.encode() in file.text and call.args:
+        elif _is_joining(call) and file.holds(_PATTERNS.encode()) and call.args:
             _mount_lists(call.args[-1], _list_of(call, file), "", {}, file)
 
     # --- Routers: a list of patterns is its file and its variable ---
@@ -282,14 +282,13 @@ def _list_of(call: Call, file: Recorder) -> str:
 
 def _generation(name: str, offset: int, file: Recorder) -> str:
     """`urlpatterns = [path("a/", include(urlpatterns))]` has two lists. The earlier gets a mark."""
-    return name + "'" * sum(at > offset for at, _ in _wrappings(file.text).get(name, ()))
+    return name + "'" * sum(at > offset for at, _ in file.once(_wrappings).get(name, ()))
 
 
-@lru_cache(maxsize=1)
-def _wrappings(text: bytes) -> Mapping[str, Sequence[tuple[int, int]]]:
+def _wrappings(file: Recorder) -> Mapping[str, Sequence[tuple[int, int]]]:
     """Where each list is given a new value that includes the old, unless under a condition."""
     found: dict[str, list[tuple[int, int]]] = {}
-    for match in re.finditer(_WRAPPING, text):
+    for match in re.finditer(_WRAPPING, file.text):
         found.setdefault(match[1].decode(), []).append(match.span())
     return found
 
@@ -337,14 +336,15 @@ def _mount_lists(
     """Join the lists, modules and routers that an expression names outside its own patterns."""
     start, end = given.span[:2]
     pieces = []
-    for inner in file.calls:
+    first, last = (bisect_left(file.calls, at, key=lambda c: c.span.start) for at in (start, end))
+    for inner in file.calls[first:last]:
         if inner.name in _DECLARING and start <= inner.span.start and inner.span.end <= end:
             pieces.append(file.text[start : inner.span.start])
             start = inner.span.end
     rest = b" ".join([*pieces, file.text[start:end]]).decode(errors="replace")
     for name in dict.fromkeys(filter(None, re.findall(_LISTS, rest))):
         if name == into.rstrip("'"):
-            if details and any(a < start < b for a, b in _wrappings(file.text).get(name, ())):
+            if details and any(a < start < b for a, b in file.once(_wrappings).get(name, ())):
                 file.mount(None, None, prefix, {**details, "inline": into + "'"})
         else:
             holder = name.endswith(".urls") and file.code.named(name.removesuffix(".urls"))

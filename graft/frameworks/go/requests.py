@@ -17,6 +17,10 @@ _REDIRECTING = ("github.com.gin-gonic.gin", "github.com.labstack.echo", "github.
 _SERVING = lazy_pattern(rb"ServeHTTP\(|httptest\.New\w*Server\(|\.Test\(")
 
 
+def _serves(file: Recorder) -> bool:
+    return bool(_SERVING.search(file.text))
+
+
 class GoRequests(Framework):
     packages = (
         *("net.http", "github.com.go-resty.resty", "resty.dev", "github.com.gavv.httpexpect"),
@@ -38,8 +42,8 @@ class GoRequests(Framework):
             return
         if (at := _BUILDERS.get(call.name)) is not None and len(call.args) > at + 1:
             # A test may hand its request straight to a handler, which ignores the path.
-            is_made_up = call.receiver.spelling == "httptest" or b"NewRecorder(" in file.text
-            is_direct = is_made_up and not _SERVING.search(file.text)
+            is_made_up = call.receiver.spelling == "httptest" or file.holds(b"NewRecorder(")
+            is_direct = is_made_up and not file.once(_serves)
             details: Details = {"method": call.args[at].text, "direct": "yes" * is_direct}
             file.use_key(URL, call.args[at + 1], details=details)
         elif call.name == "Redirect":

@@ -27,12 +27,12 @@ _LOOK_BACK = 200
 def read(file: Recorder) -> None:
     seen: set[int] = set()
     """Where the strings and keys start that a call has accounted for."""
-    uses = file.code.uses() if b"].Execute" in file.text else ()
+    uses = file.code.uses() if file.holds(b"].Execute") else ()
     named = {(line, _last_name(file.code.exprs[e])): e for line, _, _, e, _ in uses}
     for call in sorted(file.calls, key=lambda each: each.form == STRING):
         file.call, file.code.owner = call, call.owner
         if call.form == STRING:
-            if call.line not in seen and b'/template"' in file.text and call.args[0].string:
+            if call.line not in seen and file.holds(b'/template"') and call.args[0].string:
                 file.use_key(TEMPLATE, call.args[0], details={"maybe": "yes"})
         elif call.name in PARSERS:
             _parse(call, file)

@@ -201,7 +201,7 @@ def _subscript(call: Call, file: Recorder) -> None:
     if table and (given := _ASSIGNED.match(file.text, end)):
         code, line = file.code, file.line_at(given.start(1))
         name = given[1].decode().rpartition(".")[2]
-        used = (expr for at, _, _, expr, _ in code.uses() if at == line)
+        used = (expr for _, _, _, expr, _ in file.uses_on(line, line))
         outline = cast(list[f.Symbol], file.symbols)
         named = (expr for expr in used if name in f.spelled(code.exprs, outline, expr))
         call.callee = code.named(table[1].decode())

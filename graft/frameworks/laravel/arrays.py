@@ -56,7 +56,7 @@ class Arrays(Part):
 
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
-        for symbol in file.symbols if b"function configPath" in file.text else ():
+        for symbol in file.symbols if file.holds(b"function configPath") else ():
             if symbol.short == "configPath":
                 parts = re.findall(rb"""['"]([\w/.-]+)['"]""", file.text[symbol.start : symbol.end])
                 file.note(_FOLDER, b"/".join(parts).decode(), line=symbol.line)
@@ -257,7 +257,7 @@ def _is_whole(file: Recorder, value: Argument) -> bool:
 def _record(call: Call, key: Argument, file: Recorder) -> None:
     name, on = call.name, holder(call)
     is_bare = is_directive(call, file) if name in ("lang", "choice") else is_helper(call, file)
-    is_injected = on in ("$config", "$this->config") and b"Config\\Repository" in file.text
+    is_injected = on in ("$config", "$this->config") and file.holds(b"Config\\Repository")
     is_config = is_injected or on in ("Config", "config") or on.endswith("['config']")
     is_optional = {"optional": "yes" * (name == "has")}
     if (is_bare and name in _TRANSLATES) or (on in ("Lang", "trans") and name in _READS):

@@ -81,7 +81,7 @@ class Attributes(Part):
         file.code.owner = f.FILE
         for name in dict.fromkeys(_SELECTED.findall(file.text)):
             file.computed(_ALIAS, name.decode(), line=1)
-        if b"Eloquent" in file.text or b"Foundation\\Auth\\User" in file.text:
+        if file.holds(b"Eloquent") or file.holds(b"Foundation\\Auth\\User"):
             file.computed(MODEL, line=1)
 
     # --- Models and their tables ---

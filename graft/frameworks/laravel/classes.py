@@ -109,7 +109,7 @@ class Classes(Part):
             marked = file.code.expr(f.DEF, call.subject)
             file.note(_POLICY, "", details={"model": marked, "class": first.expr})
         elif call.form == DECORATOR or call.name == "signature":
-            if name and file.code.owner != f.FILE and b"Command" in file.text:
+            if name and file.code.owner != f.FILE and file.holds(b"Command"):
                 file.note(_COMMAND, name[1])
         elif call.form == ASSIGNMENT or (call.name == _POLICY and on == "Gate" and second):
             for model, policy in first.pairs or [(first, second or first)]:
@@ -119,7 +119,7 @@ class Classes(Part):
                 file.declare(_GATE, first.string, uses=call.args[1:2])
         elif not _CHECKS.fullmatch(call.name):
             is_run = on in ("Artisan", "Schedule", "$schedule") or call.name == "artisan"
-            if name and (is_run or (on == "$this" and b"Command" in file.text)):
+            if name and (is_run or (on == "$this" and file.holds(b"Command"))):
                 file.use_key(_COMMAND, name[1], line=first.line)
         elif on == "Gate" or (
             call.name not in ("check", "inspect") and (call.receiver or is_directive(call, file))
@@ -130,7 +130,7 @@ class Classes(Part):
 
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
-        if b"Illuminate\\" in file.text:
+        if file.holds(b"Illuminate\\"):
             file.computed(_SEEN, line=1)  # Any record makes the framework answer for its classes.
 
     def confirms(self, fact: Fact) -> bool:

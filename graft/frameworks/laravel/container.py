@@ -75,7 +75,7 @@ class Container(Part):
 
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
-        for symbol in file.symbols if b"getFacadeAccessor" in file.text else ():
+        for symbol in file.symbols if file.holds(b"getFacadeAccessor") else ():
             if symbol.short == "getFacadeAccessor":
                 written = _RETURNED.search(file.text, symbol.start, symbol.end)
                 named = file.code.union(symbol.results) if not written and symbol.results else 0

@@ -75,7 +75,7 @@ class Events(Part):
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
         """Laravel finds the listeners in their folder by the type of their first parameter."""
-        for symbol in file.symbols if b"\\Listeners" in file.text else ():
+        for symbol in file.symbols if file.holds(b"\\Listeners") else ():
             is_named = symbol.short.startswith("handle") or symbol.short == "__invoke"
             if is_named and ".Listeners" in symbol.namespace and symbol.params:
                 file.code.owner = symbol.index

@@ -252,7 +252,7 @@ def _load(call: Call, file: Recorder) -> None:
 
 def record_loaded_files(file: Recorder) -> None:
     """A file that is required has the groups around that statement."""
-    if b"Route::" not in file.text and b"$router->" not in file.text:
+    if not file.holds(b"Route::") and not file.holds(b"$router->"):
         return
     groups = [call for call in file.calls if call.name == "group" and call.args]
     for match in _LOADED.finditer(file.text):
@@ -314,5 +314,5 @@ def _is_on_client(call: Call, file: Recorder) -> bool:
     start = first_of(call)
     is_setup = re.compile(r"as[A-Z]\w*|acting\w+|with\w+|from|be|follow\w+|login\w*|signIn\w*|test")
     is_rooted = start.receiver is None or holder(start) in ("$this", "$browser")
-    is_test = any(word in file.text for word in (b"Test", b"test", b"it("))
+    is_test = any(map(file.holds, (b"Test", b"test", b"it(")))
     return is_rooted and is_test and all(is_setup.fullmatch(each.name) for each in call.earlier())

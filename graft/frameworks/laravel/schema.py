@@ -192,13 +192,24 @@ def _rename(call: Call, file: Recorder, old: Argument, new: Argument) -> None:
     file.note(_DROPPED, old, details={"at": str(call.span.end)})
 
 
+def _is_written(column: str, call: Call, file: Recorder) -> bool:
+    """Most are in the call itself, which spares a search of the file."""
+    return column.encode() in file.text[call.span.start : call.span.end] or file.holds(
+        column.encode()
+    )
+
+
+def _quoted_words(file: Recorder) -> str:
+    words = dict.fromkeys(re.findall(rb"""['"](\w+)['"](?=\s*(?:[,\]]|=>))""", file.text))
+    return b" ".join(list(words)[:_MOST_TABLES]).decode()
+
+
 def _change_columns(call: Call, table: Call, file: Recorder) -> None:
     is_change = any(each.name == "change" for each in call.later())
     details: Details = {"at": str(call.name_end), TABLE: table.args[0]}
     if table.args[0].string is None:
         # In a loop over several tables, they are among the strings of the migration.
-        words = dict.fromkeys(re.findall(rb"""['"](\w+)['"](?=\s*(?:[,\]]|=>))""", file.text))
-        details = {**details, "among": b" ".join(list(words)[:_MOST_TABLES]).decode()}
+        details = {**details, "among": file.once(_quoted_words)}
     if call.name == "renameColumn" and call.args:
         file.note(_DROPPED, call.args[0], details=details)
     for column in _columns(call):
@@ -206,7 +217,7 @@ def _change_columns(call: Call, table: Call, file: Recorder) -> None:
             file.note(_DROPPED, column, details=details)
         else:
             # A symbol's name holds only words of its file. Its label is the column's.
-            name = column if column.encode() in file.text else call.name
+            name = column if _is_written(column, call, file) else call.name
             file.declare(
                 COLUMN, name, key=column, details={**details, "changes": "yes" * is_change}
             )

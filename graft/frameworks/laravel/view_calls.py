@@ -77,7 +77,7 @@ def _takes_view(call: Call, file: Recorder) -> bool:
     if is_helper(call, file):
         return False
     if call.name in ("markdown", "text"):
-        return holder(call) != "Str" and (b"Mailable" in file.text or b"MailMessage" in file.text)
+        return holder(call) != "Str" and (file.holds(b"Mailable") or file.holds(b"MailMessage"))
     if call.name == "layout":
         return any(each.name == VIEW for each in call.earlier())
     return call.name != "send" or (holder(call) == "Mail" and len(call.args) > 1)

@@ -86,7 +86,7 @@ def _note_parameters(call: Call, file: Recorder, model: Details) -> None:
 def read_types(file: Recorder) -> None:
     """A type such as `Prisma.HenFindManyArgs` says which model a parameter is for."""
     nesting = Nesting(file.symbols)
-    for found in _ARGUMENTS_TYPE.finditer(file.text) if b"Prisma." in file.text else ():
+    for found in _ARGUMENTS_TYPE.finditer(file.text) if file.holds(b"Prisma.") else ():
         model, line = found[1].decode(), file.line_at(found.start())
         file.code.owner = owner = nesting.innermost(found.start())
         file.use_key(TYPE_USE, model, line=line)

@@ -99,12 +99,15 @@ def _field(file: Recorder, name: str, place: Argument, details: Details) -> Draf
         f.FIELD, name, line=place.line, details=details, is_member=True, is_sure=True
     )
     field.value = file.code.expr(f.FUNCTION, 0)
-    if f"def {name}".encode() in file.text and any(
-        (each.parent, each.short, each.kind) == (field.parent, name, "method")
-        for each in file.symbols
-    ):
+    if (field.parent, name) in file.once(_written_methods):
         field.flags |= f.LOCAL
     return field
+
+
+def _written_methods(file: Recorder) -> set[tuple[int, str]]:
+    methods = [each for each in file.symbols if each.kind == "method"]
+    written = set(re.findall(r"def ([\w?!=]+)", file.text.decode(errors="replace")))
+    return {(each.parent, each.short) for each in methods if each.short in written}
 
 
 def _association(call: Call, file: Recorder) -> None:
@@ -196,7 +199,7 @@ def _attributes(call: Call, file: Recorder) -> None:
         return
     for name, place in _named(given):
         field = _field(file, name, place, {"macro": call.name})
-        if b"< ActiveSupport::CurrentAttributes" in file.text:
+        if file.holds(b"< ActiveSupport::CurrentAttributes"):
             field.value = file.code.expr(f.FUNCTION, file.computed(CURRENT_ATTRIBUTE, name))
 
 

@@ -136,7 +136,7 @@ def _is_action(symbol: Draft) -> bool:
 
 
 def _is_in_test(call: Call, file: Recorder) -> bool:
-    return call.name != "head" or call.owner == f.FILE or b"Test <" in file.text
+    return call.name != "head" or call.owner == f.FILE or file.holds(b"Test <")
 
 
 def read_request(call: Call, file: Recorder) -> None:

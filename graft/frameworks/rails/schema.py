@@ -45,7 +45,7 @@ def read_setting(call: Call, file: Recorder) -> None:
 
 def read_overrides(file: Recorder) -> None:
     """The same settings as class methods, which is how a namespace gives its prefix."""
-    for symbol in file.symbols if b"table_name" in file.text else ():
+    for symbol in file.symbols if file.holds(b"table_name") else ():
         if symbol.flags & f.STATIC and symbol.short in ("table_name", "table_name_prefix"):
             match = _PREFIX.match(file.text, symbol.signature[1], symbol.end)
             file.code.owner = symbol.parent

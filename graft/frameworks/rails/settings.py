@@ -22,7 +22,7 @@ _CONFIGURES = lazy_pattern(rb"Rails(?:::Application|\.application\.configure)\b"
 
 def read_settings(file: Recorder) -> None:
     """Other libraries have a `config` too, so a bare one counts where Rails' is in sight."""
-    if b"Rails" not in file.text or b"config" not in file.text:
+    if not file.holds(b"Rails") or not file.holds(b"config"):
         return
     is_in_sight = bool(_CONFIGURES.search(file.text))
     for match in _SET.finditer(file.text):

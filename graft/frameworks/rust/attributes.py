@@ -25,12 +25,10 @@ def declare_attribute(call: Call, file: Recorder) -> None:
 
 def named_in(file: Recorder, span: Span, owner: int, kind: int) -> list[int]:
     """The expressions that a symbol calls or reads on some lines. A method is none of them."""
-    code = file.code
     return [
         named
-        for line, user, used_as, named, _ in code.uses()
-        if span.line <= line <= span.end_line and (user, used_as) == (owner, kind)
-        if _is_path(file, named)
+        for _, user, used_as, named, _ in file.uses_on(span.line, span.end_line)
+        if (user, used_as) == (owner, kind) and _is_path(file, named)
     ]
 
 

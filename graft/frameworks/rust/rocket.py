@@ -39,7 +39,7 @@ class Rocket(HandedRouters):
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
         """A function that returns routes has those of each function that it calls."""
-        for symbol in file.symbols if b"Route>" in file.text else ():
+        for symbol in file.symbols if file.holds(b"Route>") else ():
             if _lists_routes(file, symbol.index):
                 file.code.owner, holder = symbol.index, file.code.definition(symbol)
                 for called in named_in(file, file.span_of(symbol), symbol.index, f.CALLS):

@@ -138,7 +138,7 @@ def _call(call: Call, file: Recorder) -> None:
     first = call.argument(0)
     if call.name.startswith("create"):
         _query(first, file)
-    elif first and first.string and call.receiver and b".criteria." in file.text:
+    elif first and first.string and call.receiver and file.holds(b".criteria."):
         earlier = list(call.earlier())
         names = [each.string(0) for each in earlier if each.name in ("get", "join", "fetch")]
         root = earlier[len(names) - 1].receiver if names else call.receiver

@@ -35,7 +35,7 @@ class Events(Spring):
                 file.note(_DESTINATION, topic, details={"broker": _BROKERS[call.name]})
         elif call.name in _SENDING:
             # RabbitMQ takes an exchange first, whose bindings are not read.
-            if call.args[1:] and not (call.args[2:] and b".amqp." in file.text):
+            if call.args[1:] and not (call.args[2:] and file.holds(b".amqp.")):
                 file.use_key(_DESTINATION, call.args[0])
         elif call.form == CALL and call.args and (event := call.args[0]).expr:
             name = event.call.name if event.call else event.spelling

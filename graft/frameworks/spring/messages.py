@@ -47,7 +47,7 @@ class Messages(Spring):
         elif call.name == "getMessage":
             has_default = any(each.is_text for each in call.args[1:3])
             file.use_key(BUNDLE_KEY, call.args[0], details={"is_optional": "yes" * has_default})
-        elif b"ResourceBundle" in file.text and len(call.args) == 1:
+        elif file.holds(b"ResourceBundle") and len(call.args) == 1:
             file.use_key(BUNDLE_KEY, call.args[0], details={"bundle": _ANY_BUNDLE})
 
     def targets(self, use: Fact) -> Targets:

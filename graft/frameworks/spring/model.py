@@ -35,7 +35,7 @@ class Model(Spring):
 
     @classmethod
     def extract(cls, call: Call, file: Recorder) -> None:
-        if b"springframework" not in file.text and b"thymeleaf" not in file.text:
+        if not file.holds(b"springframework") and not file.holds(b"thymeleaf"):
             return
         given = call.args[call.name == "ModelAndView" :]
         if call.form == ASSIGNMENT:

@@ -164,7 +164,7 @@ def is_client(annotations: Annotations, file: Recorder, holder: int) -> bool:
     """Whether a type's mappings describe requests to make."""
     if holder == FILE or annotations.on(holder, *CLIENTS):
         return holder != FILE
-    return file.symbols[holder].kind == "interface" and b"web.service.annotation" in file.text
+    return file.symbols[holder].kind == "interface" and file.holds(b"web.service.annotation")
 
 
 def _describe(calls: list[Call], file: Recorder) -> None:

@@ -52,9 +52,9 @@ class Views(Spring):
             if receiver and receiver.call and receiver.call.name == "view":
                 _use(first, file, is_expected=True)
         elif call.name == "process":
-            if b"org.thymeleaf" in file.text and call.args[1:]:
+            if file.holds(b"org.thymeleaf") and call.args[1:]:
                 _use(first, file)
-        elif call.name != "viewName" or (receiver and b"ModelAndView" in file.text):
+        elif call.name != "viewName" or (receiver and file.holds(b"ModelAndView")):
             _use(first, file)
 
     @classmethod

@@ -91,12 +91,12 @@ class Models(Schema):
 
     @classmethod
     def extract(cls, call: Call, file: Recorder) -> None:
-        if b"django.db" not in file.text:
+        if not file.holds(b"django.db"):
             d.read_call(call, file)
 
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
-        if b"django" not in file.text or b"sqlalchemy" in file.text:
+        if not file.holds(b"django") or file.holds(b"sqlalchemy"):
             d.read_classes(file)
 
     # --- Values ---

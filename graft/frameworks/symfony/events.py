@@ -82,7 +82,7 @@ def _attribute(call: Call, file: Recorder) -> None:
     is_listener = call.name == "AsEventListener"
     event = call.argument(0 if is_listener else None, "event", "handles")
     named = call.argument(1 if is_listener else None, "method")
-    own = {each.short: each for each in file.symbols if each.parent == owner.index}
+    own = {each.short: each for each in file.children(owner.index)}
     by_event = "on" + re.sub(r"[\W_]", "", ((event and event.string) or "").title())
     default = subject.short if subject is not owner else by_event if by_event in own else "__invoke"
     method = own.get((named and named.string) or default)

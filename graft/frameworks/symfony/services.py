@@ -61,7 +61,7 @@ class Services(Part):
 
     @classmethod
     def extract_file(cls, file: Recorder) -> None:
-        if b"Symfony\\Bundle\\" in file.text or b"HttpKernel\\Kernel" in file.text:
+        if file.holds(b"Symfony\\Bundle\\") or file.holds(b"HttpKernel\\Kernel"):
             file.computed(CLASS, line=1)  # Any record makes the framework answer for its classes.
 
     # --- Names of classes and their members ---

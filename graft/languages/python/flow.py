@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from graft.languages.python.calls import Calls
+from graft.languages.python.paths import Paths
 from graft.languages.walker import child_of, line_of
 from graft.model import facts as f
 
@@ -49,27 +50,16 @@ class Flow(Calls):
 
     # --- Branches ---
 
-    def _state(self) -> dict[str, int]:
-        return dict(self.scopes[-1]) if self.scopes else {}
-
-    def _resume(self, *states: dict[str, int]) -> None:
-        """Go on from where any of these paths ended."""
-        if not self.scopes or not states:
-            return
-        scope = self.scopes[-1]
-        scope.clear()
-        scope.update(states[0])
-        for state in states[1:]:
-            for name, value in state.items():
-                held = scope.setdefault(name, value)
-                if held != value:
-                    scope[name] = self.union((held, value))
+    def _paths(self, statement: Node) -> Paths:
+        scope = self.scopes[-1] if self.scopes else {}
+        is_short = len(scope) > statement.end_byte - statement.start_byte
+        return Paths(scope, self.spell(statement) if is_short else None, self.union)
 
     def _narrow(self, test: Node | None, holds: bool) -> None:
         if self.scopes:
             self.scopes[-1].update(self.narrowing(test, holds))
 
-    def _branch(self, block: Node | None, ends: list[dict[str, int]]) -> None:
+    def _branch(self, block: Node | None, paths: Paths) -> None:
         """Visit a block, and note where it ends unless it leaves."""
         if block is not None:
             self.on_block(block)
@@ -77,24 +67,24 @@ class Flow(Calls):
             last = block.named_child(count - 1) if count else None
             if last is not None and last.type in _LEAVING:
                 return
-        ends.append(self._state())
+        paths.end()
 
     def on_if_statement(self, node: Node) -> int:
-        ends: list[dict[str, int]] = []
+        paths = self._paths(node)
         for clause in (node, *node.children_by_field_name("alternative")):
             test = clause.child_by_field_name("condition")
             if test is None:
-                self._branch(clause.child_by_field_name("body"), ends)
+                self._branch(clause.child_by_field_name("body"), paths)
                 break
             self.visit(test)
-            before = self._state()
+            before = paths.state()
             self._narrow(test, True)
-            self._branch(clause.child_by_field_name("consequence"), ends)
-            self._resume(before)
+            self._branch(clause.child_by_field_name("consequence"), paths)
+            paths.resume(before)
             self._narrow(test, False)
         else:
-            ends.append(self._state())
-        self._resume(*ends)
+            paths.end()
+        paths.join()
         return 0
 
     def on_assert_statement(self, node: Node) -> int:
@@ -106,20 +96,21 @@ class Flow(Calls):
         each = self.part(self.field(node, "right"), f.EACH)
         test = node.child_by_field_name("condition")
         self.visit(test)
-        before = self._state()
+        paths = self._paths(node)
+        before = paths.state()
         self._narrow(test, True)
         self.unpack(node.child_by_field_name("left"), each)
         self.field(node, "body")
-        self._resume(before, self._state())
+        paths.resume(before, paths.state())
         return self.field(node, "alternative")
 
     on_while_statement = on_for_statement
 
     def on_try_statement(self, node: Node) -> int:
-        before = self._state()
-        ends: list[dict[str, int]] = []
+        paths = self._paths(node)
+        before = paths.state()
         self.field(node, "body")
-        finished, last = self._state(), None
+        finished, last = paths.state(), None
         otherwise = None
         for clause in self.parts(node)[1:]:
             if clause.type == "else_clause":
@@ -127,14 +118,14 @@ class Flow(Calls):
             elif clause.type == "finally_clause":
                 last = clause
             else:
-                self._resume(before, finished)
-                self._handler(clause, ends)
-        self._resume(finished)
-        self._branch(otherwise, ends)
-        self._resume(*ends)
+                paths.resume(before, finished)
+                self._handler(clause, paths)
+        paths.resume(finished)
+        self._branch(otherwise, paths)
+        paths.join()
         return self.visit(last)
 
-    def _handler(self, clause: Node, ends: list[dict[str, int]]) -> None:
+    def _handler(self, clause: Node, paths: Paths) -> None:
         *heading, block = self.parts(clause) or [clause]
         if heading and heading[0].type == "as_pattern":
             heading = self.parts(heading[0])
@@ -142,7 +133,7 @@ class Flow(Calls):
             caught = self.instances(heading[0])
             if len(heading) > 1:
                 self.unpack(heading[-1], caught)
-        self._branch(block, ends)
+        self._branch(block, paths)
 
     def on_with_item(self, node: Node) -> int:
         value = node.child_by_field_name("value")
@@ -154,18 +145,19 @@ class Flow(Calls):
 
     def on_match_statement(self, node: Node) -> int:
         subject = node.child_by_field_name("subject")
-        value, before = self.visit(subject), self._state()
-        ends = [before]
+        value, paths = self.visit(subject), self._paths(node)
+        before = paths.state()
+        paths.end()
         for case in self.parts(node.child_by_field_name("body")):
-            self._resume(before)
+            paths.resume(before)
             for pattern in self.parts(case):
                 if pattern.type == "case_pattern":
                     matched = self._pattern(pattern, value)
                     if matched and self.scopes and subject and subject.type == "identifier":
                         self.scopes[-1][self.spell(subject)] = matched
             self.field(case, "guard")
-            self._branch(case.child_by_field_name("consequence"), ends)
-        self._resume(*ends)
+            self._branch(case.child_by_field_name("consequence"), paths)
+        paths.join()
         return 0
 
     def _pattern(self, node: Node, value: int) -> int:
