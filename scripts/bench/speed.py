@@ -282,7 +282,9 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--peer", type=Path, help="the codegraph program")
-    parser.add_argument("--builds", type=int, default=3, help="cold builds and first answers (default: 3)")
+    parser.add_argument(
+        "--builds", type=int, default=3, help="cold builds and first answers (default: 3)"
+    )
     add_cache_option(parser)
     args = parser.parse_args()
     for release in ("5.1.7", "5.2.7"):
