@@ -19,6 +19,7 @@ from graft.resolve.values import (
     AS_CALLEE,
     AS_VALUE,
     UNKNOWN,
+    UNSURE,
     Bound,
     Env,
     External,
@@ -88,7 +89,7 @@ class Dispatch:
         if _TIED in slots:
             results = resolver.calls.result(unit, tuple(definitions(slots)), args)
             return (Signature(None, None, results, {}),) if len(results) == 1 else UNKNOWN
-        found = resolver.contents(unit, slots)
+        found = resolver.contents(unit, tuple(e for e in slots if e is not UNSURE) or UNKNOWN)
         if len(found) != 1:
             return found
         only, made = found[0], UNKNOWN
@@ -224,6 +225,9 @@ class Dispatch:
             own = impls.trait_of(method.entity)
             return own is not None and trait is not None and is_same(own, trait)
 
+        def is_held_so(method: Bound) -> bool:
+            return self._takes(method) == call.borrow
+
         preferences: list[Callable[[Bound], int]] = [
             lambda e: is_of(e, call.trait),
             lambda e: (
@@ -235,14 +239,16 @@ class Dispatch:
             self._is_own,
             lambda e: impls.is_in_scope(call.unit, impls.trait_of(e.entity)),
             lambda e: self._fit(call, e),
-            lambda e: self._takes(e) == call.borrow,
+            is_held_so,
             lambda e: e.entity.unit is call.unit and self._are_twins(left),
         ]
         for preference in preferences:
             scores = [preference(each) for each in left]
             left = [each for each, score in zip(left, scores, strict=True) if score == max(scores)]
             if len(left) == 1:
-                return tuple(left)
+                # What is not plainly a reference may still be one.
+                is_likely = preference is is_held_so and not call.borrow
+                return (*left, UNSURE) if is_likely else tuple(left)
         return tuple(left) if self._are_twins(left) else (_TIED, *left)
 
     def _is_own(self, method: Bound) -> int:
