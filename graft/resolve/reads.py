@@ -13,6 +13,8 @@ from graft.model.records import Record
 
 TEXT, OUTLINE, LINKS, RECORDS, IMPORTS = "text", "outline", "links", "records", "imports"
 """Of a path."""
+IMPORTS_FROM = "imports from "
+"""Of a path, with a package after it."""
 ABSENT = "absent"
 """Of a path that a framework looked for in vain."""
 EXPORT = "export "

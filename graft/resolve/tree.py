@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from graft.frameworks import FRAMEWORKS, framework_type
 from graft.frameworks.core import values as plain
-from graft.frameworks.core.base import Framework
+from graft.frameworks.core.base import Framework, is_within
 from graft.frameworks.core.tree import Fact, Route, Source
 from graft.frameworks.core.tree import Table as Model
 from graft.languages.rules import Files, Module, ancestors, closeness, folder_of, join
@@ -167,6 +167,7 @@ class ResolvedTree:
 
     def top_level(self, path: str, name: str) -> plain.Values:
         self._note((name, reads.NAMED))
+        self._note((path, reads.CHILD + name))
         unit = self._resolver.unit(path)
         return self._out(self._resolver.names.lookup(unit, name, FILE, AS_VALUE))
 
@@ -200,8 +201,16 @@ class ResolvedTree:
     # --- Projects ---
 
     def imports(self, path: str) -> frozenset[str]:
+        self._note((path, reads.IMPORTS))
+        return self._imported(path)
+
+    def imports_from(self, path: str, packages: Collection[str]) -> bool:
+        for package in packages:
+            self._note((path, reads.IMPORTS_FROM + package))
+        return any(is_within(name, packages) for name in self._imported(path))
+
+    def _imported(self, path: str) -> frozenset[str]:
         if path not in self._imports:
-            self._note((path, reads.IMPORTS))
             exprs = self._resolver.unit(path).exprs
             specifiers = filter(None, map(f.specifier_of, exprs))
             self._imports[path] = frozenset(dotted(s) for s in specifiers if not s.startswith("."))

@@ -126,7 +126,7 @@ class Framework:
         return is_required or self._is_imported(path) or self._is_imported_anywhere()
 
     def _is_imported(self, path: str) -> bool:
-        return any(is_within(name, self.packages) for name in self.tree.imports(path))
+        return self.tree.imports_from(path, self.packages)
 
     @remembered(False)
     def _is_imported_anywhere(self) -> bool:

@@ -133,6 +133,9 @@ class Tree(Protocol):
     def imports(self, path: str) -> frozenset[str]:
         """The dotted names of what a file imports."""
 
+    def imports_from(self, path: str, packages: Collection[str]) -> bool:
+        """Whether any of those is in one of some packages."""
+
     def depends(self, path: str, packages: Iterable[str]) -> bool:
         """Whether a manifest above a file names one of some packages."""
 

@@ -107,9 +107,9 @@ class Templates(Schema):
         """The code beside a folder says whose it is, or else the project around it."""
         view, parent = self.tree.view, folder_of(root)
         beside = [p for p in view.under(parent) if p.endswith(".py") and folder_of(p) == parent]
-        tops = {name.partition(".")[0] for path in beside for name in self.tree.imports(path)}
-        if "django" in tops or tops & _OTHER_ENGINES:
-            return "django" in tops
+        for packages in (self.packages, _OTHER_ENGINES):
+            if any(self.tree.imports_from(path, packages) for path in beside):
+                return packages is self.packages
         return bool(self.project_around(root) or self.tree.depends(root, self.distributions)) or (
             any(
                 join(parent, name) in view.files for name in ("templatetags/__init__.py", "apps.py")

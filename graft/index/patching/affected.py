@@ -10,11 +10,12 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from graft.index.patching.parts import BINDING, RECORD, SYMBOL, Part, Parts
 from graft.index.sources import Sources
 from graft.languages import rules_of
-from graft.languages.rules import ancestors
+from graft.languages.rules import ancestors, enclosing
 from graft.model import facts as f
 from graft.model import records as r
 from graft.model.facts import FILE
 from graft.resolve import reads
+from graft.resolve.origins import dotted
 from graft.resolve.reads import LISTED
 
 MOST_FILES = 80
@@ -95,7 +96,8 @@ class _File:
         if _declarations(old) != _declarations(new):
             raise BeyondPatching(f"declarations: {self._path}")
         if _imports(old) != _imports(new):
-            self._refuse_if_read(path, reads.IMPORTS)
+            packages = _packages(old) ^ _packages(new)
+            self._refuse_if_read(path, reads.IMPORTS, *(reads.IMPORTS_FROM + e for e in packages))
         self._whole = set(old.identities).symmetric_difference(new.identities)
         for ours, theirs in ((old, new), (new, old)):
             forms = set(map(theirs.form, theirs.all))
@@ -211,7 +213,7 @@ class _File:
     def _mark_top_level(self, name: str, is_private: bool) -> None:
         if name in self._rules.catch_all:
             raise BeyondPatching(f"{name}: {self._path}")
-        self._refuse_if_read([name], reads.NAMED)
+        self._refuse_if_read([self._path], reads.CHILD + name)
         is_shared = self._rules.namespaces and not is_private
         if is_shared or any(
             self._affected.was_read(self._path, reads.EXPORT + e) for e in ("", name)
@@ -292,5 +294,10 @@ def _declarations(parts: Parts) -> list[object]:
     return [parts.form(part) for part in records if parts.records[part.position].role in _DECLARING]
 
 
-def _imports(parts: Parts) -> set[object]:
-    return set(map(f.specifier_of, parts.exprs))
+def _imports(parts: Parts) -> set[str]:
+    return set(filter(None, map(f.specifier_of, parts.exprs)))
+
+
+def _packages(parts: Parts) -> set[str]:
+    outside = (each for each in _imports(parts) if not each.startswith("."))
+    return {package for each in outside for package in enclosing(dotted(each))}
