@@ -10,7 +10,7 @@ import sys
 
 import pytest
 from support.jobs import fragile, process_id
-from support.repos import CART, SHOP, caller, eventually
+from support.repos import CART, PATIENCE, SHOP, caller, eventually
 from support.systems import forking, signals
 from support.views import callers, contents, files, many, opened, parsed, skipped, state
 
@@ -86,7 +86,7 @@ def test_eight_first_queries_at_once_all_answer(shop):
     shop.commit(many(100))
     start = {"cwd": shop.root, "env": shop.env, "stdout": subprocess.PIPE, "text": True}
     runs = [subprocess.Popen(["graft", "callers", "cart_total"], **start) for _ in range(8)]
-    assert all("shop/checkout.py:5" in run.communicate(timeout=120)[0] for run in runs)
+    assert all("shop/checkout.py:5" in run.communicate(timeout=PATIENCE)[0] for run in runs)
     assert shop.ask("status")["cache"]["blobs"] == len(SHOP) + 100
 
 
@@ -172,7 +172,7 @@ def test_a_stopped_build_resumes_and_leaves_nothing_behind(shop, stop, status):
         env=shop.env,
         capture_output=True,
         start_new_session=True,
-        timeout=120,
+        timeout=PATIENCE,
     )
     assert (done.returncode, done.stderr) == (status, b"")
     assert not list(shop.root.glob(".git/**/*.lock"))

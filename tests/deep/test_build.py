@@ -11,7 +11,7 @@ import threading
 
 import pytest
 from support.models import HANG, KEY, TOWN, Raw, Say, deepen, good_answer, refusal
-from support.repos import TAX, eventually
+from support.repos import PATIENCE, TAX, eventually
 from support.systems import open_terminal, signals
 
 from graft.model.errors import GraftError
@@ -258,7 +258,7 @@ def test_an_interrupted_run_keeps_what_arrived(shop, model, how):
     ) as process:
         assert eventually(lambda: len(model.seen) == 3, 60)
         process.send_signal(how)
-        output = process.communicate(timeout=60)[0].decode()
+        output = process.communicate(timeout=PATIENCE)[0].decode()
     if how == signal.SIGINT:
         assert process.returncode == 130 and "200 input and 40 output tokens" in output
     model.respond = good

@@ -44,7 +44,7 @@ SHOP = {
 }
 CART = "shop/cart.py:cart_total"
 QUESTION = "where is the sales tax rate for a country decided?"
-_PATIENCE = 900 if IS_WINE else 120
+PATIENCE = 900 if IS_WINE else 120
 
 
 def caller(name):
@@ -56,7 +56,7 @@ def names(rows):
     return {f"{row['path']}:{row['name']}" for row in rows}
 
 
-def eventually(condition, seconds=60):
+def eventually(condition, seconds=PATIENCE / 2):
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
@@ -83,7 +83,7 @@ class Repo:
         # In bytes, since a text pipe on Windows would add carriage returns.
         done = subprocess.run(
             [str(word) for word in argv], cwd=self.root, env=self.env,
-            input=stdin.encode(errors="replace"), capture_output=True, timeout=_PATIENCE,
+            input=stdin.encode(errors="replace"), capture_output=True, timeout=PATIENCE,
         )  # fmt: skip
         done.stdout, done.stderr = (s.decode(errors="replace") for s in (done.stdout, done.stderr))
         return done

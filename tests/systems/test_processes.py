@@ -9,7 +9,7 @@ import threading
 
 import pytest
 from support import jobs
-from support.repos import CART, eventually
+from support.repos import CART, PATIENCE, eventually
 from support.systems import IS_WINE, windows_only
 
 from graft import system
@@ -88,7 +88,7 @@ def test_a_child_is_ended_with_its_own_children():
     with subprocess.Popen(argv, stdout=subprocess.PIPE, **system.OWN_GROUP) as child:
         child.stdout.readline()
         system.kill_group(child)
-        assert child.communicate(timeout=60)[0] == b""
+        assert child.communicate(timeout=PATIENCE)[0] == b""
 
 
 def test_a_program_in_the_work_tree_is_not_taken_for_one_on_path(shop, monkeypatch):
