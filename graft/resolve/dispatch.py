@@ -10,6 +10,7 @@ from graft.model import impls as i
 from graft.model.tuples import NamedTuple
 from graft.resolve import library
 from graft.resolve.arguments import misfit
+from graft.resolve.expansion import Expansion
 from graft.resolve.generics import substitute
 from graft.resolve.impls import Impls, joined
 from graft.resolve.matching import CLASH, SAME, fit, is_same
@@ -17,11 +18,9 @@ from graft.resolve.memo import Table
 from graft.resolve.unit import Entity, Unit
 from graft.resolve.values import (
     AS_CALLEE,
-    AS_VALUE,
     UNKNOWN,
     UNSURE,
     Bound,
-    Env,
     External,
     Foreign,
     Instance,
@@ -84,8 +83,12 @@ class Dispatch:
         """What a call runs, for its result and the types of its parameters."""
         resolver = self._resolver
         if unit.exprs[callee][f.OP] not in (f.NAME, f.MEMBER, f.DEF):
-            return resolver.values(unit, callee)
+            return merged([self._unboxed(unit, each) for each in resolver.values(unit, callee)])
         slots = self._candidates(unit, callee, args)
+        if slots == UNKNOWN and unit.exprs[callee][f.OP] == f.MEMBER:
+            # What `map` gives may be guessed whatever it is called on, but stays in doubt.
+            usual = Method(Foreign(f.ANYTHING), unit.exprs[callee][-1])
+            return (usual, UNSURE) if library.lists(unit.rules, usual) else UNKNOWN
         if _TIED in slots:
             results = resolver.calls.result(unit, tuple(definitions(slots)), args)
             return (Signature(None, None, results, {}),) if len(results) == 1 else UNKNOWN
@@ -94,10 +97,7 @@ class Dispatch:
             return found
         only, made = found[0], UNKNOWN
         if type(only) is Entity and only.kind == "macro":
-            values = [resolver.values(unit, expr) for expr in _arguments(unit, args)]
-            env = {f"${position}": held for position, held in enumerate(values)}
-            for expr in only.unit.bindings.get((only.index, i.rule(len(values))), ())[:1]:
-                made = self._expanded(only.unit, expr, env)
+            made = self._expanded(only, [resolver.values(unit, e) for e in _arguments(unit, args)])
         elif type(only) is External and not library.function(unit.rules, only.name):
             owner, _, name = only.name.rpartition(".")
             if name not in _CONSTRUCTORS or not _is_type(owner, unit):
@@ -109,30 +109,17 @@ class Dispatch:
             return found
         return (Signature(None, None, made, {}),)
 
-    def _expanded(self, unit: Unit, number: int, env: Env) -> Values:
-        """The value of an expression in a macro, given those of the macro's arguments."""
-        resolver, expr = self._resolver, unit.exprs[number]
-        op = expr[f.OP]
-        if op == f.TYPEVAR and expr[1] in env:
-            return env[expr[1]]
-        if op == f.UNION:
-            return merged([self._expanded(unit, part, env) for part in expr[1:]])
-        if op == f.FOREIGN:
-            return (Foreign(expr[1], tuple(self._expanded(unit, e, env) for e in expr[2:])),)
-        if op == f.PART:
-            wholes = self._expanded(unit, expr[1], env)
-            return merged([resolver.selectors.part(unit, each, expr[2]) for each in wholes])
-        if op == f.MEMBER:
-            owners = self._expanded(unit, expr[1], env)
-            slots = merged([resolver.members.of(unit, each, expr[2], AS_VALUE) for each in owners])
-            return resolver.contents(unit, slots)
-        if op == f.CALL and unit.exprs[expr[1]][f.OP] == f.MEMBER:
-            _, receiver, name = unit.exprs[expr[1]]
-            owners = self._expanded(unit, receiver, env)
-            if any(isinstance(each, Instance | Foreign) for each in owners):
-                slots = merged([self._on(_Call(unit, name, expr[2]), each) for each in owners])
-                return resolver.calls.result(unit, resolver.contents(unit, slots), expr[2])
-        return resolver.values(unit, number)
+    def _expanded(self, macro: Entity, arguments: list[Values]) -> Values:
+        def methods(receiver: Value, name: str, args: int) -> Values:
+            return self._on(_Call(macro.unit, name, args), receiver)
+
+        rules = macro.unit.bindings.get((macro.index, i.rule(len(arguments))), ())
+        expansion = Expansion(self._resolver, macro.unit, arguments, methods)
+        return expansion.values(rules[0]) if len(rules) == 1 else UNKNOWN
+
+    def _unboxed(self, unit: Unit, value: Value) -> Values:
+        inner = library.member(unit.rules, value, "<deref>") if type(value) is Foreign else None
+        return inner.result() if inner else (value,)
 
     def with_defaults(self, named: Entity, args: tuple[Values, ...]) -> tuple[Values, ...]:
         """A type's arguments, with the default for each that is left out."""
@@ -244,7 +231,8 @@ class Dispatch:
         ]
         for preference in preferences:
             scores = [preference(each) for each in left]
-            left = [each for each, score in zip(left, scores, strict=True) if score == max(scores)]
+            best = max(scores)
+            left = [each for each, score in zip(left, scores, strict=True) if score == best]
             if len(left) == 1:
                 # What is not plainly a reference may still be one.
                 is_likely = preference is is_held_so and not call.borrow

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from graft.model import facts as f
+from graft.model.impls import TRAIT
 from graft.resolve.aliases import Aliases
 from graft.resolve.fields import inherited
 from graft.resolve.lineage import LONGEST_LINEAGE
@@ -121,6 +122,11 @@ class Hierarchy:
         if rules.generic_functions and (generics := self._generics(method)):
             return generics
         can_override = method.kind == "method" and not method.flags & (f.HIDDEN | f.LOCAL)
+        if rules.impls:
+            traits = self._trait_of(method) if can_override else []
+            return [
+                e for each in traits for e in each.unit.defined(each.index, method.symbol.short)
+            ]
         owner = self.owner(method) if can_override else None
         found: dict[Entity, None] = {}
         bases = self.bases(owner) if owner else []
@@ -141,6 +147,12 @@ class Hierarchy:
                 fitting.sort(key=lambda each: _parameter_types(each) != _parameter_types(method))
             found.update(dict.fromkeys(fitting[:1]))
         return list(found)
+
+    def _trait_of(self, method: Entity) -> list[Entity]:
+        """The trait that the block around a method implements, if it is the repository's."""
+        stated = method.unit.bindings.get((method.symbol.parent, TRAIT), ())
+        values = (each for expr in stated for each in self._resolver.values(method.unit, expr))
+        return [each.entity for each in values if type(each) is Instance]
 
     def _generics(self, function: Entity) -> list[Entity]:
         unit = function.unit
@@ -229,6 +241,8 @@ class Hierarchy:
     def may_run(self, method: Entity, receiver: Entity) -> bool:
         """Whether a call on a type, or of a generic function, may run a method that overrides."""
         owner = self.owner(method)
+        if owner is None and receiver.kind == "trait":
+            return any(self._members.derives(receiver, each) for each in self._trait_of(method))
         if receiver.kind == "function" or owner is None:
             return receiver.kind == "function"
         if not method.unit.rules.structural:

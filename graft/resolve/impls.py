@@ -1,5 +1,6 @@
 """Finding the methods that `impl` blocks give a type, one dereference after another."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -41,6 +42,8 @@ class Impls:
         self._remember = resolver.memo.remember
         self._blocks: Table[str, Entity] = {}
         self._aliases: Table[str, str] = {}
+        self._offers: Table[tuple[str, str], tuple[Entity, list[Entity]]] = {}
+        self._seen: dict[Unit, Table[str, Value]] = resolver.memo.by_unit(defaultdict(dict))
 
     # --- What a block says ---
 
@@ -66,9 +69,14 @@ class Impls:
             return True
         else:
             name, wanted = trait.name, None
+        seen = self._remember(self._seen[unit], name, self._find_seen, unit, name)
+        return any(each is wanted or (wanted is None and type(each) is External) for each in seen)
+
+    def _find_seen(self, unit: Unit, name: str) -> Values:
+        """What a name means in any scope of a file that has imports."""
         within = self._resolver.names.within
-        return any(
-            slot is wanted or (wanted is None and type(slot) is External)
+        return tuple(
+            slot
             for spelled in (name, i.in_scope(name))
             for owner in unit.owners
             if (owner, spelled) in unit.bindings or (owner, f.STAR) in unit.bindings
@@ -210,9 +218,7 @@ class Impls:
         titles = self._remember(self._aliases, title, self._find_aliases, unit, title)
         found: list[Value] = []
         for spelled in (title, *titles) if type(value) is Foreign else titles:
-            for block in self._named(unit, spelled):
-                if not (members := self._members(unit, block, name, receiver)):
-                    continue
+            for block, members in self._callable(unit, spelled, name, receiver):
                 env: Env = {}
                 served = self.stated(block, i.FOR)
                 is_served = any(is_same(each, value) for each in served)
@@ -220,15 +226,26 @@ class Impls:
                     found += self._bound(block, members, value, receiver, env)
         return joined([tuple(found)])
 
-    def _members(self, unit: Unit, block: Entity, name: str, receiver: Value) -> list[Entity]:
-        """A block's members of a name, or else its trait's, if a file can call them."""
-        found = block.unit.defined(block.index, name)
-        trait = next(iter(self.stated(block, i.TRAIT)), None)
-        if not found and type(trait) is Instance:
-            found = trait.entity.unit.defined(trait.entity.index, name)
-        if class_instances(receiver) is None:
-            found = [each for each in found if each.flags & f.TAKES_SELF]
-        return found if found and self.is_in_scope(unit, trait) else []
+    def _callable(
+        self, unit: Unit, title: str, name: str, receiver: Value
+    ) -> Iterator[tuple[Entity, list[Entity]]]:
+        """Each block for a type with its members of a name, if a file can call them."""
+        key = (title, name)
+        for block, members in self._remember(self._offers, key, self._find_offers, unit, *key):
+            fits = class_instances(receiver) is not None or members[0].flags & f.TAKES_SELF
+            if fits and self.is_in_scope(unit, next(iter(self.stated(block, i.TRAIT)), None)):
+                yield block, members
+
+    def _find_offers(
+        self, unit: Unit, title: str, name: str
+    ) -> tuple[tuple[Entity, list[Entity]], ...]:
+        offers = []
+        for block in self._named(unit, title):
+            traits = [each.entity for each in self.stated(block, i.TRAIT) if type(each) is Instance]
+            found = (holder.unit.defined(holder.index, name) for holder in (block, *traits))
+            if members := next(filter(None, found), None):
+                offers.append((block, members))
+        return tuple(offers)
 
     def _bound(
         self, block: Entity, members: list[Entity], value: Value, receiver: Value, env: Env
@@ -245,9 +262,8 @@ class Impls:
             return ()
         found: list[Value] = []
         may_apply = False
-        for block in self._named(unit, f.ANYTHING):
-            members = self._members(unit, block, name, receiver)
-            for variable in self.stated(block, i.FOR) if members else ():
+        for block, members in self._callable(unit, f.ANYTHING, name, receiver):
+            for variable in self.stated(block, i.FOR):
                 if type(variable) is not TypeVar:
                     continue
                 env: Env = {variable.name: (value,)}

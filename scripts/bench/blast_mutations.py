@@ -22,6 +22,7 @@ from edge_corpora import load_truth, materialise
 from graft.api.execute import execute
 
 PARAMETERS = {".py": "added", ".go": "added int", ".java": "int added", ".ts": "added: number"}
+PARAMETERS[".rs"] = "added: u8"
 
 
 def remove(lines: list[str], definition: dict, suffix: str) -> None:
@@ -45,7 +46,9 @@ def add_parameter(lines: list[str], definition: dict, suffix: str) -> None:
         rf"(?s)(?<!\w)({name}|constructor)(?=\s*[(<\[=:?])(<.*?>(?=\())?[^(]*\(", text
     )
     if found:
-        receiver = re.compile(r"\s*(self|cls|this)\b[^,)]*,?").match(text, found.end())
+        receiver = re.compile(r"\s*(&?(?:'\w+ )?(?:mut )?self|cls|this)\b[^,)]*,?").match(
+            text, found.end()
+        )
         at = (receiver or found).end()
         comma = ", " if receiver and not receiver[0].endswith(",") else ""
         is_last = text[at:].lstrip().startswith(")")
@@ -73,6 +76,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("truth", type=Path, help="a truth file of the edge benchmark")
     parser.add_argument("--cache", type=Path, default=Path.home() / ".cache/graft-edges")
+    parser.add_argument("--mirror", type=Path, help="a folder of clones, for git: corpora")
     parser.add_argument("--mutations", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
@@ -80,7 +84,7 @@ def main() -> None:
     definitions, calls = truth["definitions"], called_functions(truth)
     drawn = random.Random(args.seed).sample(sorted(calls), len(calls))
     args.cache.mkdir(parents=True, exist_ok=True)
-    clone = materialise(truth, args.cache.resolve(), None)
+    clone = materialise(truth, args.cache.resolve(), args.mirror)
     execute("build", str(clone), {}, face="api")
     tried: Counter[str] = Counter()
     reported: Counter[str] = Counter()

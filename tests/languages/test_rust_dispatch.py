@@ -237,3 +237,18 @@ def test_a_macro_may_write_the_method_that_seems_missing():
             plain.size();
         }
     """)) == {("src/lib.rs", 10)}  # fmt: skip
+
+
+def test_a_method_overrides_only_the_trait_of_its_own_block():
+    graph = check("""
+        #- src/lib.rs
+        trait Peck { fn peck(&self); }
+        struct Hen;
+        impl Hen { fn peck(&self) {} }
+        impl Peck for Hen { fn peck(&self) {} }    #> overrides Peck.peck
+        impl Peck for u8 { fn peck(&self) {} }     #> overrides Peck.peck
+        fn feed(any: &dyn Peck) { any.peck() }     #> Peck.peck
+    """)
+    methods = [node for node in graph.nodes("src/lib.rs") if graph.symbol(node).short == "peck"]
+    called = [graph.symbol(node).line for node in methods if graph.callers([node]).edges]
+    assert called == [1, 4, 5]

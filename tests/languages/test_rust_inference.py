@@ -43,6 +43,14 @@ FLOWS = """
     let it = loop { break Hen; }; @
     let it = std::mem::take(&mut own); @
     let it = Owl + Owl; @
+    let call: Box<dyn Fn() -> Hen> = todo!(); let it = call(); @
+    let nested: Vec<Option<Hen>> = todo!(); for it in nested.iter().flatten() { @ }
+    let it = Some(1).map(|_| hatch()).transpose()?.unwrap(); @
+    let (_, all): (Vec<_>, Vec<_>) = hens.iter().map(|hen| (Owl, hen)).unzip(); for it in all { @ }
+    let it = HashMap::from([(Owl, Hen)]).remove(&Owl)?; @
+    for it in outside().lines().map(|_| Hen) { @ }
+    let State(it): State<Arc<Hen>> = todo!(); @
+    let it: web::Data<Hen> = todo!(); @
     let it = Arc::unwrap_or_clone(Arc::new(Hen)); @
     let it = (Hen..=Hen).start(); @
     let it = (1 < 2).then(|| Hen)?; @

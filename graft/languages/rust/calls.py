@@ -62,7 +62,7 @@ class Calls(Patterns):
             return self._method_call(function, given, types, expected)
         if function.type in ("identifier", "scoped_identifier"):
             return self._path_call(function, given, types, expected)
-        callee = self.visit(function)
+        callee = self.expr(f.ALIAS, self.visit(function))
         return self.expr(f.CALL, callee, self._given(0, given))
 
     def _path_call(self, function: Node, given: list[Node], types: list[int], expected: int) -> int:
@@ -93,10 +93,13 @@ class Calls(Patterns):
             inner = self.part(self.exprs[args][4], "<deref>")
             return self.foreign(_OPENERS[name], inner) if _OPENERS[name] else inner
         if not owners and self.exprs[callee][0] not in (f.NAME, f.DEF):
-            return self.expr(f.CALL, callee, args)  # A local.
+            return self.expr(f.CALL, self.expr(f.ALIAS, callee), args)  # A local.
         result = self.call(callee, args, line, types)
         if len(types) == 1 and _CONVERTERS.fullmatch(name):
             return self.foreign("Result", *types, self.part(result, "<error>"))
+        if owner in SEQUENCES | MAPS and name in ("from", "from_iter") and args and given:
+            empty = self._known_result(owner, "new", held, [])
+            return self.collected(empty, self.part(self.exprs[args][4], f.EACH))
         return self._known_result(owner, name, held, types) or result
 
     def _lent(self, node: Node) -> str:
@@ -141,7 +144,10 @@ class Calls(Patterns):
             return receiver
         if name == "to_string":
             return self.foreign("String")
-        if name == "collect":
+        if name in ("flatten", "transpose"):
+            # The library takes what the receiver holds apart as it would an argument.
+            return self.expr(f.CALL, callee, self.args([self.part(receiver, f.EACH)]))
+        if name in ("collect", "unzip"):
             return self.collected(types[0] if types else expected, self.part(receiver, f.EACH))
         if len(types) == 1 and _CONVERTERS.fullmatch(name):
             error = self.instance(self.member(self.foreign("type", *types), "Err"))

@@ -92,6 +92,9 @@ class Inference(Types):
         name, arguments = self.shape_of(target)
         if name in _FALLIBLE and arguments:
             self.collected(arguments[0], self.part(element, "<try>"))
+        elif name == "tuple":
+            for position, each in enumerate(arguments):
+                self.collected(each, self.part(element, position))
         elif name in _HELD and arguments:
             self.collected(arguments[0], element)
         elif name in SEQUENCES or name in MAPS:

@@ -31,6 +31,11 @@ LIBRARY: Library = {
     "LazyCell ManuallyDrop Deref DerefMut": ("T", {"<deref> as_ref as_mut deref deref_mut": "T"}),
     "Box Rc Arc Cow": ("T", {"clone": "Self", "fmt": "Result"}),
     "Box Rc Arc": ("T", {"to_owned": "Self"}),
+    # The extractors of Axum, Actix and Rocket, and Bevy's resources.
+    "State Data Json Form Extension Query Res ResMut": (
+        "T",
+        {"<deref> into_inner inner get_ref": "T", "0": "=T", "clone": "Self"},
+    ),
     "Cow": ("T", {"into_owned to_mut": "T"}),
     "Pin": ("T", {"get_mut get_ref get_unchecked_mut": "T"}),
     "AsRef AsMut Borrow BorrowMut Into": ("T", {"as_ref as_mut borrow borrow_mut into": "T"}),
@@ -42,6 +47,9 @@ LIBRARY: Library = {
         {
             "borrow borrow_mut get get_mut into_inner take replace": "T",
             "try_borrow try_borrow_mut": "Result[T]",
+            # In a `thread_local!`.
+            "with": "((Self) -> R) -> R",
+            "with_borrow with_borrow_mut": "((T) -> R) -> R",
         },
     ),
     "Mutex RwLock": (
@@ -67,7 +75,7 @@ LIBRARY: Library = {
         },
     ),
     "Stream": ("T", {"next": "Option[T]"}),
-    "Option Result": (
+    "Option Result Mapped": (
         "T E",
         {
             "<try> <each> unwrap expect unwrap_or_default unwrap_unchecked": "T",
@@ -88,7 +96,8 @@ LIBRARY: Library = {
             "and": "(R) -> R",
             "map_or map_or_else": "(D, (T) -> R) -> R",
             "zip": "(Option[U]) -> Option[tuple[T, U]]",
-            "flatten transpose": "T",
+            "flatten": "T",
+            "transpose": "(Option[U]) -> Result[Option[U]]",
             "iter iter_mut into_iter": "Iterator[T]",
             "is_some is_none is_ok is_err": "bool",
             "is_err_and": "((E) -> bool) -> bool",
@@ -97,6 +106,7 @@ LIBRARY: Library = {
     ),
     "Option": ("T E", {"map": "((T) -> R) -> Option[R]"}),
     "Result": ("T E", {"map": "((T) -> R) -> Result[R, E]"}),
+    "Vec+": ("T", {"par_iter par_iter_mut into_par_iter": "Iterator[T]"}),
     "Option+ Result+": ("T E", {"context with_context wrap_err wrap_err_with": "Result[T]"}),
     "bool": ("", {"then": "(() -> R) -> Option[R]", "then_some": "(R) -> Option[R]"}),
     "Vec VecDeque HashSet BTreeSet BinaryHeap LinkedList SmallVec IndexSet FxHashSet": (
@@ -118,7 +128,7 @@ LIBRARY: Library = {
             _TESTS: "((T) -> bool) -> bool",
         },
     ),
-    "HashMap BTreeMap IndexMap FxHashMap": (
+    "HashMap BTreeMap IndexMap FxHashMap DashMap": (
         "K V",
         {
             "<each>": "tuple[K, V]",
@@ -152,7 +162,7 @@ LIBRARY: Library = {
     "Keys IntoKeys": ("T V", {}),
     "Values ValuesMut IntoValues": ("K T", {}),
     "Iterator IntoIterator DoubleEndedIterator ExactSizeIterator Iter IterMut IntoIter Drain Range "
-    "RangeInclusive Keys IntoKeys Values ValuesMut IntoValues": (
+    "Mapped RangeInclusive Keys IntoKeys Values ValuesMut IntoValues": (
         "T",
         {
             "<each>": "T",
@@ -163,6 +173,7 @@ LIBRARY: Library = {
             "as_slice": "Vec[T]",
             "map": "((T) -> R) -> Iterator[R]",
             "filter_map flat_map map_while": "((T) -> Iterator[R]) -> Iterator[R]",
+            "flatten": "(Iterator[U]) -> Iterator[U]",
             "find_map": "((T) -> R) -> R",
             "enumerate": "Iterator[tuple[usize, T]]",
             "zip": "(Iterator[U]) -> Iterator[tuple[T, U]]",
@@ -173,6 +184,16 @@ LIBRARY: Library = {
             _TESTS: "((T) -> bool) -> bool",
         },
     ),
+    # What a closure gives for a receiver of unknown type, be that an iterator or an `Option`.
+    "Mapped <any>": (
+        "T",
+        {
+            "map": "((T) -> R) -> Mapped[R]",
+            "filter_map flat_map": "((T) -> Iterator[R]) -> Iterator[R]",
+            "and_then": "((T) -> R) -> R",
+        },
+    ),
+    "<any>": ("T", {"unwrap_or": "(R) -> R", "unwrap_or_else": "(() -> R) -> R"}),
     "Iterator+": (
         "T",
         {
@@ -201,8 +222,9 @@ LIBRARY: Library = {
     ),
     "PathBuf": ("", {"<deref> as_path": "Path", "push pop": "bool"}),
     "Path": (
-        "",
+        "T",
         {
+            "0": "=T",
             "join to_path_buf to_owned with_extension with_file_name": "PathBuf",
             "parent": "Option[Path]",
             "strip_prefix": "Result[Path]",
