@@ -150,7 +150,11 @@ class Dispatch:
             return self._chosen(call, found)
         # What is left is outside, a framework's, or missing.
         left = resolver.members.of(unit, receiver, call.name, AS_CALLEE)
-        if any(type(each) is Bound and each.entity.kind in ("method", f.FIELD) for each in left):
+        kinds = {each.entity.kind for each in left if type(each) is Bound}
+        if kinds == {f.FIELD} and call.name not in unit.rules.builtins:
+            # A field is never what `value.name()` calls, so ask as if there were none.
+            left = resolver.members.of(unit, receiver, call.name + "()", AS_CALLEE)
+        elif kinds & {"method", f.FIELD}:
             is_outside = type(receiver) is Foreign and types is None and not receiver.args
             return (Method(Foreign(""), call.name),) if is_outside else UNKNOWN
         if type(receiver) is Foreign and len(left) == 1 and type(left[0]) is Method:

@@ -330,6 +330,8 @@ def _may_be_overloaded_outside(resolver: Resolver, slot: Value) -> bool:
     if type(held) is Foreign and held.name != "type":
         return True
     lineage = resolver.members.lineage(held.entity) if type(held) is Instance else ()
+    if slot.entity.unit.rules.impls and type(held) is Instance:
+        lineage = ()  # A type's own method hides those of outside traits.
     is_builtin = slot.entity.symbol.short in slot.entity.unit.rules.builtins
     lacks, name = slot.entity.unit.rules.surely_lacks, slot.entity.symbol.short
     return is_builtin or not all(

@@ -252,3 +252,20 @@ def test_a_method_overrides_only_the_trait_of_its_own_block():
     methods = [node for node in graph.nodes("src/lib.rs") if graph.symbol(node).short == "peck"]
     called = [graph.symbol(node).line for node in methods if graph.callers([node]).edges]
     assert called == [1, 4, 5]
+
+
+def test_neither_a_field_nor_an_outside_trait_hides_a_problem():
+    assert set(problems("""
+        #- src/lib.rs
+        #[derive(Parser)]
+        #[command(name = "farm")]
+        struct Options { depth: u8 }
+        struct Rows { count: u8 }
+        impl Iterator for Rows {}
+        impl Rows { fn lock(&self, wait: bool) {} }
+        fn run(options: Options, rows: Rows) {
+            Options::parse(); rows.count(); rows.lock(true);
+            options.depth();
+            rows.lock();
+        }
+    """)) == {("src/lib.rs", 9), ("src/lib.rs", 10)}  # fmt: skip

@@ -22,6 +22,9 @@ _HARMLESS = """
     macro_export must_use no_mangle non_exhaustive repr serde should_panic track_caller warn
 """
 _HARMLESS_ATTRIBUTES = frozenset(_HARMLESS.split())
+_HELPERS = frozenset({"clap", "command", "group", "structopt", "strum", "error", "schemars"})
+_HELPERS |= {"diesel", "table_name", "primary_key", "belongs_to", "changeset_options", "sqlx"}
+"""Attributes that only speak to a derive macro."""
 _DERIVE = re.compile(r"\bderive\s*\(([^()]*)\)")
 _TRANSPARENT = frozenset({"lazy_static", "thread_local", "compile_error"})
 _MOST_NAMED = 32
@@ -103,7 +106,7 @@ class Modules(Expressions):
             elif word in _TESTS:
                 symbol.flags |= f.TEST
             elif word not in _HARMLESS_ATTRIBUTES:
-                symbol.flags |= f.WRAPPED
+                symbol.flags |= 0 if word in _HELPERS and kind in f.TYPE_KINDS else f.WRAPPED
                 self.sites.decorated(symbol, child_of(attribute, "attribute") or attribute)
         self._publish(symbol.short, node)
         return symbol
