@@ -79,6 +79,19 @@ def test_a_cloned_file_sets_nothing_but_which_files_are_read(shop):
     assert "'endpoint' is ignored" in shop.ask("status")["notes"][0]
 
 
+def test_a_language_mark_that_is_only_for_statistics_is_ignored(shop):
+    files = dict.fromkeys(["a.js", "a.css", "a.md", "templates/a.html", "a.c", "a.jav"], "\n")
+    marks = "a.* linguist-language=Java\n*.c linguist-language=C++\n"
+    with opened(shop.commit({**files, ".gitattributes": marks})) as context:
+        view = context.view
+        assert {path: view.dialect(path) for path in files if path in view.files} == {
+            "a.js": "javascript",
+            "templates/a.html": "html",
+            "a.c": "cpp",
+            "a.jav": "java",
+        }
+
+
 def test_linguist_marks(shop):
     marks = (
         "shop/mail.py linguist-generated\nlib/** linguist-vendored=true\n"

@@ -37,6 +37,7 @@ NOT_CHECKED_OUT = "is a submodule that is not checked out; run git submodule upd
 _DEFAULT_LOCALES = ("en", "en-US", "en_US")
 _ROLES = {"vendored": VENDORED, "generated": GENERATED, "documentation": EXAMPLE}
 _LINGUIST_NAMES = {"c++": "cpp", "c#": "csharp", "shell": "bash", "sh": "bash", "js": "javascript"}
+_NO_SOURCE = (".css", ".scss", ".sass", ".less", ".json", ".ipynb", ".xml", ".yml", ".yaml", ".txt")
 
 Marks = Mapping[str, Mapping[str, str]]
 
@@ -76,6 +77,14 @@ def marks_of(
     return linguist_marks(repo, paths, "" if origin == STAGED else origin, origin == STAGED)
 
 
+def _may_be(marked: str, path: str, by_name: str) -> bool:
+    """Many repositories mark `*.html` or `*.js` as their main language, for a host's statistics."""
+    if by_name in ("", SCRIPT):
+        return not (path.endswith(_NO_SOURCE) or is_binary_name(path) or background_kind(path))
+    known, other = DIALECTS[by_name], DIALECTS[marked]
+    return known.folder == other.folder != "plain" and known.language != other.language
+
+
 class Selection:
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self._settings = settings
@@ -94,8 +103,7 @@ class Selection:
                 dialect = name
         if marked:
             name = _LINGUIST_NAMES.get(marked.lower(), marked.lower())
-            same = dialect not in ("", SCRIPT) and DIALECTS[dialect].language == name
-            dialect = name if name in DIALECTS and not same else dialect
+            dialect = name if name in DIALECTS and _may_be(name, path, dialect) else dialect
         if not dialect or (self._extensions and not path.endswith(self._extensions)):
             return ""
         included = self._include is None or self._include.match(path)
