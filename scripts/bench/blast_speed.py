@@ -33,7 +33,7 @@ def usual_commits(repo):
     commits = git(repo, "rev-list", "--no-merges", f"-{COMMITS_SEARCHED}", "HEAD").decode()
     for commit in commits.split():
         fields = os.fsdecode(
-            git(repo, "diff-tree", "-rz", "--no-commit-id", "--name-status", commit)
+            git(repo, "diff-tree", "-r", "-z", "--no-commit-id", "--name-status", commit)
         )
         statuses, paths = (fields.split("\0")[start:-1:2] for start in (0, 1))
         sources = [path for path in paths if dialect_of(path) not in ("", SCRIPT)]
