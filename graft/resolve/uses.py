@@ -80,7 +80,10 @@ def bind(resolver: Resolver, unit: Unit, kind: int, expr: int, args: int) -> Use
         # `Cart(...)` does not run the method that calling a cart would.
         functions = [each for each in functions if not _needs_instance(each)]
         found_targets = (_target(each, CALLS, len(functions) == 1) for each in functions)
-        return Use(tuple(filter(None, found_targets)), False)
+        # An operator may be ours where nothing is known of its receiver. Any call may be `invoke`.
+        is_open = slots == UNKNOWN and unit.exprs[expr][f.OP] == f.SCOPED
+        is_open = is_open and "invoke" not in unit.spelled(expr)
+        return Use(tuple(filter(None, found_targets)), False, False, POSSIBLE if is_open else SURE)
     if slots == UNKNOWN or not slots:
         return _UNRESOLVED
     if len(slots) == 1 and (plain := _plainly(resolver, unit, slots[0], kind)) is not None:

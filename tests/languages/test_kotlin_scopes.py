@@ -1,6 +1,6 @@
 """Which of several namesakes a Kotlin call means."""
 
-from support.graphs import check, problems
+from support.graphs import check, graph_of, problems
 
 
 def test_a_receiver_that_does_not_take_the_arguments_gives_way_to_the_next():
@@ -131,6 +131,22 @@ def test_an_outside_value_takes_an_extension_only_if_no_other_could_be_meant():
         }
     """)
     assert {edge.confidence for edge in graph.edges("a.kt") if edge.line == 9} == {"inferred"}
+
+
+def test_a_choice_that_rests_on_an_unknown_argument_is_also_unresolved():
+    graph = graph_of("""
+        #- a.kt
+        fun save(all: Set<Int>) {}
+        class Store {
+          fun save(one: String) {}
+          fun f() {
+            save(outside(this))
+            save("a")
+          }
+        }
+    """)
+    rival = graph.nodes("a.kt")[0]
+    assert [site.line for site in graph.callers([rival]).unresolved] == [5]
 
 
 def test_companions_constructors_and_invoke():

@@ -25,6 +25,8 @@ data class Pack(val door: Door, val box: Box)
         "if (shape !is Box) {} else shape.open()",
         "if (!(shape is Box)) error(1); shape.open()",
         "require(shape is Box); shape.open()",
+        "assertIs<Box>(shape); shape.open()",
+        "box.run { listOf(1).map(::open) }",
         "shape as Box; shape.open()",
         "shape as? Box ?: return; shape.open()",
         "if ((shape as? Box)?.inner != null) shape.open()",
@@ -118,6 +120,14 @@ def test_operators():
     """)
 
 
+def test_an_operator_on_a_value_of_no_known_type_is_unresolved():
+    check("""
+        #- a.kt
+        class Sum { operator fun plus(n: Int) = this }
+        fun use(a: Sum) = outside(a) + 1     #> ?plus
+    """)
+
+
 def test_what_the_grammar_misreads_without_an_error():
     sample = """
         #- a.kt
@@ -143,7 +153,7 @@ def test_what_the_grammar_misreads_without_an_error():
     assert problems(sample) == {}
 
 
-def test_annotated_types_without_a_supertype_are_types():
+def test_annotated_declarations_are_no_infix_calls():
     assert outline("""
         #- a.kt
         @Configuration
@@ -162,7 +172,18 @@ def test_annotated_types_without_a_supertype_are_types():
         class Users {
           fun all() = 1
         }
-    """) == ["class Config2", "class Marker", "class Users", "method Users.all"]
+
+        @Preview
+        @Composable
+        private fun Screen() {
+          Theme { Users() }
+        }
+
+        fun last() {}
+    """) == [
+        "class Config2", "class Marker", "class Users", "method Users.all", "function Screen",
+        "function last",
+    ]  # fmt: skip
 
 
 @pytest.mark.parametrize(

@@ -134,6 +134,8 @@ class Expressions(Flow):
         types = self.exprs[value][3:]
         if name in ("require", "check") and suffixes[0].named_children:
             self.assume(self.proven(suffixes[0].named_children[0])[0])
+        if name == "assertIs" and types and (tested := self._listed(suffixes)):
+            self.assume({key: types[0] for key in [self.cast_key(tested[0][1])] if key})
         if name in _NEVER_RETURN and not types:
             return f.NOTHING
         if len(types) == 1 and (name in _GIVE_THE_TYPE or name in _GIVE_IT_LAZILY):

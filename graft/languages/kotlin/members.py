@@ -131,6 +131,10 @@ class Members(Expressions):
         return symbol
 
     def on_function_body(self, node: Node) -> int:
+        if self.text.startswith(b" {", node.start_byte):
+            # A block that was reworded as a lambda.
+            self.visit(child_of(child_of(node, "lambda_literal"), "statements"))
+            return 0
         is_expression = self.text.startswith(b"=", node.start_byte)
         self.body_result(next(iter(self.parts(node)), None), is_expression)
         return self.sites.returned(node, 0) if is_expression else 0

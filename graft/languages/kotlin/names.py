@@ -176,10 +176,19 @@ class Names(TypedWalker):
         parts = node.named_children
         return self.cast(node, self.member_read(self.visit(parts[0]), parts[-1]))
 
+    def _referenced(self, name: str, line: int) -> int:
+        """`::name`, which has no arguments to choose by."""
+        if self.local(name) is not None:
+            return self.read(name, line)
+        others = filter(self._is_foreign_scope, reversed(self.implicit))
+        value = self.first([*[self.member(each.value, name) for each in others], self.outer(name)])
+        self.use(f.REFERENCES, value, line)
+        return value
+
     def on_callable_reference(self, node: Node) -> int:
         owner, name = child_of(node, "type_identifier"), child_of(node, "simple_identifier")
         if owner is None:
-            held = self.read(self.word(name), line_of(node)) if name else 0
+            held = self._referenced(self.word(name), line_of(node)) if name else 0
             return self.expr(f.IMPLICIT, "reference", held)
         named = self.read(self.word(owner), line_of(node))
         if name is None:

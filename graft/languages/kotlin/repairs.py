@@ -15,8 +15,9 @@ _COMMA_BEFORE_ARROW = rb",(?=\n *->)"
 _LATER_RANGE_TEST = rb"([^{,\n]\n+ *) (?=!?in [^\n]* ->)"
 _ANNOTATED_TYPE = (
     rb"(?m)^((?:[@)][^\n]*+\n|(?:@\w++ )++)(?:[a-z]++ ){0,3}?(?:class|object|interface) \w+)\w\w"
-    rb"(?= *\{| *$(?!\s*+(?:[:(<]|(?:@\w++\s++|[a-z]++ ){0,4}constructor\b)))"
+    rb"(?=\(\)| *\{| *$(?!\s*+(?:[:(<]|(?:@\w++\s++|[a-z]++ ){0,4}constructor\b)))"
 )
+_ANNOTATED_FUNCTION = rb"(?m)^((?:[@)][^\n]*+\n|(?:@\w++ )++)(?:[a-z]++ ){0,3}?fun [\w.]++\(\)) \{"
 _BRACKET_OR_SIGN = rb"\n ++(?=\(|[+-][\w\"'(])"
 _OPERAND_AT_END = rb"(?:[)\]}\"']|!!|(?:^|[.=>+*/-] ?|\b(?:by|return|throw) )\w+)$"
 _CONTINUES = rb"//|^@|^(?:else|do|(?:\} else )?(?:if|while|for) \(.*\))$"
@@ -59,7 +60,8 @@ def repaired(text: bytes) -> bytes:
         text = re.sub(_LATER_RANGE_TEST, rb"\1;", text)
         text = re.sub(_GUARD, rb"\1 ,  ", text)
     if b"\n@" in text or text.startswith(b"@"):
-        # Without a supertype, the heading may be read as an annotated infix call.
+        # These headings may be read as annotated infix calls, unless they have a `:` or an `=`.
+        text = re.sub(_ANNOTATED_FUNCTION, rb"\1={", text)
         text = re.sub(_ANNOTATED_TYPE, rb"\1:_", text)
     text = re.sub(rb"!i(?=[ns]\w)", b"!_", text)
     text = re.sub(_LATE_KEYWORD, rb"\1 \3\n\2", text)

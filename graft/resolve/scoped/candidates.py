@@ -1,5 +1,6 @@
 """Which of one level's candidates a use means, and how well they take its arguments."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from graft.model import facts as f
@@ -12,6 +13,7 @@ from graft.resolve.unit import Entity
 from graft.resolve.values import (
     HOLDS,
     UNKNOWN,
+    UNSURE,
     Bound,
     Definition,
     Foreign,
@@ -32,12 +34,15 @@ class Verdict(NamedTuple):
     slots: Values
     is_proven: bool = False
     """The arguments, or the receiver of an extension, show that it is meant."""
+    is_certain: bool = True
+    """The type of every argument is known."""
 
 
 class _Score(NamedTuple):
     grade: int
     closeness: tuple[int, ...] = ()
     is_proven: bool = False
+    is_certain: bool = True
 
 
 class Candidates:
@@ -62,7 +67,9 @@ class Candidates:
                 if level.fits[at] <= POSSIBLE and score.grade < FITS:
                     grade = NONE
                 is_proven = score.is_proven or all(each > POSSIBLE for each in self._fits(slot))
-                score = _Score(grade, (level.fits[at], *score.closeness), is_proven)
+                score = _Score(
+                    grade, (level.fits[at], *score.closeness), is_proven, score.is_certain
+                )
             scored.append((score, meant))
         best = max(score for score, _ in scored)
         if best.grade == MISFIT:
@@ -75,7 +82,13 @@ class Candidates:
             }
             if len(rivals) > 1:
                 return Verdict(NONE, ())
-        return Verdict(best.grade, self._nearest(chosen), best.is_proven)
+        nearest = self._nearest(chosen)
+        if best.grade == FITS and len(scored) > 1:
+            others = [slot for score, slot in scored if score.grade >= DOUBTFUL]
+            is_generic = bool(level.fits) and any(map(_extends_a_generic_type, nearest))
+            if (is_generic or not best.is_certain) and are_rivals(nearest, others):
+                nearest = (*nearest, UNSURE)
+        return Verdict(best.grade, nearest, best.is_proven, best.is_certain)
 
     def _nearest(self, slots: list[Value]) -> Values:
         """Of equals, the one in the most derived type, or in the nearest file."""
@@ -120,10 +133,13 @@ class Candidates:
         fits = self._fits(function)
         least = min(fits, default=POSSIBLE)
         is_ours = any(type(e) is Instance for _, held in self.given for v in held for e in faces(v))
+        is_certain = all(
+            fit > POSSIBLE or not held for fit, (_, held) in zip(fits, self.given, strict=True)
+        )
         is_fixed = not has_flag(params or (), f.VARIADIC)
         is_plain = not entity_in(function).symbol.type_params
         closeness = (sum(fits), is_fixed, -len(params or ()), is_plain)
-        return _Score(_grade(least), closeness, least > POSSIBLE and is_ours)
+        return _Score(_grade(least), closeness, least > POSSIBLE and is_ours, is_certain)
 
     def _base_refuses(self, function: Definition, rivals: Values) -> bool:
         """An override has the defaults of the method that it replaces, and no others."""
@@ -211,6 +227,30 @@ class Candidates:
             else:
                 grades.append(DOUBTFUL if face in UNKNOWN else self._as_function(face))
         return _Score(max(grades) if values else DOUBTFUL, (UNLIKELY,))
+
+
+def are_rivals(chosen: Iterable[Value], others: Iterable[Value]) -> bool:
+    """Whether some other candidate is no overload of a chosen one, and not what it overrides."""
+    meant = [each for each in map(entity_of, chosen) if each]
+    return any(
+        all(
+            other.symbol.name != each.symbol.name and not _may_override(each, other)
+            for each in meant
+        )
+        for other in map(entity_of, others)
+        if other
+    )
+
+
+def _may_override(method: Entity, base: Entity) -> bool:
+    names = [[name for name, _, _ in each.symbol.params or ()] for each in (method, base)]
+    return names[0] == names[1] and not (method.flags | base.flags) & f.STATIC
+
+
+def _extends_a_generic_type(slot: Value) -> bool:
+    """The compiler solves for type arguments, which are only compared here."""
+    part = entity.parent if (entity := entity_of(slot)) else None
+    return bool(part and any(part.symbol.type_params))
 
 
 def _grade(fit: int) -> int:

@@ -1,12 +1,20 @@
 """Binding a SCOPED name: the first level of candidates with one that takes the arguments wins."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from graft.model import facts as f
 from graft.model.facts import FILE
 from graft.resolve import library
 from graft.resolve.generics import substitute
-from graft.resolve.scoped.candidates import DOUBTFUL, FITS, GUESSED, MISFIT, WRONG_TYPES, Candidates
+from graft.resolve.scoped.candidates import (
+    DOUBTFUL,
+    FITS,
+    GUESSED,
+    MISFIT,
+    WRONG_TYPES,
+    Candidates,
+    are_rivals,
+)
 from graft.resolve.scoped.levels import Level, Levels, is_function
 from graft.resolve.scoped.sight import Parts, Place, Sight, is_extension
 from graft.resolve.scoped.subtyping import Subtyping, faces
@@ -62,7 +70,7 @@ class Scopes:
         return merged(found) or UNKNOWN
 
     def _first(
-        self, levels: Iterable[Level], candidates: Candidates
+        self, levels: Iterator[Level], candidates: Candidates
     ) -> tuple[Values, dict[int, Values]]:
         """What a use surely means, or else the nearest candidates of each lesser grade."""
         outside: Values = ()
@@ -76,6 +84,12 @@ class Scopes:
             verdict = candidates.judge(level)
             # The signatures of outside code are not known, so only a sure fit wins over one.
             if verdict.grade == FITS and (not outside or verdict.is_proven):
+                later = () if verdict.is_certain else levels
+                others = (
+                    candidates.judge(each) for each in later if any(map(entity_of, each.slots))
+                )
+                if any(o.grade == FITS and are_rivals(verdict.slots, o.slots) for o in others):
+                    return merged([verdict.slots, UNKNOWN]), lesser
                 return verdict.slots, lesser
             lesser.setdefault(verdict.grade, verdict.slots)
         return (*outside, UNSURE) if outside and FITS in lesser else outside, lesser
@@ -134,9 +148,11 @@ class Scopes:
         )
         if is_supplied or (not lesser and any(entity_of(e) and not is_extension(e) for e in other)):
             return other
+        is_unknown = faces(receiver) == UNKNOWN
+        if found and is_unknown and resolver.view.having(f.DEFINES + name):
+            return merged([found, UNKNOWN])
         if found:
             return self._refined(unit, found, candidates)
-        is_unknown = faces(receiver) == UNKNOWN
         if GUESSED in lesser and not is_unknown and not library.has_member(rules, name):
             return (*lesser[GUESSED], UNSURE)
         for grade in (WRONG_TYPES, MISFIT):
