@@ -202,7 +202,9 @@ def _is_inside(view: "View", member: Node, site: Site) -> bool:
     symbols = view.outline(member.path)
     symbol = symbols[member.index]
     outermost = symbol.name.partition(".")[0]
-    if symbol.name == symbol.short:
+    part = symbols[symbol.parent] if symbol.flags & f.PRIVATE and symbol.parent != FILE else None
+    is_top_extension = part and (part.kind, part.parent) == (f.EXTENSION, FILE)
+    if symbol.name == symbol.short or is_top_extension:
         return site.source.path == member.path
     if site.source.index != FILE and view.graph.name(site.source).partition(".")[0] == outermost:
         return True

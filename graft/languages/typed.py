@@ -24,8 +24,6 @@ class TypedWalker(Walker):
     def walk(self, root: Node) -> None:
         self._holders = {FILE: FILE}
         self._returned: list[tuple[int, list[int]]] = []
-        self.receivers: list[int] = []
-        """The objects whose members need no qualifier in the lambdas around this point."""
         self.supers: dict[int, int] = {}
         """The expression that names each class's superclass."""
         self.program(root)
@@ -46,11 +44,7 @@ class TypedWalker(Walker):
 
     def outer(self, name: str) -> int:
         # A type's methods see the same names, so they share one expression and one lookup.
-        named = self.expr(f.NAME, name, self.holder(self.owner))
-        if self.receivers:
-            members = [self.member(receiver, name) for receiver in reversed(self.receivers[-4:])]
-            return self.expr(f.FIRST, *members, named)
-        return named
+        return self.expr(f.NAME, name, self.holder(self.owner))
 
     def callee(self, name: str) -> int:
         """A bare name before arguments, where a variable hides a function only if it is one."""

@@ -391,10 +391,13 @@ def imported_member(exprs: list[Expr], index: int) -> tuple[str, str] | None:
 
 
 def dotted_name(exprs: list[Expr], index: int) -> str:
-    """What an import spells: a module, and the members that follow it."""
-    op, *fields = exprs[index]
-    name: str = f"{dotted_name(exprs, fields[0])}.{fields[1]}" if op == MEMBER else fields[0]
-    return name.lstrip(".")
+    """What an import spells: a module, and the members that follow it. Empty for any other."""
+    names: list[str] = []
+    while exprs[index][OP] == MEMBER:
+        _, index, name = exprs[index]
+        names.append(name)
+    module = specifier_of(exprs[index])
+    return "" if module is None else ".".join([module, *reversed(names)]).lstrip(".")
 
 
 def unscoped(exprs: list[Expr], index: int) -> int:

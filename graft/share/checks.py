@@ -169,11 +169,24 @@ def check_links(links: Links, symbol_count: int, lines: int) -> Links:
                 raise Unsound("a call's arguments are miscounted")
         elif op in (f.CALL, f.ARGUMENT):
             _check_arguments(exprs, [expr[2]])
+        elif op in (f.SCOPED, f.IMPLICIT):
+            _check_context(exprs, expr)
         exprs.append(tuple(expr))
     if any(owner >= symbol_count or e >= len(exprs) for owner, _, e in links.bindings):
         raise Unsound("a binding leads nowhere")
     _check_refs(links.refs, exprs, symbol_count, lines)
     return Links(exprs, links.bindings, links.refs)
+
+
+def _check_context(exprs: list[f.Expr], expr: list[Any]) -> None:
+    if expr[0] == f.IMPLICIT:
+        sound = expr[1] == "reference" or len(expr) > 3
+    else:
+        use = exprs[expr[1]]
+        ops = [exprs[each][0] for each in use[1:]] if use[0] == f.FIRST else [use[0]]
+        sound = bool(ops) and ops[0] in (f.NAME, f.MEMBER) and set(ops[1:]) <= {f.MEMBER}
+    if not sound:
+        raise Unsound("an expression is malformed")
 
 
 def _check_arguments(exprs: list[f.Expr], numbers: list[int]) -> None:

@@ -119,6 +119,13 @@ def test_an_expression_cannot_hold_itself():
         )
 
 
+@pytest.mark.parametrize("expr", [(f.SCOPED, 1, 0, 0, 0), (f.IMPLICIT, "it", 1)])
+def test_a_name_among_receivers_must_have_its_parts(expr):
+    links = FACTS.links._replace(exprs=[*FACTS.links.exprs, expr])
+    with pytest.raises(Unsound):
+        wire.decode(KEY, wire.encode(KEY, FACTS._replace(links=links)), SOURCE)
+
+
 def test_a_frame_must_declare_a_size_that_suits_its_blob():
     undeclared = zstandard.ZstdCompressor(write_content_size=False).compress(PAYLOAD)
     for frame in (undeclared, zstandard.compress(PAYLOAD + b" " * 1_000_000)):

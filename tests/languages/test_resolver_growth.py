@@ -20,6 +20,9 @@ def one_file(path, heading, template):
 
 
 SHAPES = {
+    "extensions of one name": one_file(
+        "a.kt", "", "class T#\nfun T#.toDto() = 1\nfun use#(t: T#) = t.toDto()\n"
+    ),
     "types of one interface": go(
         "type Message interface { Reset(); String() string }\nfunc Use(m Message) { m.Reset() }\n",
         'type T# struct{}\nfunc (t *T#) Reset() {}\nfunc (t *T#) String() string { return "" }\n',

@@ -57,9 +57,7 @@ class Levels:
         self._unit, self._name, self._shape, self._around = unit, name, shape, around
         self._subtyping = Subtyping(resolver.members, unit.rules)
         self._local, self._accessor = local, accessor
-        self._extensions = [
-            each for each in sight.extensions(unit, name) if shape or not is_function(each.member)
-        ]
+        self._sight = sight
 
     def receivers(self) -> Iterator[Value]:
         for expr in self._around:
@@ -207,9 +205,14 @@ class Levels:
     def _of_extensions(self, receiver: Value) -> Iterator[Level]:
         if self._local and any(map(is_extension, own := self._local_slots())):
             yield self._applied(receiver, [(each, {}) for each in own if type(each) is Entity])
-        if not self._extensions:
+        extensions = [
+            each
+            for each in self._sight.extensions(self._unit, self._name, self._own_types(receiver))
+            if self._shape or not is_function(each.member)
+        ]
+        if not extensions:
             return
-        declared = [each for each in self._extensions if each.holder]
+        declared = [each for each in extensions if each.holder]
         for dispatcher in self.receivers() if declared else ():
             for holder, is_static, env in self._holders(dispatcher):
                 found = [
@@ -222,8 +225,17 @@ class Levels:
         for rank in range(3):
             if rank and Instance not in map(type, faces(receiver)) and self._imports_outside():
                 return
-            if found := [(each.member, {}) for each in self._extensions if each.rank == rank]:
+            if found := [(each.member, {}) for each in extensions if each.rank == rank]:
                 yield self._applied(receiver, found)
+
+    def _own_types(self, receiver: Value) -> list[Entity] | None:
+        """Those of the repository that a receiver is of. None if it could be of any."""
+        if receiver is UNSURE:
+            return None
+        bases = self._companion_bases(receiver) if type(receiver) is Entity else ()
+        own = [each for each in (*faces(receiver), *bases) if type(each) is Instance]
+        lineages = (a for each in own for a in self._members.lineage(each.entity))
+        return list(dict.fromkeys(each.entity for each in lineages if type(each) is Instance))
 
     def _imports_outside(self) -> bool:
         imports = self._unit.bindings.get((FILE, self._name), ())

@@ -121,8 +121,7 @@ class Scopes:
             for receiver in levels.receivers():
                 other = resolver.members.of(unit, receiver, name, want)
                 if other and type(other[0]) is Method and name[:1].islower():
-                    is_ours = resolver.view.having(f.DEFINES + name)
-                    return levels.as_container(receiver) or (*other, *UNKNOWN[: bool(is_ours)])
+                    return levels.as_container(receiver) or self._unless_ours(other, name)
                 is_unfit = is_unfit or (is_missing(found[0]) and not all(map(is_missing, other)))
         return UNKNOWN if is_unfit else self._refined(unit, found, candidates)
 
@@ -149,9 +148,8 @@ class Scopes:
         if is_supplied or (not lesser and any(entity_of(e) and not is_extension(e) for e in other)):
             return other
         is_unknown = faces(receiver) == UNKNOWN
-        if found and is_unknown and resolver.view.having(f.DEFINES + name):
-            return merged([found, UNKNOWN])
         if found:
+            found = self._unless_ours(found, name) if is_unknown else found
             return self._refined(unit, found, candidates)
         if GUESSED in lesser and not is_unknown and not library.has_member(rules, name):
             return (*lesser[GUESSED], UNSURE)
@@ -161,10 +159,27 @@ class Scopes:
         if not lesser and (listed := levels.as_container(receiver)):
             return listed
         if all(type(each) is Instance for each in faces(receiver)):
-            return lesser.get(WRONG_TYPES) or lesser.get(MISFIT) or _outside(other)
-        if lesser or self._sight.extensions(unit, name):
+            nearest = lesser.get(WRONG_TYPES) or lesser.get(MISFIT)
+            return nearest or self._denied(unit, receiver, name, other) or _outside(other)
+        if lesser or any(self._sight.extensions(unit, name)):
             return lesser.get(MISFIT) or merged([_outside(other), UNKNOWN])
         return _outside(other)
+
+    def _denied(self, unit: Unit, receiver: Value, name: str, found: Values) -> Values:
+        """Another file's private extension, where the name can mean nothing else."""
+        own = [face for face in faces(receiver) if type(face) is Instance]
+        ancestors = [each for face in own for each in self._resolver.members.ancestry(face)]
+        if name in unit.rules.builtins or any(type(each) is not Instance for each in ancestors):
+            return ()
+        entities = [entity_of(each) for each in found]
+        is_private = all(e and e.flags & f.PRIVATE and e.unit is not unit for e in entities)
+        return found if is_private and (FILE, name) not in unit.bindings else ()
+
+    def _unless_ours(self, outside: Values, name: str) -> Values:
+        """An outside member, which a receiver of no known type may have a namesake of."""
+        having = self._resolver.view.having
+        is_ours = having(f.DEFINES + name) or having(f.FIELDS + name)
+        return merged([outside, UNKNOWN]) if is_ours else outside
 
     def _refined(self, unit: Unit, found: Values, candidates: Candidates) -> Values:
         """An outside callee, with the signature that its arguments choose."""

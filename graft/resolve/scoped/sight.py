@@ -1,6 +1,6 @@
 """The extensions that a file can see, and the place from which a name is looked up."""
 
-from collections import defaultdict
+from collections.abc import Collection, Iterator
 from typing import Protocol
 
 from graft.model import facts as f
@@ -9,9 +9,10 @@ from graft.model.tuples import NamedTuple
 from graft.resolve.calls import Calls
 from graft.resolve.evaluator import Evaluator
 from graft.resolve.members import Members
+from graft.resolve.memo import Table
 from graft.resolve.names import Names
 from graft.resolve.unit import Entity, Unit
-from graft.resolve.values import Value, entity_of
+from graft.resolve.values import UNKNOWN, Instance, Value, entity_of
 
 
 class Parts(Evaluator, Protocol):
@@ -40,38 +41,70 @@ def is_extension(slot: Value) -> bool:
 class Sight:
     def __init__(self, resolver: Parts) -> None:
         self._resolver = resolver
-        self._extensions: dict[Unit, dict[str, list[Extension]]]
-        self._extensions = resolver.memo.by_unit(defaultdict(dict))
+        self._listed: Table[str, tuple[Entity | None, Entity]] = {}
+        self._indexes: dict[str, dict[Entity | None, list[Entity]]] = {}
+        self._stars: dict[Unit, set[str]] = resolver.memo.by_unit({})
 
-    def extensions(self, unit: Unit, name: str) -> list[Extension]:
-        known = self._extensions[unit]
-        if name not in known:
-            known[name] = self._find_extensions(unit, name)
-        return known[name]
-
-    def _find_extensions(self, unit: Unit, name: str) -> list[Extension]:
-        exprs = unit.exprs
-        imports = [f.dotted_name(exprs, expr) for expr in unit.bindings.get((FILE, name), ())]
-        stars = [f.dotted_name(exprs, expr) for expr in unit.bindings.get((FILE, f.STAR), ())]
-        package = unit.symbols[0].namespace if unit.symbols else ""
-        found = []
+    def extensions(
+        self, unit: Unit, name: str, types: Collection[Entity] | None = None
+    ) -> Iterator[Extension]:
+        """Those of a name. With `types`, none that extend another of the repository's types."""
+        imports = [f.dotted_name(unit.exprs, e) for e in unit.bindings.get((FILE, name), ())]
         for short in sorted({name, *[each.rpartition(".")[2] for each in imports]}):
-            for member in self._resolver.definitions(unit, short):
-                is_hidden = member.flags & f.PRIVATE and member.unit is not unit
-                if not is_extension(member) or member.flags & f.LOCAL or is_hidden:
-                    continue
+            index = self._index(unit, short)
+            for extended in index if types is None or not index else (None, *types):
+                for member in index.get(extended, ()):
+                    found = self._seen(unit, member, imports)
+                    if found and (short == name or (found.rank == 0 and not found.holder)):
+                        yield found
+
+    def _index(self, unit: Unit, name: str) -> dict[Entity | None, list[Entity]]:
+        """By the type that they extend, or None if that is not just one of the repository's."""
+        if name in self._indexes:
+            return self._indexes[name]
+        listed = self._resolver.memo.remember(self._listed, name, self._list, unit, name)
+        index: dict[Entity | None, list[Entity]] = {}
+        for extended, member in listed:
+            index.setdefault(extended, []).append(member)
+        if self._listed.get(name) is listed:
+            self._indexes[name] = index
+        return index
+
+    def _list(self, unit: Unit, name: str) -> tuple[tuple[Entity | None, Entity], ...]:
+        found = []
+        for member in self._resolver.definitions(unit, name):
+            if is_extension(member) and not member.flags & f.LOCAL:
                 part = member.unit.entity(member.symbol.parent)
-                holder, home = part.parent, member.symbol.namespace
-                home = f"{home}.{holder.symbol.name}".lstrip(".") if holder else home
-                spellings = (f"{home}.{short}".lstrip("."), f"{home}.Companion.{short}")
-                rank = 0 if any(each in imports for each in spellings) else None
-                if short != name and (rank is None or holder):
-                    continue
-                if rank is None and not holder:
-                    rank = 1 if home == package else 2 if home in stars else None
-                if rank is not None or holder:
-                    found.append(Extension(member, rank, holder, bool(part.flags & f.STATIC)))
-        return found
+                first, *others = self._resolver.values(part.unit, part.symbol.value) or UNKNOWN
+                extended = first.entity if type(first) is Instance and not others else None
+                found.append(
+                    (None if extended and extended.flags & f.PARTIAL else extended, member)
+                )
+        return tuple(found)
+
+    def _seen(self, unit: Unit, member: Entity, imports: list[str]) -> Extension | None:
+        if member.flags & f.PRIVATE and member.unit is not unit:
+            return None
+        part, short = member.unit.entity(member.symbol.parent), member.symbol.short
+        holder, home = part.parent, member.symbol.namespace
+        home = f"{home}.{holder.symbol.name}".lstrip(".") if holder else home
+        rank = None
+        if f"{home}.{short}".lstrip(".") in imports or f"{home}.Companion.{short}" in imports:
+            rank = 0
+        elif not holder:
+            if home == (unit.symbols[0].namespace if unit.symbols else ""):
+                rank = 1
+            elif home in self._starred(unit):
+                rank = 2
+            else:
+                return None
+        return Extension(member, rank, holder, bool(part.flags & f.STATIC))
+
+    def _starred(self, unit: Unit) -> set[str]:
+        if unit not in self._stars:
+            stars = unit.bindings.get((FILE, f.STAR), ())
+            self._stars[unit] = {f.dotted_name(unit.exprs, expr) for expr in stars}
+        return self._stars[unit]
 
 
 class Place(NamedTuple):
