@@ -231,12 +231,14 @@ def test_a_macro_may_write_the_method_that_seems_missing():
         forward!(Given, u8);
         #[derive(Debug, Clone)]
         struct Plain;
-        fn run(derived: Derived, given: Given, plain: Plain) {
+        #[derive(Builder)]
+        struct Order;
+        fn run(derived: Derived, given: Given, plain: Plain, order: OrderBuilder) {
             derived.size();
             given.size();
             plain.size();
         }
-    """)) == {("src/lib.rs", 10)}  # fmt: skip
+    """)) == {("src/lib.rs", 12)}  # fmt: skip
 
 
 def test_a_method_overrides_only_the_trait_of_its_own_block():

@@ -25,6 +25,10 @@ _HARMLESS_ATTRIBUTES = frozenset(_HARMLESS.split())
 _HELPERS = frozenset({"clap", "command", "group", "structopt", "strum", "error", "schemars"})
 _HELPERS |= {"diesel", "table_name", "primary_key", "belongs_to", "changeset_options", "sqlx"}
 """Attributes that only speak to a derive macro."""
+_GENERATED = re.compile(
+    r"proc_macro_derive\(\s*(?P<macro>\w+)|strum_discriminants\([^\]]{0,200}?name\((?P<name>\w+)"
+    r"|\b(?:Enum|Typed)?(?P<suffix>Builder|Discriminants)\s*[,)]"
+)
 _DERIVE = re.compile(r"\bderive\s*\(([^()]*)\)")
 _TRANSPARENT = frozenset({"lazy_static", "thread_local", "compile_error"})
 _MOST_NAMED = 32
@@ -101,6 +105,7 @@ class Modules(Expressions):
         for attribute in attributes:
             match = _ATTRIBUTE.match(self.spell(attribute))
             word = match[1] if match else ""
+            self._generated(symbol, self.spell(attribute))
             if word in ("derive", "cfg_attr"):
                 self._derives(symbol, self.spell(attribute))
             elif word in _TESTS:
@@ -129,6 +134,14 @@ class Modules(Expressions):
             for name in re.findall(r"\b(\w+)\s*(?:,|$)", listed.strip()):
                 self.bind(i.DERIVES, self.foreign(name), symbol.index)
                 symbol.flags |= 0 if name in CLOSED_DERIVES else f.WRAPPED
+
+    def _generated(self, symbol: Draft, attribute: str) -> None:
+        """Bind the names that an attribute puts beside its item."""
+        for found in _GENERATED.finditer(attribute):
+            name = found["macro"] or found["name"] or symbol.short + found["suffix"]
+            self.bind(name, self.definition(symbol) if found["macro"] else 0)
+            if self.owner == FILE:
+                self.bind(i.public(name), f.OPAQUE)
 
     def _has_attribute(self, name: str) -> bool:
         return any(name in self.spell(each) for each in self._attributes)
@@ -263,6 +276,6 @@ class Modules(Expressions):
         """A macro that is given a type, as in `forward!(Cart)`, may give it any method."""
         tokens = child_of(child_of(node, "macro_invocation") or node, "token_tree")
         words = re.split(r"[,;]|=>", self.spell(tokens)[1:-1], maxsplit=_MOST_NAMED)
-        for word in dict.fromkeys(each.partition("<")[0].strip() for each in words):
+        for word in dict.fromkeys(each.partition("<")[0].strip("(&) \n") for each in words):
             if word.isidentifier() and is_type_name(word):
                 self.extension(node, word, self.outer(word)).flags |= f.WRAPPED
