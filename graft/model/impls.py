@@ -14,6 +14,8 @@ PROJECTS = "<projects>"
 """A block's binding: a TYPEVAR such as `T::Output`, which its code names."""
 PUBLIC_STAR = "*pub"
 """A file's binding for a STAR that also serves the modules outside it."""
+MACROS = "<macros>"
+"""The `folder` of a module that only stands for a macro in it."""
 
 # A call's receiver may be wrapped in a FOREIGN of one of these names, as its first argument.
 BORROWS = ("&", "&mut")

@@ -6,7 +6,7 @@ from graft.languages.rules import Module
 from graft.model import facts as f
 from graft.model import impls as i
 from graft.resolve.unit import Unit
-from graft.resolve.values import UNKNOWN, External, Method, Value, Values, merged
+from graft.resolve.values import UNKNOWN, External, Method, Value, Values, is_missing, merged
 
 if TYPE_CHECKING:
     from graft.resolve.evaluator import Evaluator
@@ -39,7 +39,7 @@ def starred(
             only = found[0] if len(found) == 1 else None
             if found == UNKNOWN:
                 fallback = UNKNOWN
-            elif type(only) is External and only.missing:
+            elif (only and is_missing(only)) or (type(only) is Module and only.folder == i.MACROS):
                 continue
             elif type(only) is Method or (type(only) is External and not holder):
                 fallback = fallback or found

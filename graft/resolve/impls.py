@@ -99,7 +99,10 @@ class Impls:
             return merged([self._dereferenced(unit, each) for each in value.bound])
         if type(value) is Instance:
             found = resolver.members.on(value, "deref", AS_CALLEE, value)
-            return resolver.calls.result(unit, found, 0) if found else ()
+            if found or value.entity.kind != "trait":
+                return resolver.calls.result(unit, found, 0) if found else ()
+            bases = (each for each in resolver.members.ancestry(value) if type(each) is Foreign)
+            return merged([self._dereferenced(unit, each) for each in bases])
         listed = library.member(unit.rules, value, "<deref>") if type(value) is Foreign else None
         return listed.result() if listed else ()
 

@@ -194,3 +194,22 @@ def test_a_private_glob_of_an_outside_crate_hides_no_missing_name():
         #- src/open.rs
         pub use diesel::prelude::*;
     """)) == {("src/lib.rs", 4)}  # fmt: skip
+
+
+def test_names_that_only_seem_missing():
+    assert set(problems("""
+        #- src/lib.rs
+        mod macros;
+        mod user;
+        #- src/macros.rs
+        #[macro_export]
+        macro_rules! getter { ($name:ident) => { fn $name(&self) -> Callers { own() } } }
+        #- src/user.rs
+        use crate::getter;
+        use crate::gone;
+        const SIZE: usize = 1;
+        struct Jar<const N: usize>;
+        impl<const N: usize> Jar<N> { getter!(weight); fn lid(&self) {} }
+        trait Holds: std::ops::Deref<Target = Jar<SIZE>> {}
+        fn run(any: &dyn Holds) { any.lid(); words!(one two => three); }
+    """)) == {("src/user.rs", 2)}  # fmt: skip

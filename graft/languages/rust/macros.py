@@ -1,6 +1,7 @@
 """Rust's macros. Their arguments are parsed as code if they are code, or else read as tokens."""
 
 import re
+from collections.abc import Callable
 
 from tree_sitter import Language, Node, Parser, Range
 
@@ -31,8 +32,19 @@ class Macros(Inference):
         self._last_arm = Range((rows, 0), (rows, 5), len(text) + 1, len(text) + 6)
         self._parsed_roots: list[Node] = []
         """Kept, because values are remembered by a node's id, and a freed id is used again."""
+        self.is_loose = False
+        """A bare name here may be one that a macro defines, or that only its caller sees."""
         self.macros: dict[str, int] = {}
         """Those that outlive the block or the module which defines them."""
+
+    def outer(self, name: str) -> int:
+        named = super().outer(name)
+        return self.first([named, 0]) if self.is_loose else named
+
+    def loosely(self, visit: Callable[[Node], int], node: Node) -> int:
+        outer, self.is_loose = self.is_loose, True
+        value, self.is_loose = visit(node), outer
+        return value
 
     def macro(self, name: str, origin: str, line: int) -> int:
         """Macros have names of their own, so the rules find the file that defines one."""
@@ -88,7 +100,7 @@ class Macros(Inference):
         with self.scope():
             for position, name in enumerate(names):
                 self.let(name, self.expr(f.TYPEVAR, f"${position}", 0))
-            value = self._nested(right) if right else 0
+            value = self._nested(right, is_rule=True) if right else 0
         if value > f.NOTHING and _PLAIN_RULE.fullmatch(self.spell(left)):
             self.bind(i.rule(len(names)), value)
 
@@ -129,12 +141,15 @@ class Macros(Inference):
 
     # --- Reading tokens ---
 
-    def _nested(self, tokens: Node) -> int:
+    def _nested(self, tokens: Node, is_rule: bool = False) -> int:
         """A rule's body, or a block among tokens, is code if it parses and defines no item."""
         is_plain = self._depth < _DEEPEST and not _DEFINING.search(self.spell(tokens))
         code = self._parsed(tokens) if is_plain else None
         self._depth += 1
-        value = self.visit(code) if code else self.on_token_tree(tokens)
+        if is_rule and not code:
+            value = self.loosely(self.on_token_tree, tokens)
+        else:
+            value = self.visit(code) if code else self.on_token_tree(tokens)
         self._depth -= 1
         return value
 
@@ -159,7 +174,10 @@ class Macros(Inference):
                     if self.text.endswith((b"#", b"#!"), 0, token.start_byte):
                         continue  # An attribute.
                     opening = self.characters[token.start_byte]
-                    (self._nested if opening == "{" else self.on_token_tree)(token)
+                    if opening == "{":
+                        self._nested(token)
+                    else:
+                        self.on_token_tree(token)
                     is_next = tokens[position - 1].end_byte == token.start_byte
                     if (
                         opening == "("
@@ -204,7 +222,7 @@ class Macros(Inference):
             return self.local(name) or 0
         if is_called:
             return self.name(name)
-        value = self.read(name, line)
+        value = self.loosely(lambda _: self.read(name, line), token)
         # The macro may bind a name that is no local here, and a module has no methods.
         return 0 if name.islower() and self.local(name) is None else value
 

@@ -92,7 +92,7 @@ class Modules(Expressions):
         """Where items are expected, a macro around items is taken to keep them."""
         if code.type == "block" and (self.owner == self.module or self.is_associated()):
             return self.items(code)
-        return self.visit(code)
+        return self.loosely(self.visit, code) if self.is_associated() else self.visit(code)
 
     def on_block(self, node: Node) -> int:
         with self.scope():

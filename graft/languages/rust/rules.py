@@ -12,6 +12,7 @@ from graft.languages.rules import GONE, Files, Module, Rules, closeness, folder_
 from graft.languages.rust.crates import Crates
 from graft.languages.rust.library import LIBRARY, TRAITS
 from graft.model import facts as f
+from graft.model.impls import MACROS
 
 _OWN_FOLDER = ("mod.rs", "lib.rs", "main.rs")
 _DEEPEST = 32
@@ -78,6 +79,12 @@ class RustRules(Rules):
     def ambient(self, path: str, name: str) -> Module | None:
         root = self._crates.nameable(path).get(name)
         return Module((root,)) if root else None
+
+    def submodule(self, module: Module, name: str) -> Module | None:
+        """An exported macro is a name of its crate's root. The import leads to the macro's file."""
+        root = module.paths[0]
+        found = None if self._parent(root) else self._macro(root, "crate", name)
+        return found and found._replace(folder=MACROS)
 
     def is_inside(self, path: str, module: Module) -> bool:
         return any(each in self._around(path) for each in module.paths)

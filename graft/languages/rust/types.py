@@ -131,6 +131,9 @@ class Types(Walker):
         name = self.spell(node)
         if name in ("Self", "_"):
             return self.own_type if name == "Self" else self.hole()
+        if name.isupper() and not (arguments or self.local("type " + name)):
+            # A type's argument may be a constant.
+            return 0 if self.local(name) else self.instance(self.read(name, line_of(node)))
         return self.local("type " + name) or self.read_type(
             self.outer(name), line_of(node), *arguments
         )

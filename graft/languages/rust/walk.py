@@ -106,7 +106,7 @@ class Rust(Modules):
         named = f.type_named(self.exprs, base)
         expr = self.exprs[named]
         name = expr[1] if expr[0] == f.NAME else expr[2] if expr[0] == f.MEMBER else ""
-        if name not in self._closed:
+        if name not in self._closed or (name, kind) == ("Deref", f.EXTENDS):
             self.base(base, line, kind)
 
     def on_impl_item(self, node: Node) -> int:
