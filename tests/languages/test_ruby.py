@@ -26,6 +26,20 @@ def test_constants_and_reopened_classes():
     """)
 
 
+def test_a_superclass_may_be_a_constant_that_the_outer_class_inherits():
+    check("""
+        #- a.rb
+        class Row; def save; end; end
+        class Table; class Row; def save; end; end; end
+        class Sheet < Table
+          class Line < Row; def run; save; end; end  #> Table.Row.save
+        end
+        class Page
+          class Line < Row; def run; save; end; end  #> a.rb:Row.save
+        end
+    """)
+
+
 def test_mixins_super_and_locals():
     check("""
         #- a.rb

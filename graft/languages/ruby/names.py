@@ -60,11 +60,11 @@ class Names(Sequential):
 
     on_scope_resolution = on_constant
 
-    def supertype(self, node: Node) -> int:
-        """An instance of a superclass or a mixin, whose name does not come by inheritance."""
+    def supertype(self, node: Node, inherits: bool = False) -> int:
+        """An instance of a mixin, or of a superclass, whose name the outer class may inherit."""
         if not re.fullmatch(_PATH, self.spell(node)):
             return self.instance(self.visit(node))
-        return self.instance(self.constant_named(self.spell(node), inherits=False))
+        return self.instance(self.constant_named(self.spell(node), inherits))
 
     def core(self, name: str, *arguments: int) -> int:
         """An instance of a built-in class, which the repository may have reopened."""

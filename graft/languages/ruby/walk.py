@@ -66,7 +66,9 @@ class Ruby(Macros):
         namespace, scopes = self.namespace, self.scopes[:]
         self.scopes.clear()
         with symbol:
-            bases = [(self.supertype(above), line_of(above), f.EXTENDS)] if above else []
+            bases = (
+                [(self.supertype(above, inherits=True), line_of(above), f.EXTENDS)] if above else []
+            )
             self.namespace = symbol.name
             self._members(symbol, bases, body)
         self.namespace, self.scopes[:] = namespace, scopes
