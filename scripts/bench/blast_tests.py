@@ -62,6 +62,8 @@ def main() -> None:
     clone = args.clone.resolve()
     package = clone / args.package
     suite, _ = run_suite(clone, package, args.python)
+    if not suite:
+        raise SystemExit(f"no test of {clone} passes with {args.python}")
     execute("build", str(clone), {}, face="api")
     results = []
     for file, first, name in random.Random(args.seed).sample(functions(package), args.functions):

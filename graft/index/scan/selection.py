@@ -37,6 +37,7 @@ NOT_CHECKED_OUT = "is a submodule that is not checked out; run git submodule upd
 _DEFAULT_LOCALES = ("en", "en-US", "en_US")
 _ROLES = {"vendored": VENDORED, "generated": GENERATED, "documentation": EXAMPLE}
 _LINGUIST_NAMES = {"c++": "cpp", "c#": "csharp", "shell": "bash", "sh": "bash", "js": "javascript"}
+_SUPERSETS = {"c": "cpp", "javascript": "typescript"}
 _NO_SOURCE = (".css", ".scss", ".sass", ".less", ".json", ".ipynb", ".xml", ".yml", ".yaml", ".txt")
 
 Marks = Mapping[str, Mapping[str, str]]
@@ -81,8 +82,7 @@ def _may_be(marked: str, path: str, by_name: str) -> bool:
     """Many repositories mark `*.html` or `*.js` as their main language, for a host's statistics."""
     if by_name in ("", SCRIPT):
         return not (path.endswith(_NO_SOURCE) or is_binary_name(path) or background_kind(path))
-    known, other = DIALECTS[by_name], DIALECTS[marked]
-    return known.folder == other.folder != "plain" and known.language != other.language
+    return _SUPERSETS.get(DIALECTS[by_name].language) == marked
 
 
 class Selection:
