@@ -30,7 +30,6 @@ _COLUMN = r"(?:(\w+)\.)?(\w+)(?: as \w+)?"
 
 
 class Knex(Framework):
-    markers = ("knex", "Knex")
     calls = f"{_ON_SCHEMA}|{_ON_TABLE}|references|inTable|alter|{_IN_QUERIES}"
 
     @classmethod

@@ -60,6 +60,7 @@ MARKERS = {
         "template_", "context_processor", ".filters", ".globals", ".tests[", ".tests.up",
     ),
     "jinja.templates": ("flask", "quart", "jinja", "Jinja", "_template(", ".TemplateResponse("),
+    "knex": ("knex", "Knex"),
     "laravel.ziggy": ("route(",),
     "pydantic": ("pydantic", "Settings)", "Settings,"),
     "protobuf.clients": ("grpc", "Grpc", "connectrpc", "@bufbuild", "_pb", "protobuf-ts", "twirp"),

@@ -172,6 +172,8 @@ def test_a_credential_is_in_no_record():
 
 def test_markers_are_of_registered_frameworks():
     assert MARKERS.keys() <= frameworks.FRAMEWORKS.keys() and all(MARKERS.values())
+    types = map(frameworks.framework_type, frameworks.FRAMEWORKS)
+    assert not [each for each in types if hasattr(each, "markers")]  # Nothing would read them.
 
 
 def test_names_match_as_their_patterns_do():
