@@ -74,3 +74,16 @@ def test_branches_are_followed_among_very_many_locals():
             bird.call()             #> Hen.call, Owl.call
             kept.call()             #> Hen.call
     """)
+
+
+def test_a_watched_string_inside_another_belongs_to_the_symbol_around_it():
+    text = b"""
+class Hen:
+    def lay(self): ...
+    NEST = "farm.nests.Box" + os.environ["NEST"]
+SIZE = f"SELECT {os.environ['SIZE']} FROM eggs"
+"""
+    facts = extract("python", text)
+    uses = [each for each in facts.records if each.framework == "env"]
+    owners = {each.key: facts.symbols[each.owner].name for each in uses}
+    assert owners == {("NEST",): "Hen.NEST", ("SIZE",): "SIZE"}
