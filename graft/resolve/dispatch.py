@@ -103,6 +103,8 @@ class Dispatch:
             if name not in _CONSTRUCTORS or not _is_type(owner, unit):
                 return found
             made = resolver.instance(External(owner))
+        elif type(only) is Entity and only.kind == "struct" and not args:
+            made = (Instance(only),)
         elif type(only) is Instance:
             made = found  # A variant that was imported.
         else:

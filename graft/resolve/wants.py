@@ -23,6 +23,8 @@ def wanted(found: list[Entity], want: int, rules: Rules) -> list[Entity]:
         fit = [e for e in found if e.kind != "method" or bool(e.flags & f.STATIC) == on_type]
         # A type may extend itself with a module's methods.
         return fit or [e for e in found if on_type and e.parent and e.parent.kind == "module"]
+    if rules.closed_modules and want == AS_CALLEE:
+        found = [each for each in found if each.kind != "namespace"]
     if len(found) > 1 and rules.separate_calls:
         unfit = f.VALUE_KINDS if want == AS_CALLEE else f.CALLABLE_KINDS
         return [each for each in found if each.kind not in unfit] or found

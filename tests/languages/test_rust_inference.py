@@ -43,6 +43,7 @@ FLOWS = """
     let it = loop { break Hen; }; @
     let it = std::mem::take(&mut own); @
     let it = Owl + Owl; @
+    for it in hens.get(1..)? { @ }
     let call: Box<dyn Fn() -> Hen> = todo!(); let it = call(); @
     let nested: Vec<Option<Hen>> = todo!(); for it in nested.iter().flatten() { @ }
     let it = Some(1).map(|_| hatch()).transpose()?.unwrap(); @
@@ -213,3 +214,30 @@ def test_names_that_only_seem_missing():
         trait Holds: std::ops::Deref<Target = Jar<SIZE>> {}
         fn run(any: &dyn Holds) { any.lid(); words!(one two => three); }
     """)) == {("src/user.rs", 2)}  # fmt: skip
+
+
+def test_ranges_imported_variants_and_a_module_with_a_functions_name():
+    check("""
+        #- src/lib.rs
+        use std::ops::{Range, RangeFrom, RangeFull};
+        enum Lines { All }
+        impl Lines { fn count(&self) {} }
+        impl From<Range<u8>> for Lines { fn from(range: Range<u8>) -> Self {} }
+        impl From<RangeFrom<u8>> for Lines { fn from(range: RangeFrom<u8>) -> Self {} }
+        impl From<RangeFull> for Lines { fn from(range: RangeFull) -> Self {} }
+        impl From<()> for Lines { fn from(unit: ()) -> Self {} }
+        fn count() {}
+        mod tests {
+            use super::{Lines::*, *};
+            mod count {}
+            fn run() {
+                Lines::from(1..2);                 #> Lines.from@4
+                Lines::from(1..);                  #> Lines.from@5
+                Lines::from(..);                   #> Lines.from@6
+                Lines::from(());                   #> Lines.from@7
+                All.count();                       #> Lines.count
+                count();                           #> count@8
+                let unsaid = Default::default();   #> ?default
+            }
+        }
+    """)

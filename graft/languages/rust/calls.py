@@ -76,7 +76,7 @@ class Calls(Patterns):
             return self.foreign(_VARIANTS[name], held) if name in _VARIANTS else f.NOTHING
         callee = self.path(function) if owners or name == "Self" else self.name(name)
         held = self.exprs[callee][1] if self.exprs[callee][0] == f.MEMBER else 0
-        if expected and (found := _BY_RESULT.fullmatch(spelling)):
+        if found := _BY_RESULT.fullmatch(spelling):
             made = self.part(expected, "<try>") if found[1] else expected
             held = self.foreign(i.QUALIFIED, made, self.instance(held))
             callee = self.member(held, name)
@@ -144,6 +144,8 @@ class Calls(Patterns):
             return receiver
         if name == "to_string":
             return self.foreign("String")
+        if name in ("get", "get_mut") and given and given[0].type == "range_expression":
+            return self.foreign("Option", self.part(receiver, "<slice>"))
         if name in ("flatten", "transpose"):
             # The library takes what the receiver holds apart as it would an argument.
             return self.expr(f.CALL, callee, self.args([self.part(receiver, f.EACH)]))

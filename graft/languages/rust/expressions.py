@@ -15,6 +15,7 @@ _POINTERS = frozenset({"Box", "Rc", "Arc", "Pin"})
 _OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "|": "bitor", "&": "bitand"}
 _TESTS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
 _SUFFIX = re.compile(r"[iu](?:\d+|size)$")
+_RANGES = {"..": "RangeFull", "x..": "RangeFrom", "..x": "RangeTo", "x..=x": "RangeInclusive"}
 _INERT = "line_comment block_comment lifetime label attribute_item inner_attribute_item"
 
 
@@ -23,7 +24,8 @@ class Expressions(Calls):
     typed_arguments = True
     literals: ClassVar[dict[str, str]] = {
         **dict.fromkeys(_INERT.split(), ""),
-        **dict.fromkeys(("float_literal", "unit_expression"), ""),
+        **dict.fromkeys(("unit_expression", "unit_type"), "()"),
+        "float_literal": "",
         "raw_string_literal": "str",
         "char_literal": "char",
         "boolean_literal": "bool",
@@ -45,7 +47,8 @@ class Expressions(Calls):
         if name == "Self":
             return self.own_type
         value = self.read(name, node.start_point[0] + 1)
-        return self.made(value) if is_type_name(name) else value
+        # A unit struct, or a variant that was imported, is as if called.
+        return self.expr(f.CALL, value, 0) if is_type_name(name) else value
 
     def on_integer_literal(self, node: Node) -> int:
         suffix = _SUFFIX.search(self.characters, node.start_byte, node.end_byte)
@@ -93,7 +96,8 @@ class Expressions(Calls):
 
     def on_range_expression(self, node: Node) -> int:
         bound = self.either([*map(self.visit, self.parts(node))])
-        return self.foreign("RangeInclusive" if child_of(node, "..=") else "Range", bound)
+        shape = "".join("x" if each.is_named else each.type for each in node.children)
+        return self.foreign(_RANGES.get(shape, "Range"), bound)
 
     def on_binary_expression(self, node: Node) -> int:
         left, right = self.field(node, "left"), self.field(node, "right")
@@ -129,7 +133,10 @@ class Expressions(Calls):
         return self.field(node, "type")
 
     def on_tuple_expression(self, node: Node) -> int:
-        return self.foreign("tuple", *map(self.visit, self.parts(node)))
+        expected, parts = self.hint(node), enumerate(self.parts(node))
+        return self.foreign(
+            "tuple", *(self.expecting(self.part(expected, at), e) for at, e in parts)
+        )
 
     def on_array_expression(self, node: Node) -> int:
         values = [*map(self.visit, self.parts(node))]

@@ -162,7 +162,7 @@ LIBRARY: Library = {
     "Keys IntoKeys": ("T V", {}),
     "Values ValuesMut IntoValues": ("K T", {}),
     "Iterator IntoIterator DoubleEndedIterator ExactSizeIterator Iter IterMut IntoIter Drain Range "
-    "Mapped RangeInclusive Keys IntoKeys Values ValuesMut IntoValues": (
+    "Mapped RangeInclusive RangeFrom Keys IntoKeys Values ValuesMut IntoValues": (
         "T",
         {
             "<each>": "T",
