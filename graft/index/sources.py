@@ -68,6 +68,8 @@ class Sources:
         self._links, self._having = _Recent(_TEXTS_KEPT), _Recent(_FILES_KEPT)
         self._sources, self._lines = _Recent(_TEXTS_KEPT), _Recent(_TEXTS_KEPT)
         self._shown = _Recent(_TEXTS_KEPT)
+        self.decoded = 0
+        """A measure of the memory that decoding facts has taken so far, in symbols."""
         self.consulted: dict[str, int] = {}
         self._roles: dict[str, str] = {}
         self._about: dict[str, About] = {}
@@ -245,6 +247,7 @@ class Sources:
             new = tuple.__new__
             symbols = [new(Symbol, row) for row in self.store.section(self.files[path], OUTLINE)]
             self._outlines.keep(path, symbols)
+            self.decoded += len(symbols)
         return symbols
 
     def links(self, path: str) -> Links:
@@ -252,6 +255,7 @@ class Sources:
         if links is None:
             links = Links(*self.store.section(self.files[path], LINKS))
             self._links.keep(path, links)
+            self.decoded += len(links.exprs) // 4
         return links
 
     def records(self, path: str) -> list[Record]:

@@ -14,6 +14,7 @@ from graft.resolve.outside import SURE, doubt_of
 from graft.resolve.reads import EXPORT
 from graft.resolve.unit import Entity, Unit
 from graft.resolve.values import (
+    AS_CALLEE,
     AS_TYPE,
     AS_VALUE,
     UNKNOWN,
@@ -30,6 +31,7 @@ from graft.resolve.wants import wanted
 if TYPE_CHECKING:
     from graft.resolve.evaluator import Evaluator
 
+_FEW_HOLDERS = 4
 _MOST_RIVALS = 4
 """A name with more equally near definitions than this, in different files, is left unresolved."""
 
@@ -205,24 +207,43 @@ class Names:
     # --- Namespaces ---
 
     def in_namespace(self, unit: Unit, namespace: str, name: str, want: int) -> Values:
-        resolver = self._resolver
-        found: list[Entity] = []
-        for path in dict.fromkeys([*resolver.view.having(f.TOP_LEVEL + name), unit.path]):
-            if unit.rules.reaches(unit.path, path):
-                other = resolver.unit(path)
-                if other.family == unit.family:
-                    found += [
-                        each
-                        for each in other.defined(FILE, name)
-                        if (other is unit or not each.flags & f.PRIVATE)
-                        and other.rules.namespace(path, each.symbol.namespace) == namespace
-                    ]
+        rules, holders = unit.rules, self._resolver.view.having(f.TOP_LEVEL + name)
+        paths = [e for e in dict.fromkeys([*holders, unit.path]) if rules.reaches(unit.path, e)]
+        if len(paths) > _FEW_HOLDERS and not (rules.overloading or rules.separate_generics):
+            paths = self._nearest_holders(unit, paths, namespace, name, want)
+        found = [each for path in paths for each in self._held(unit, path, namespace, name)]
         if not found and unit.rules.ignores_case:
             found = self._in_other_case(unit, namespace, name, want)
             if found and found[0].kind in f.TYPE_KINDS:
                 # An autoloader finds it only where the file system ignores case too.
                 return merged([self._nearest(unit, found), UNKNOWN])
         return self._nearest(unit, wanted(found, want, unit.rules))
+
+    def _held(self, unit: Unit, path: str, namespace: str, name: str) -> list[Entity]:
+        other = self._resolver.unit(path)
+        return [
+            each
+            for each in (other.defined(FILE, name) if other.family == unit.family else ())
+            if (other is unit or not each.flags & f.PRIVATE)
+            and other.rules.namespace(path, each.symbol.namespace) == namespace
+        ]
+
+    def _nearest_holders(
+        self, unit: Unit, paths: list[str], namespace: str, name: str, want: int
+    ) -> list[str]:
+        """Those that can decide a name. The rest stay unread, and may be huge generated files."""
+        nearness = {path: unit.rules.nearness(unit.path, path) for path in paths}
+        read: list[str] = []
+        rivals: list[str] = []
+        for path in sorted(paths, key=nearness.__getitem__, reverse=True):
+            if rivals and (nearness[path] < nearness[rivals[0]] or len(rivals) > _MOST_RIVALS):
+                break
+            read.append(path)
+            if any(
+                _is_wanted(each, want, unit) for each in self._held(unit, path, namespace, name)
+            ):
+                rivals.append(path)
+        return sorted(read)
 
     def _in_other_case(self, unit: Unit, namespace: str, name: str, want: int) -> list[Entity]:
         """A use does not say if it means `route()`, `Route` or `ROUTE`, so those stay apart."""
@@ -370,6 +391,13 @@ def _not_hidden_by(own: Values, shared: Values) -> Values:
     ]
     counts = {len(_parameter_names(each) or ()) for each in hiding}
     return tuple(each for each in shared if len(_parameter_names(each) or ()) not in counts)
+
+
+def _is_wanted(entity: Entity, want: int, asking: Unit) -> bool:
+    """Whether it is a definition that no other in a farther file could be preferred to."""
+    is_type, is_called = entity.kind in f.TYPE_KINDS, entity.kind in f.CALLABLE_KINDS
+    is_best = is_type if want == AS_TYPE else not is_type and is_called == (want == AS_CALLEE)
+    return is_best and not entity.flags & f.HIDDEN and bool(wanted([entity], want, asking.rules))
 
 
 def _parameter_names(slot: Value) -> tuple[str, ...] | None:

@@ -78,6 +78,13 @@ class Postings:
         )
         self._write((entry for entry in kept if entry[1]), segments)
 
+    def merge_small(self) -> None:
+        """Before very many look-ups, each of which reads every segment."""
+        sizes = self._segments()
+        small = [segment for segment, size in sizes.items() if size * _FAN_IN < max(sizes.values())]
+        if len(small) >= _FAN_IN // 2:
+            self._write(self._merged(small), small)
+
     def _segments(self) -> dict[int, int]:
         """The size in bytes of each segment."""
         if self._known[0] is not self._database.transaction:

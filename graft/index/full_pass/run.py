@@ -10,14 +10,12 @@ from graft.index.derived.file_links import keep_links
 from graft.index.derived.hubs import Tally
 from graft.index.derived.ranks import Scores, keep_ranks
 from graft.index.full_pass.rows import Numbering, Override
-from graft.index.full_pass.worker import POINTS, Task, resolve_shares
+from graft.index.full_pass.worker import MOST_FILES, POINTS, Task, resolve_shares
 from graft.store.shelf import Spool, parts_for
 
 if TYPE_CHECKING:
     from graft.index.view import View
 
-MOST_FILES = 20_000
-"""No query waits for the pass over a larger view. `build` and the background refresh make it."""
 _POINTS, _USERS = range(2)
 """The columns of `Share.scores`."""
 
@@ -39,6 +37,7 @@ def complete_labels(view: "View") -> None:
 
 
 def make(view: "View", *tasks: Task) -> None:
+    view.sources.store.write(lambda disk: disk.postings.merge_small())
     parts = parts_for(len(view.files))
     tables, scores = [Spool(parts) for _ in range(READS + 1)], Spool(parts)
     receivers: defaultdict[Numbered, set[Numbered]] = defaultdict(set)

@@ -3,7 +3,7 @@
 import gc
 import marshal
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple, cast
 
@@ -23,10 +23,14 @@ from graft.process import pool
 
 _FILES_PER_GRAPH = 3000
 """What a graph has worked out is dropped after this many files, which bounds memory."""
+_MOST_DECODED = 300_000
+"""Files' facts are dropped sooner if they are large. See `Sources.decoded`."""
 _FILES_PER_JOB = 96
 _FILES_PER_WORKER = 400
 """A worker resolves the much-used files for itself, so it must have enough to do besides."""
 _MOST_WORKERS = 4
+MOST_FILES = 20_000
+"""No query waits for the pass over a larger view, and it has fewer workers, as each is larger."""
 _TABLE = "table of a pass"
 POINTS = 100
 _FROM_PRODUCTION, _FROM_ELSEWHERE = POINTS, POINTS // 10
@@ -77,11 +81,11 @@ class ShareResolver:
             assumed[path] = marshal.dumps(cast(Any, tuple(implied(view.sources, graph, path))))
             if view.role(path) != PRODUCTION:
                 graph.shed(path)
+            if view.sources.decoded > _MOST_DECODED:
+                view.sources.decoded = 0
+                self._shed(graph.visited())
         # Frameworks search the whole tree, and so read many files that are no part of this share.
-        for path in graph.visited():
-            if view.role(path) != PRODUCTION:
-                graph.shed(path)
-        view.sources.forget_facts()
+        self._shed(path for path in graph.visited() if view.role(path) != PRODUCTION)
         users: _Counts = defaultdict(dict)
         for (other, name), count in tally.users.items():
             users[other][name] = count
@@ -93,6 +97,11 @@ class ShareResolver:
             dict(tally.folders),
             view.sources.consulted,
         )
+
+    def _shed(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            self.view.graph.shed(path)
+        self.view.sources.forget_facts()
 
     def _score(self, path: str, nodes: set[Node], points: _Counts, tally: Tally) -> None:
         graph, names = self.view.graph, self._names
@@ -126,7 +135,8 @@ def resolve_shares(view: View, tasks: Sequence[Task] = ()) -> Iterator[Share]:
 
 
 def _delegate(view: View, jobs: list[_Job]) -> Iterator[tuple[Any, Any]]:
-    workers = min(pool.worker_count(), len(view.files) // _FILES_PER_WORKER, _MOST_WORKERS)
+    most = _MOST_WORKERS if len(view.files) <= MOST_FILES else _MOST_WORKERS // 2
+    workers = min(pool.worker_count(), len(view.files) // _FILES_PER_WORKER, most)
     if workers < 2 or view.table.members or not view.sources.is_stored:
         return iter(())
     view.cache.put(_TABLE, view.fingerprint, view.table.encode(), keep=2)

@@ -1,11 +1,13 @@
 """How C and C++ find an included file, and which of several definitions a name means."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from graft.languages.paths import SearchedRules
 from graft.languages.rules import Files, Module, ancestors, closeness, folder_of, join
 from graft.model import facts as f
 
+_CLOSURES_KEPT = 512
 _MOST_INCLUDES = 48
 """How many of the files that one file includes, at any remove, are opened to rank rivals."""
 _HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".tpp", ".cuh")
@@ -65,12 +67,13 @@ class CRules(SearchedRules):
 
     def _includes(self, path: str) -> set[str]:
         if path not in self._included:
-            found = [path]
-            for count, each in enumerate(found):
-                if count == _MOST_INCLUDES:
-                    break
-                found += [other for other in self._includes_directly(each) if other not in found]
-            self._included[path] = set(found)
+            if len(self._included) == _CLOSURES_KEPT:
+                self._included.clear()
+            found, pending = {path}, [path]
+            for each in islice(pending, _MOST_INCLUDES):
+                pending += [other for other in self._includes_directly(each) if other not in found]
+                found.update(self._includes_directly(each))
+            self._included[path] = found
         return self._included[path]
 
     def _includes_directly(self, path: str) -> list[str]:

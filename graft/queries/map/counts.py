@@ -19,8 +19,9 @@ def usage_of(context: Context, production: list[str]) -> tuple[Usage, str]:
             return usage, "stale"
         if not is_hook and context.rev is None:
             from graft.index.full_pass import run as full_pass
+            from graft.index.full_pass.worker import MOST_FILES
 
-            if len(view.files) <= full_pass.MOST_FILES:
+            if len(view.files) <= MOST_FILES:
                 full_pass.make(view)
                 if usage := stored(view.cache):
                     return usage, "exact"
