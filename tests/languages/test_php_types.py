@@ -237,6 +237,8 @@ class Owner {{
         $a->speak();                                      #> Cat.speak
         self::assertInstanceOf(Dog::class, $b);
         $b->speak();                                      #> Dog.speak
+        $this->assertTrue($e instanceof Robot);
+        $e->speak();                                      #> Robot.speak
         if (is_a($c, 'Robot')) {{ $c->speak(); }}         #> Robot.speak
         if (!$d instanceof Cat) {{ $d = new Cat; }}
         $d->speak();                                      #> Cat.speak

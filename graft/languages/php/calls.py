@@ -71,6 +71,10 @@ class Calls(Expressions):
             self._quoted_callable(given[_TAKE_CALLABLES[name]])
         elif name in ("array_push", "array_unshift") and given[0].type == "variable_name":
             self.add_elements(given[0], self.union(self._values_of(result)[1:] or [0]))
+        elif name == "assertTrue" and self.spell_field(given[0], "operator") == "instanceof":
+            tested, named = self.parts(given[0])
+            instance = self.instance(self.named(self.spell(named))) if named.type in NAMES else 0
+            self.assume(self.proving(tested, self._again(tested), instance))
         elif name in _ASSERTIONS and len(given) > 1:
             self.assume(self._proven(*(given[position] for position in _ASSERTIONS[name])))
         return result
