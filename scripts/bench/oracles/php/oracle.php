@@ -8,6 +8,7 @@
 // what it overrides, and PHP-Parser where the calls are. A call counts when its line names the
 // method or the class. Any other, such as a callback, `__toString` or `new $type`, is neutral.
 // A call that reached a mock or other generated code counts for the method that this overrides.
+// Tests may write anywhere, so run this as a user with no rights and no network.
 
 require 'PhpParser/autoload.php';
 require __DIR__ . '/source.php';
