@@ -98,6 +98,11 @@ class ShareResolver:
             view.sources.consulted,
         )
 
+    def run(self, task: Task) -> None:
+        """What the frameworks have worked out serves it. The files' facts would only add up."""
+        self._shed(self.view.graph.visited())
+        task(self.view)
+
     def _shed(self, paths: Iterable[str]) -> None:
         for path in paths:
             self.view.graph.shed(path)
@@ -160,7 +165,7 @@ def work(label: tuple[int, tuple[str, bytes, str], _Job], _: bytes) -> list[Any]
             _opened.append(ShareResolver(index.view_of(Table.decode(table))))
         if isinstance(job, list):
             return list(_opened[0].resolve(job))
-        getattr(import_module(job[0]), job[1])(_opened[0].view)
+        _opened[0].run(getattr(import_module(job[0]), job[1]))
     except GraftError:
         pass
     return []
