@@ -179,10 +179,12 @@ def test_annotated_declarations_are_no_infix_calls():
           Theme { Users() }
         }
 
-        fun last() {}
+        @JvmName("final") fun last() {}
+
+        val end = 1
     """) == [
         "class Config2", "class Marker", "class Users", "method Users.all", "function Screen",
-        "function last",
+        "function last", "variable end",
     ]  # fmt: skip
 
 

@@ -13,11 +13,12 @@ _BODY_ON_ONE_LINE = rb"(?<![:\w])(?:class|object|interface) [^\n{\"]{0,300}+\{[^
 _DELEGATE = rb"(?m)(?::\n)?^(?=.* \{$).{0,300}[\w>] by (?=[\w.]+(?:\(.*\))? \{$)"
 _COMMA_BEFORE_ARROW = rb",(?=\n *->)"
 _LATER_RANGE_TEST = rb"([^{,\n]\n+ *) (?=!?in [^\n]* ->)"
-_ANNOTATED_TYPE = (
-    rb"(?m)^((?:[@)][^\n]*+\n|(?:@\w++ )++)(?:[a-z]++ ){0,3}?(?:class|object|interface) \w+)\w\w"
+_ANNOTATED = rb"(?m)^((?:[@)][^\n]*+\n|@[^\n]{1,200}? )(?:[a-z]++ ){0,3}?"
+_ANNOTATED_TYPE = _ANNOTATED + (
+    rb"(?:class|object|interface) \w+)\w\w"
     rb"(?=\(\)| *\{| *$(?!\s*+(?:[:(<]|(?:@\w++\s++|[a-z]++ ){0,4}constructor\b)))"
 )
-_ANNOTATED_FUNCTION = rb"(?m)^((?:[@)][^\n]*+\n|(?:@\w++ )++)(?:[a-z]++ ){0,3}?fun [\w.]++\(\)) \{"
+_ANNOTATED_FUNCTION = _ANNOTATED + rb"fun [\w.]++\(\)) \{"
 _BRACKET_OR_SIGN = rb"\n ++(?=\(|[+-][\w\"'(])"
 _OPERAND_AT_END = rb"(?:[)\]}\"']|!!|(?:^|[.=>+*/-] ?|\b(?:by|return|throw) )\w+)$"
 _CONTINUES = rb"//|^@|^(?:else|do|(?:\} else )?(?:if|while|for) \(.*\))$"
