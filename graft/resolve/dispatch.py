@@ -72,6 +72,8 @@ class Dispatch:
             slots = resolver.memo.remember(self._called[unit], key, self._member, unit, *key)
         else:
             slots = resolver.slots(unit, callee, AS_CALLEE)
+            if any(map(_is_test, slots)) and (not args or _arguments(unit, args)):
+                return UNKNOWN  # A macro's own syntax, which a test may be named after.
         return tuple(slot for slot in slots if type(slot) is not Module) or UNKNOWN
 
     def _member(self, unit: Unit, callee: int, args: int) -> Values:
@@ -223,6 +225,7 @@ class Dispatch:
 
         preferences: list[Callable[[Bound], int]] = [
             lambda e: is_of(e, call.trait),
+            lambda e: _is_visible(e.entity, call.unit),
             lambda e: (
                 not misfit(self._resolver.calls.signature(e).params, call.unit.args(call.args))
             ),
@@ -282,6 +285,15 @@ class Dispatch:
             for (_, _, declared), expr in zip(params, given, strict=True)
         ]
         return min(fits, default=SAME)
+
+
+def _is_visible(method: Entity, unit: Unit) -> bool:
+    is_private = (method.index, i.PRIVATE) in method.unit.bindings
+    return not is_private or unit.rules.is_inside(unit.path, Module((method.unit.path,)))
+
+
+def _is_test(slot: Value) -> bool:
+    return type(slot) is Entity and bool(slot.flags & f.TEST) and not slot.symbol.params
 
 
 def _arguments(unit: Unit, args: int) -> tuple[int, ...]:

@@ -168,8 +168,10 @@ def test_associated_types():
         impl Peck for Owl { fn peck(&self) {} }
         trait Coop { type Bird: Peck; fn first(&self) -> Self::Bird { todo!() } }
         struct Barn;
+        impl DoubleEndedIterator for Barn {}
         impl Coop for Barn { type Bird = Hen; }
         impl Iterator for Barn { fn next(&mut self) -> Option<Self::Item> {} type Item = Owl; }
+        impl ExactSizeIterator for Barn {}
         struct Yard<C: Coop> { oldest: C::Bird }
         impl<C: Coop> Yard<C> { fn pick(&self) -> C::Bird { todo!() } }
         use std::iter::Peekable;
@@ -271,3 +273,18 @@ def test_neither_a_field_nor_an_outside_trait_hides_a_problem():
             rows.lock();
         }
     """)) == {("src/lib.rs", 9), ("src/lib.rs", 10)}  # fmt: skip
+
+
+def test_a_private_method_hides_a_traits_only_in_its_module():
+    check("""
+        #- src/lib.rs
+        mod jar;
+        use jar::{Jar, Open};
+        fn run(jar: Jar) { jar.open() }            #> Jar.open@4
+        #- src/jar.rs
+        pub struct Jar;
+        pub trait Open { fn open(&self); }
+        impl Jar { fn open(&self) {} }
+        impl Open for Jar { fn open(&self) {} }
+        fn run(jar: Jar) { jar.open() }            #> Jar.open@3
+    """)

@@ -112,7 +112,10 @@ def test_tokens_that_are_not_code():
         fn alias() {}
         bitflags! { struct Mode: u8 { const ON = 1; } }
         impl Mode { fn flip(&self) {} }
+        #[test]
+        fn number() { parses!([number(0, 4)]); }   #> nothing
         fn run(mode: Mode) {
+            number();                              #> number
             case!(read::<Vec<u8>>() => 1);         #> read
             tree!(recipe (alias (a b)) => 1);      #> nothing
             case!(check: { recipe.name() });       #> ?name

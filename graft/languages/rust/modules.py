@@ -117,10 +117,10 @@ class Modules(Expressions):
         return symbol
 
     def _publish(self, name: str, item: Node | None) -> None:
-        if self.owner == FILE and self._is_public(item):
+        if self.owner == FILE and self.is_public(item):
             self.bind(i.public(name), f.OPAQUE)
 
-    def _is_public(self, item: Node | None) -> bool:
+    def is_public(self, item: Node | None) -> bool:
         first = item.child(0) if item else None
         return first is not None and first.type == "visibility_modifier"
 
@@ -217,9 +217,9 @@ class Modules(Expressions):
             self._use(node.child_by_field_name("list"), named, name, origin)
         elif kind == "use_wildcard":
             if self._has_attribute("cfg("):
-                self._alternatives.setdefault(self._is_public(self._import), []).append(named)
+                self._alternatives.setdefault(self.is_public(self._import), []).append(named)
             else:
-                self._star(named, self._is_public(self._import))
+                self._star(named, self.is_public(self._import))
             if self.exprs[named] != (f.MODULE, "self"):
                 self.imports(line_of(node), named)
         else:

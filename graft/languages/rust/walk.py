@@ -1,6 +1,7 @@
 """Rust's items: types, traits, impls and functions."""
 
 import re
+from collections import Counter
 
 from tree_sitter import Node
 
@@ -14,10 +15,10 @@ from graft.model.records import RETURNED
 
 _CLOSED = """
     AsMut AsRef Borrow Clone Copy Debug Default Deref DerefMut Display Drop Eq From FromStr Hash Ord
-    PartialEq PartialOrd Send Sync TryFrom
+    PartialEq PartialOrd Send Sync TryFrom DoubleEndedIterator ExactSizeIterator FusedIterator
 """
 _CLOSED_TRAITS = frozenset(_CLOSED.split())
-"""Standard traits that give a type no methods but those of `Rules.builtins`."""
+"""Standard traits that give a type no methods but those of `Rules.builtins` or of `Iterator`."""
 _ASSOCIATED = {"Iterator": "Item", "IntoIterator": "Item", "Future": "Output", "Stream": "Item"}
 """The associated type that stands as a standard trait's argument in `Rules.library`."""
 
@@ -26,6 +27,7 @@ class Rust(Modules):
     def walk(self, root: Node) -> None:
         super().walk(root)
         self._closed = _CLOSED_TRAITS.difference(re.findall(r"trait (\w+)", self.spell(root)))
+        self._counts = Counter(re.findall(r"fn (\w+)", self.characters))
         with self.scope():
             self.items(root, may_define=True)
 
@@ -106,7 +108,7 @@ class Rust(Modules):
         named = f.type_named(self.exprs, base)
         expr = self.exprs[named]
         name = expr[1] if expr[0] == f.NAME else expr[2] if expr[0] == f.MEMBER else ""
-        if name not in self._closed or (name, kind) == ("Deref", f.EXTENDS):
+        if name not in self._closed or (kind == f.EXTENDS and name.endswith(("Deref", "Iterator"))):
             self.base(base, line, kind)
 
     def on_impl_item(self, node: Node) -> int:
@@ -180,6 +182,11 @@ class Rust(Modules):
             symbol.flags |= 0 if body else f.ABSTRACT
             if "async" in self.spell(child_of(node, "function_modifiers")):
                 symbol.flags |= f.ASYNC
+            is_inherent = (
+                is_method and self.symbols[symbol.parent].kind != "trait" and not self.own_trait
+            )
+            if is_inherent and self._counts[symbol.short] > 1 and not self.is_public(node):
+                self.bind(i.PRIVATE, f.OPAQUE)
             self.generics(node, symbol)
             symbol.params = self._parameters(node.child_by_field_name("parameters"), symbol)
             symbol.value = self.field(node, "return_type")
