@@ -1,7 +1,9 @@
 """The types of Kotlin's expressions, and the syntax that its grammar misreads."""
 
 import pytest
-from support.graphs import check, graph_of, outline, problems
+from support.graphs import MemoryView, check, graph_of, outline, problems, split
+
+from graft.resolve.graph import Graph
 
 SHAPES = """
 #- shapes.kt
@@ -151,6 +153,10 @@ def test_what_the_grammar_misreads_without_an_error():
     """
     check(sample)
     assert problems(sample) == {}
+    (text,) = split(sample)[0].values()
+    edges = Graph(MemoryView({"a.kt": text})).edges("a.kt")
+    for retyped in (text.replace("  ", "\t"), text.replace("\n", " \r\n")):
+        assert Graph(MemoryView({"a.kt": retyped})).edges("a.kt") == edges
 
 
 def test_annotated_declarations_are_no_infix_calls():

@@ -10,7 +10,7 @@ _LATE_CONSTRUCTOR = (
     rb"( *+\n(?:\s|@\w++|[a-z]++ |/\*[^/]*\*/|//[^\n]*+\n){0,200}?constructor)\("
 )
 _BODY_ON_ONE_LINE = rb"(?<![:\w])(?:class|object|interface) [^\n{\"]{0,300}+\{[^\n]{0,999} \}"
-_DELEGATE = rb"(?m)(?::\n)?^(?=.* \{$).{0,300}[\w>] by (?=[\w.]+(?:\(.*\))? \{$)"
+_DELEGATE = rb"(?m)(?:: *\n)?^(?=.* \{ *$).{0,300}[\w>] by (?=[\w.]+(?:\(.*\))? \{ *$)"
 _COMMA_BEFORE_ARROW = rb",(?=\n *->)"
 _LATER_RANGE_TEST = rb"([^{,\n]\n+ *) (?=!?in [^\n]* ->)"
 _ANNOTATED = rb"(?m)^((?:[@)][^\n]*+\n|@[^\n]{1,200}? )(?:[a-z]++ ){0,3}?"
@@ -19,11 +19,11 @@ _ANNOTATED_TYPE = _ANNOTATED + (
     rb"(?=\(\)| *\{| *$(?!\s*+(?:[:(<]|(?:@\w++\s++|[a-z]++ ){0,4}constructor\b)))"
 )
 _ANNOTATED_FUNCTION = _ANNOTATED + rb"fun [\w.]++\(\)) \{"
-_BRACKET_OR_SIGN = rb"\n ++(?=\(|[+-][\w\"'(])"
+_BRACKET_OR_SIGN = rb"\n[ \t]++(?=\(|[+-][\w\"'(])"
 _OPERAND_AT_END = rb"(?:[)\]}\"']|!!|(?:^|[.=>+*/-] ?|\b(?:by|return|throw) )\w+)$"
 _CONTINUES = rb"//|^@|^(?:else|do|(?:\} else )?(?:if|while|for) \(.*\))$"
 _GUARD = rb"""(?m)^([ \t]++(?!return |else |throw )(?:!?is [\w.<>*?, ]+?|[\w.]++|'[^']++')) if """
-_LATE_KEYWORD = rb"(?m)^([^\n/]*+)(?<=[\w)>?}])\n( ++)(as\??|by|where) (?=\w)"
+_LATE_KEYWORD = rb"(?m)^([^\n/]*[\w)>?}] *+)\n([ \t]++)(as\??|by|where) (?=\w)"
 _NEWER = {b"actual val ": b"       val ", b"..<": b".. "}
 _MODIFIERS = (
     b"abstract|annotation|enum|external|final|infix|inline|internal|lateinit|open|operator"
@@ -91,7 +91,7 @@ def _separated(text: bytes) -> bytes:
         end = match.start()
         end -= text.endswith(b"\n", 0, end)
         above = text[text.rfind(b"\n", 0, end) + 1 : end]
-        code = above.lstrip().partition(b" // ")[0]
+        code = above.strip().partition(b" // ")[0]
         is_deeper = len(match[0]) - 1 > len(above) - len(above.lstrip())
         if not is_deeper and re.search(_OPERAND_AT_END, code) and not re.search(_CONTINUES, code):
             result[match.end() - 1] = ord(";")
