@@ -175,8 +175,9 @@ class Impact:
         view, found = self._view, []
         for use in self._uses.dependents(route)[0]:
             (path, _), _, line = use
-            is_sure = line <= 0 or view.role(path) == TEST
-            if is_sure or any(u.is_request for u in view.graph.key_uses(path, [line])):
+            side = self._difference.before if line < 0 else view
+            is_sure = not line or view.role(path) == TEST or path not in side.files
+            if is_sure or any(u.is_request for u in side.graph.key_uses(path, [abs(line)])):
                 found.append(use)
         return found
 

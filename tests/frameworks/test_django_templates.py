@@ -166,6 +166,8 @@ def test_a_link_to_a_page_does_not_run_its_view(folder):
     """
     rows = review(folder, sample, "urls.py", "return 1", "return 2")["tests"]
     assert [row["name"] for row in rows] == ["test_eggs"]
+    folder.ask("build", rev="HEAD")
+    assert folder.ask("blast")["tests"] == rows
 
 
 def test_a_filter_that_a_library_from_outside_may_have_is_not_broken(folder):
