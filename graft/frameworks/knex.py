@@ -101,13 +101,19 @@ def _read_steps(statement: Call, table: str, steps: list[Call], file: Recorder) 
         elif re.fullmatch(_TYPES, step.name) and all(c.name != "alter" for c in step.later()):
             added = named[:1] or ["id"]
         for column in added:
-            symbol = file.declare(
-                r.COLUMN, column, key=column.lower(), span=step.span, details=details
-            )
-            symbol.name = f"{table}.{column}"
+            _declare_column(step, table, column, details, file)
         _read_foreign_key(step, table, named, file)
     if not is_understood:
         file.note(r.UNREAD, table.lower(), line=statement.line)
+
+
+def _declare_column(step: Call, table: str, column: str, details: Details, file: Recorder) -> None:
+    # A symbol's name holds only words of its file, so an implied column's is in its label.
+    is_implied = not any(column in each.strings for each in step.args)
+    name = step.name if is_implied else column
+    details = {**details, "name": column * is_implied}
+    symbol = file.declare(r.COLUMN, name, key=column.lower(), span=step.span, details=details)
+    symbol.name = f"{table}.{name}"
 
 
 def _is_all_in_view(statement: Call, steps: list[Call], file: Recorder) -> bool:

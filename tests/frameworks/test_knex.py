@@ -1,7 +1,10 @@
 """Knex's migrations declare tables and columns, and its queries use them."""
 
 from support.applications import broken, review
-from support.graphs import check, outline
+from support.graphs import check, outline, split
+
+from graft.extract.facts import extract
+from graft.share import wire
 
 FARM = """
     #- migrations/001_start.js
@@ -57,3 +60,9 @@ def test_a_helper_that_is_given_the_table_may_add_any_column(folder):
     report = review(folder, FARM, "migrations/001_start.js", *edit)
     assert report["broken"] == []
     assert ("hens.js", 5) in {(row["path"], row["line"]) for row in report["siblings"]}
+
+
+def test_the_facts_of_implied_columns_can_be_shared():
+    source = split(FARM)[0]["migrations/001_start.js"].encode()
+    key, facts = ("0" * 40, "javascript"), extract("javascript", source)
+    assert wire.decode(key, wire.encode(key, facts), source) == facts

@@ -140,8 +140,8 @@ class RawSql(Framework):
         name = self.tree.symbol(declaration.node).name
         for table, column in self._names(declaration.node)[:1]:
             spelled, dot, rest = name.partition(".") if column else (name, "", "")
-            is_same = spelled.lower() == table.lower()
-            return Label(name if is_same else table + dot + rest, declaration.kind)
+            owner = spelled if spelled.lower() == table.lower() else table
+            return Label(owner + dot + (declaration.text("name") or rest), declaration.kind)
         return None
 
     def keys(self, node: Node) -> Iterator[tuple[str, str]]:
