@@ -133,10 +133,10 @@ SAMPLES = {
     """,
     "rust": """
         #- src/lib.rs
-        use web::{Data, Client};
+        use web::{Shared, Client};
         struct State;
         impl State { fn ours(&self) {} }
-        fn f(state: Data<State>, client: Client, all: Vec<String>) {
+        fn f(state: Shared<State>, client: Client, all: Vec<String>) {
             state.ours();                    #> open
             client.ours(); all.ours();
         }
