@@ -13,6 +13,8 @@ _CASELESS = (f.USES, f.DEFINES, f.SUBTYPES, f.TOP_LEVEL)
 def index_keys(facts: Facts) -> set[str]:
     symbols, (exprs, bindings, refs) = facts.symbols, facts.links
     used = {name for number in set(refs[3::5]) for name in spelled(exprs, symbols, number)}
+    # A patch to the snapshot must find even the names that are only steps, as in `import a.B.C`.
+    used.update([expr[-1] for expr in exprs if expr[f.OP] == f.MEMBER and expr[-1] != "default"])
     keys = {f.USES + name for name in used}
 
     def add(prefix: str, expr: int, unless: str = "") -> None:

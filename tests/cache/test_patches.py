@@ -143,6 +143,29 @@ def test_a_call_through_an_interface_that_had_none_reaches_its_implementations(f
     assert affected(folder, files, "day.go", "{ }", "{ l.Lay() }") == {"hen"}
 
 
+def test_a_name_that_is_only_a_step_of_an_import_is_followed(folder):
+    files = {
+        "barn.kt": "class Barn {\n  class Loft {\n    class Nest\n  }\n}\n",
+        "day.kt": "import Barn.Loft.Nest\nfun morning() = Nest()\n",
+    }
+    assert affected(folder, files, "barn.kt", "Loft", "Attic") == {"day"}
+
+
+def test_a_method_for_every_type_is_reached_through_its_trait(folder):
+    files = split("""
+        #- src/lib.rs
+        mod day;
+        mod night;
+        pub trait Layer { fn lay(&self); }
+        impl<T> Layer for Vec<T> { fn lay(&self) {} }
+        #- src/day.rs
+        pub fn morning(hen: &dyn crate::Layer) { hen.lay() }
+        #- src/night.rs
+        pub fn close() {}
+    """)[0]
+    assert affected(folder, files, "src/night.rs", "pub fn", "pub fn lock() {}\npub fn") == set()
+
+
 def test_an_edit_to_what_a_framework_read_is_not_patched(folder):
     files = split("""
         #- app.py

@@ -1,6 +1,6 @@
 import pytest
 from support.applications import broken, review
-from support.graphs import check, graph_of
+from support.graphs import check, graph_of, split
 
 SITE = """
     #- manage.py
@@ -166,7 +166,9 @@ def test_a_link_to_a_page_does_not_run_its_view(folder):
     """
     rows = review(folder, sample, "urls.py", "return 1", "return 2")["tests"]
     assert [row["name"] for row in rows] == ["test_eggs"]
-    folder.ask("build", rev="HEAD")
+    files = split(sample)[0]
+    folder.create(files).ask("build")
+    folder.write({"urls.py": files["urls.py"].replace("return 1", "return 2")})
     assert folder.ask("blast")["tests"] == rows
 
 

@@ -84,7 +84,7 @@ class Rows:
             file, inner = -1, -1
             if receiver:
                 file, inner = numbers[receiver[0]], receiver[1]
-                if is_unlisted:
+                if is_unlisted or (rules.extensions and graph.symbol(receiver).kind == "trait"):
                     self.receivers.add(((numbers[other], index), (file, inner)))
             edges[other] += (index, number, source[1], kind, line, confidence == EXACT, file, inner)
             if kind != IMPORTS:
@@ -94,7 +94,7 @@ class Rows:
             if ignores_case:
                 self._sites[folded(name)] += (number, source[1], line, kind, bare)
         methods = [self._override(node) for node in overriding]
-        if methods and is_unlisted:
+        if any(types is None for _, _, types in methods):
             self.unlisted[path] = methods
         elif methods:
             self.dispatch[path] = self._numbering.dispatch(graph, path, methods)

@@ -12,6 +12,7 @@ from graft.index.sources import Sources
 from graft.languages import rules_of
 from graft.languages.rules import ancestors, enclosing
 from graft.model import facts as f
+from graft.model import impls
 from graft.model import records as r
 from graft.model.facts import FILE
 from graft.resolve import reads
@@ -189,6 +190,9 @@ class _File:
     def _mark_binding(
         self, parts: Parts, owner: int, name: str, expr: int, is_edited: bool
     ) -> None:
+        if name == impls.public(published := name.partition(" ")[2][:-1]):
+            self._taint_everywhere(published)
+            return
         if name.startswith(("<", f.STAR)):
             if owner < 0:
                 raise BeyondPatching(f"{name}: {self._path}")
