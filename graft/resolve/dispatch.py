@@ -13,7 +13,7 @@ from graft.resolve.arguments import misfit
 from graft.resolve.expansion import Expansion
 from graft.resolve.generics import substitute
 from graft.resolve.impls import Impls, joined
-from graft.resolve.matching import CLASH, SAME, fit, is_same
+from graft.resolve.matching import CLASH, GENERIC, SAME, fit, is_same
 from graft.resolve.memo import Table
 from graft.resolve.unit import Entity, Unit
 from graft.resolve.values import (
@@ -220,6 +220,9 @@ class Dispatch:
             own = impls.trait_of(method.entity)
             return own is not None and trait is not None and is_same(own, trait)
 
+        holders = filter(None, (each.entity.parent for each in left))
+        slices = any(Foreign("[]") in impls.stated(holder, i.TAKES) for holder in holders)
+
         def is_held_so(method: Bound) -> bool:
             return self._takes(method) == call.borrow
 
@@ -234,7 +237,8 @@ class Dispatch:
             lambda e: is_of(e, call.around),
             self._is_own,
             lambda e: impls.is_in_scope(call.unit, impls.trait_of(e.entity)),
-            lambda e: self._fit(call, e),
+            # A slice and a `Vec` are one type here, so only the reference tells them apart.
+            lambda e: min(self._fit(call, e), SAME if is_held_so(e) or not slices else GENERIC),
             is_held_so,
             lambda e: e.entity.unit is call.unit and self._are_twins(left),
         ]

@@ -288,3 +288,16 @@ def test_a_private_method_hides_a_traits_only_in_its_module():
         impl Open for Jar { fn open(&self) {} }
         fn run(jar: Jar) { jar.open() }            #> Jar.open@3
     """)
+
+
+def test_a_vec_is_not_converted_as_a_slice():
+    check("""
+        #- src/lib.rs
+        struct Tag;
+        impl From<&[u8]> for Tag { fn from(bytes: &[u8]) -> Self {} }
+        impl<T> From<Vec<T>> for Tag { fn from(all: Vec<T>) -> Self {} }
+        fn run(owned: Vec<u8>, lent: &[u8]) {
+            Tag::from(owned);                      #> Tag.from@3
+            Tag::from(lent);                       #> Tag.from@2
+        }
+    """)
