@@ -1,3 +1,3 @@
 """A code graph cached by git blob id. `graft.api` is the public interface; the rest is private."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

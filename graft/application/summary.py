@@ -10,7 +10,7 @@ from graft.model.tuples import NamedTuple
 if TYPE_CHECKING:
     from graft.index.view import View
 
-_KIND, _VERSION = "application", "1"
+_KIND, _VERSION = "application", "2"
 
 Located = tuple[str, str, int]
 """A path, a name and a line."""

@@ -19,7 +19,7 @@ from graft.extract.word_keys import ANY_WORD, HAS_CREDENTIALS, hashed_key, maske
 from graft.extract.words import BLANK_PUNCTUATION, terms_in, terms_of_word
 from graft.model.facts import FILE, HIDDEN, Symbol
 
-VERSION = 2
+VERSION = 3
 """Raise it whenever the same text would give other terms, or `credentials` would mask more."""
 
 Terms = tuple[str, bytes, str, list[int]]

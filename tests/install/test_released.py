@@ -2,7 +2,7 @@
 
 `released/VERSION.json` holds the files `after` that release's `init`, what was there `before`, any
 git `config`, and where its `program` was. Never edit a released one. `RECORD_WIRING=1 pytest` on
-this file rewrites `unreleased.json`, which takes the version's name at a release.
+this file writes `unreleased.json`, which takes the version's name at a release.
 """
 
 import json
@@ -68,7 +68,7 @@ def test_init_adds_the_hooks_that_a_release_lacked_and_moves_none(shop, release)
         return {(h.event, h.matcher, h.path) for h in handlers(text)}
 
     shop.ask("init", agents="all", no_build=True)
-    today = json.loads(TODAY.read_text())["after"]
+    today = json.loads(max(RELEASES).read_text())["after"]
     for name in (".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"):
         now = wired(shop.files()[name].decode())
         assert wired(release["after"].get(name, "")) <= now

@@ -8,7 +8,7 @@ from math import log1p
 from graft.store.derived import DerivedCache
 from graft.store.shelf import Shelf
 
-_KIND, _VERSION = "ranks", "r2"
+_KIND, _VERSION = "ranks", "2"
 
 Scores = dict[str, dict[str, float]]
 """By path and name. A file's own is under the empty name."""

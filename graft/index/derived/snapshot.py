@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from graft.resolve.graph import Graph
 
 _EDGES, _FILES, _PATCH = "edges", "edges of", "edges patch"
-VERSION = "36"
+VERSION = "37"
 """Raise it whenever the resolver would give other edges for the same facts."""
 _VIEWS_KEPT, _TABLES = 4, 5
 
