@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from support.repos import caller, eventually
-from support.systems import git_hooks, modes
+from support.systems import IS_WINDOWS, git_hooks, modes
 
 from graft.install.githooks import NAMES
 
@@ -192,6 +192,7 @@ def test_commits_switches_merges_and_new_worktrees_are_refreshed(shop):
     assert eventually(lambda: is_fresh(shop.at("../other")))
 
 
+@pytest.mark.skipif(IS_WINDOWS, reason="on Windows a hook names no folder")
 def test_init_replaces_another_installation_which_may_be_older(shop, monkeypatch):
     for copy in ("old", "new"):
         executable(shop, f"../{copy}/graft", "#!/bin/sh\n")
