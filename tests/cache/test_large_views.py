@@ -58,6 +58,13 @@ def test_freeing_facts_and_compressing_rows_changes_no_edge(shop, monkeypatch):
     assert sum(map(len, expected)) > 40
 
 
+def test_an_attribute_that_reads_as_a_variable_in_every_header_is_not_looked_up_in_all():
+    headers = {f"chips/c{n}.h": "struct regs { int a; } __packed;\n" for n in range(40)}
+    graph = Graph(MemoryView({**headers, "main.c": "void f(void) { __packed(); }\n"}))
+    assert not graph.edges("main.c")
+    assert 1 < len(graph.visited()) < 20
+
+
 def test_a_name_that_many_headers_define_is_read_from_the_included_one_alone():
     headers = {f"chips/c{n}.h": "#define MASK 1\n" for n in range(9)}
     source = '#include "chips/c7.h"\nint mask(void) { return MASK; }\n'

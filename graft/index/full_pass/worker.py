@@ -23,7 +23,7 @@ from graft.process import pool
 
 _FILES_PER_GRAPH = 3000
 """What a graph has worked out is dropped after this many files, which bounds memory."""
-_MOST_DECODED = 300_000
+_MOST_DECODED = 200_000
 """Files' facts are dropped sooner if they are large. See `Sources.decoded`."""
 _FILES_PER_JOB = 96
 _FILES_PER_WORKER = 400
