@@ -31,7 +31,7 @@ from graft.resolve.wants import wanted
 if TYPE_CHECKING:
     from graft.resolve.evaluator import Evaluator
 
-_FEW_HOLDERS, _MOST_NAMESAKES = 4, 16
+_FEW_HOLDERS = 4
 _MOST_RIVALS = 4
 """A name with more equally near definitions than this, in different files, is left unresolved."""
 
@@ -207,6 +207,8 @@ class Names:
     # --- Namespaces ---
 
     def in_namespace(self, unit: Unit, namespace: str, name: str, want: int) -> Values:
+        if not name:
+            return UNKNOWN  # The parser made it up, and every anonymous type has it too.
         rules, holders = unit.rules, self._resolver.view.having(f.TOP_LEVEL + name)
         paths = [e for e in dict.fromkeys([*holders, unit.path]) if rules.reaches(unit.path, e)]
         if len(paths) > _FEW_HOLDERS and not (rules.overloading or rules.separate_generics):
@@ -235,15 +237,13 @@ class Names:
         nearness = {path: unit.rules.nearness(unit.path, path) for path in paths}
         read: list[str] = []
         rivals: list[str] = []
-        namesakes = 0
         for path in sorted(paths, key=nearness.__getitem__, reverse=True):
-            is_decided = rivals and nearness[path] < nearness[rivals[0]]
-            if is_decided or len(rivals) > _MOST_RIVALS or namesakes == _MOST_NAMESAKES:
+            if rivals and (nearness[path] < nearness[rivals[0]] or len(rivals) > _MOST_RIVALS):
                 break
             read.append(path)
-            defined = [e for e in self._held(unit, path, namespace, name) if not e.flags & f.HIDDEN]
-            namesakes += bool(defined)
-            if any(_is_wanted(each, want, unit) for each in defined):
+            if any(
+                _is_wanted(each, want, unit) for each in self._held(unit, path, namespace, name)
+            ):
                 rivals.append(path)
         return sorted(read)
 
@@ -399,7 +399,7 @@ def _is_wanted(entity: Entity, want: int, asking: Unit) -> bool:
     """Whether it is a definition that no other in a farther file could be preferred to."""
     is_type, is_called = entity.kind in f.TYPE_KINDS, entity.kind in f.CALLABLE_KINDS
     is_best = is_type if want == AS_TYPE else not is_type and is_called == (want == AS_CALLEE)
-    return is_best and bool(wanted([entity], want, asking.rules))
+    return is_best and not entity.flags & f.HIDDEN and bool(wanted([entity], want, asking.rules))
 
 
 def _parameter_names(slot: Value) -> tuple[str, ...] | None:

@@ -9,6 +9,7 @@ from graft.git.repo import Repo
 from graft.index.full_pass import run as full_pass
 from graft.index.full_pass import worker
 from graft.resolve.graph import Graph
+from graft.resolve.values import AS_VALUE, UNKNOWN
 from graft.share.upkeep import refresh_now
 from graft.store import shelf
 
@@ -58,11 +59,12 @@ def test_freeing_facts_and_compressing_rows_changes_no_edge(shop, monkeypatch):
     assert sum(map(len, expected)) > 40
 
 
-def test_an_attribute_that_reads_as_a_variable_in_every_header_is_not_looked_up_in_all():
-    headers = {f"chips/c{n}.h": "struct regs { int a; } __packed;\n" for n in range(40)}
-    graph = Graph(MemoryView({**headers, "main.c": "void f(void) { __packed(); }\n"}))
-    assert not graph.edges("main.c")
-    assert 1 < len(graph.visited()) < 20
+def test_a_name_that_the_parser_made_up_is_not_looked_for_among_anonymous_types():
+    headers = {f"chips/c{n}.h": f"enum {{ ON{n} }};\n" for n in range(9)}
+    graph = Graph(MemoryView({**headers, "main.c": "int main(void);\n"}))
+    resolver = graph._resolver
+    assert resolver.names.in_namespace(resolver.unit("main.c"), "", "", AS_VALUE) == UNKNOWN
+    assert graph.visited() == ["main.c"]
 
 
 def test_a_name_that_many_headers_define_is_read_from_the_included_one_alone():
