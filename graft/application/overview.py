@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from graft.application.areas import areas_of
 from graft.application.templates import is_template
+from graft.frameworks import frameworks_of
 from graft.frameworks.core.tree import Route, Table
 from graft.frameworks.core.urls import RouteTable
 from graft.frameworks.core.values import Definition, Instance, Typed, Values
@@ -276,7 +277,8 @@ class Overview:
         found: dict[Node, str] = {}
         frameworks = [*map(graph.tree.framework, graph.tree.active)] if graph.has_frameworks else []
         for path in view.files if frameworks else ():
-            outline = view.sources.outline(path) if view.role(path) == PRODUCTION else []
+            is_served = view.role(path) == PRODUCTION and frameworks_of(view.language(path))
+            outline = view.sources.outline(path) if is_served else []
             for index, symbol in enumerate(outline):
                 is_code = symbol.kind in ("class", "function", "method")
                 if (

@@ -45,6 +45,11 @@ def squeeze(data: bytes, level: int = 3) -> bytes:
     return frame
 
 
+def trimmed(frame: bytes) -> bytes:
+    """A copy to keep. zstandard leaves a frame all the memory that its input had."""
+    return memoryview(frame).tobytes()
+
+
 def expand(frame: object) -> bytes:
     try:
         if isinstance(frame, bytes) and 0 <= zstandard.frame_content_size(frame) < _MAX_SIZE:

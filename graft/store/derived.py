@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 
 from graft.store.blobs import Blobs
-from graft.store.codec import expand, squeeze
+from graft.store.codec import expand, squeeze, trimmed
 from graft.store.store import Store
 
 _KEPT_PER_KIND, _KEPT_IN_MEMORY = 64, 320
@@ -39,7 +39,7 @@ class DerivedCache:
 
     def put_all(self, by_kind: Iterable[tuple[str, bytes]], key: str, keep: int) -> None:
         """Entries of several kinds in one transaction, so that they come and go together."""
-        frames = {kind: squeeze(data, 1) for kind, data in by_kind}
+        frames = {kind: trimmed(squeeze(data, 1)) for kind, data in by_kind}
 
         def change(disk: Blobs) -> bool:
             now = int(time.time())

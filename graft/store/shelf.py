@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from zlib import crc32
 
-from graft.store.codec import seal, unseal
+from graft.store.codec import seal, trimmed, unseal
 
 _FEWEST_PARTS, _FILES_PER_PART = 8, 64
-_PENDING_BYTES = 1 << 15
+_PENDING_BYTES = 1 << 14
 
 
 def parts_for(files: int) -> int:
@@ -34,7 +34,7 @@ class Spool:
             self._pending[number].append(entry)
             self._sizes[number] += len(entry[1]) + 256
             if self._sizes[number] > _PENDING_BYTES:
-                self._frames[number].append(seal(self._pending[number], 1))
+                self._frames[number].append(trimmed(seal(self._pending[number], 1)))
                 self._pending[number], self._sizes[number] = [], 0
 
     def pieces(self) -> Iterator[dict[str, list[bytes]]]:
