@@ -1,6 +1,7 @@
 """`graft callers`: what uses a symbol, or what it uses."""
 
 import sys
+from collections import Counter
 from typing import Any
 
 from graft.index.context import Context
@@ -49,9 +50,11 @@ def run(context: Context, symbol: str, depth: str, direction: str, limit: int) -
         listed = lines_of(edge for edge, depth in found if depth == 1) | lines_of(sites)
         most = MOST_ROWS if limit == _DEFAULT_LIMIT else limit
         mentions = mention_fields(context, nodes, listed, most, limit > _DEFAULT_LIMIT)
-    # What runs a symbol is news only if no production code does, and costs more than the answer.
+    # What runs a symbol costs more than the answer, and is news only if it could look unused.
     role = context.view.role
     used = {edge.target for edge, _ in found if role(edge.source.path) == PRODUCTION}
+    counts = Counter(edge.target for edge, _ in found)
+    used.update(node for node in nodes if counts[node] > _DEFAULT_LIMIT)
     entries = {node: entry_field(context, node) for node in nodes if inward and node not in used}
     return {
         "symbols": [outlines.row(node) | entries.get(node, {}) for node in nodes],

@@ -160,3 +160,16 @@ def test_declarations_event_handlers_and_gorms_hooks(folder):
         "handles an event",
         "the compiler finds its extension methods",
     ]
+
+
+def test_callers_spares_a_much_used_symbol_the_search_for_its_entry(folder):
+    main = 'def main(): ...\nif __name__ == "__main__":\n    pass\n'
+    script = '[project]\nname = "farm"\n[project.scripts]\nfarm = "farm:main"\n'
+
+    def row(uses):
+        folder.write({"tests/test_farm.py": "import farm\n" + "farm.main()\n" * uses})
+        return folder.ask("callers", symbol="farm.py:main")["symbols"][0]
+
+    folder.create({"farm.py": main, "pyproject.toml": script})
+    assert "entry" in row(50)
+    assert "entry" not in row(51)

@@ -6,12 +6,15 @@ import sys
 
 import pytest
 from support.repos import QUESTION, TAX, caller, eventually
+from support.systems import IS_WINDOWS
 
 from graft.hooks import turn
 from graft.hooks.events import _EVENTS, _TOOLS
 
 HEAVY = {"typer", "rich", "pygit2", "dulwich", "pydantic", "httpx", "dataclasses", "subprocess"}
 HEAVY |= {"pathlib", "threading"}
+if IS_WINDOWS:
+    HEAVY -= {"subprocess", "threading"}  # There is no lighter way to start git.
 
 
 def modules_in(import_times):
