@@ -6,7 +6,6 @@ import os
 import sys
 import time
 
-from graft import system
 from graft.hooks import dispatch
 from graft.hooks.events import Event
 from graft.hooks.turn import Reply, Turn
@@ -30,20 +29,12 @@ def run(context: Context, refresh: bool, host: str | None) -> None:
     turns: list[Turn] = []
     floor = _thread.allocate_lock()
     _thread.start_new_thread(_watch, (floor, turns, context.cwd))
-    turns.append(Turn(Event(_read(sys.stdin.fileno()), context.cwd, host)))
+    turns.append(Turn(Event(sys.stdin.buffer.read(), context.cwd, host)))
     _write(respond(turns[0], floor))
     if context.face == "cli":
         # Everything is closed, and the agent would wait while the interpreter frees its objects.
         _leave_after(0)
     return None
-
-
-def _read(pipe: int) -> bytes:
-    """On Windows a read that waits would keep the deadline's thread from loading any library."""
-    chunks = []
-    while system.readable([pipe], None) and (chunk := os.read(pipe, 1 << 16)):
-        chunks.append(chunk)
-    return b"".join(chunks)
 
 
 def respond(turn: Turn, floor: "_thread.LockType | None" = None) -> str:

@@ -48,9 +48,10 @@ def test_fields_of_the_wrong_type_are_no_error(agent, junk):
 
 
 def test_input_that_never_ends_meets_the_deadline(agent):
+    """Under wine the deadline is two minutes; see scripts/wine/setup."""
     pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
     with subprocess.Popen(["graft", "hook"], cwd=agent.repo.root, **pipes) as hook:
-        assert hook.wait(60) == 0 and hook.stdout.read() == b""
+        assert hook.wait(180) == 0 and hook.stdout.read() == b""
     assert "no answer within" in agent.log
 
 
