@@ -84,10 +84,15 @@ class Snapshot:
         if (data := self._cache.get(_EDGES, key)) is None:
             return None
         parts, consulted = marshal.loads(data)
-        if not self._sources.agrees(consulted):
+        if not self._adopt(consulted):
             return None
-        self._sources.consulted.update(consulted)
         return [Shelf(parts, partial(self._part, key, table)) for table in range(_TABLES)]
+
+    def _adopt(self, consulted: dict[str, int]) -> bool:
+        """Whether some unwatched files are as noted. If so, this view now rests on them too."""
+        if is_same := self._sources.agrees(consulted):
+            self._sources.consulted.update(consulted)
+        return is_same
 
     def _part(self, key: str, table: int, number: int) -> bytes:
         data = self._cache.get(f"{_EDGES} {table}.{number}", key)
@@ -138,9 +143,8 @@ class Snapshot:
     def _patch(self) -> Any:
         data = self._cache.get(_PATCH, self._key)
         base, consulted, fields = marshal.loads(data) if data else ("", {}, None)
-        if fields is None or not self._sources.agrees(consulted):
+        if fields is None or not self._adopt(consulted):
             return None
-        self._sources.consulted.update(consulted)
         return (fields, tables) if (tables := self.tables(base)) else None
 
     @property

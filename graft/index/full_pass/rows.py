@@ -73,8 +73,8 @@ class Rows:
         found, open_uses = graph.examine(path)
         overriding: dict[Node, None] = {}
         number, used = numbers[path], set()
-        rules = rules_of(graph.view.language(path))
-        ignores_case = graph.view.language(path) in CASELESS_LANGUAGES
+        language = graph.view.language(path)
+        rules, ignores_case = rules_of(language), language in CASELESS_LANGUAGES
         is_unlisted = rules.structural or rules.generic_functions
         for source, target, kind, line, confidence, _, receiver in found:
             if kind == OVERRIDES:

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
-from os.path import basename, dirname
 from typing import TYPE_CHECKING
 
 from graft.extract.keys import index_keys
@@ -14,9 +13,11 @@ from graft.index.patching.affected import MOST_FILES, Affected, BeyondPatching, 
 from graft.index.patching.parts import Parts
 from graft.index.sources import Sources
 from graft.languages import rules_of
+from graft.languages.rules import folder_of
 from graft.model import facts as f
 from graft.model.facts import Facts, Links
 from graft.model.graph import Node
+from graft.model.records import LABELLING, records_key
 from graft.model.roles import TEST, role_of
 from graft.store.codec import BlobKey
 from graft.store.shelf import Shelf
@@ -28,7 +29,7 @@ _ROOTS = frozenset({"__init__", "index", "init", "lib", "main", "manage", "mod",
 """A file of such a name changes how others in its folder are found."""
 _IF_ANY = (f.SUBTYPES, f.ALIASES)
 """Resolution asks of a type's name whether any file has these keys."""
-_IF_ANY_AT_ALL = (f.NAMESPACES, f.EXTENSIONS, "r:", "l:")
+_IF_ANY_AT_ALL = (f.NAMESPACES, f.EXTENSIONS, records_key(""), LABELLING)
 
 Edits = dict[str, BlobKey | None]
 """Each file that differs from a snapshot's, and the blob that it was."""
@@ -119,9 +120,8 @@ def _refuse_first_or_last(sources: Sources, versions: Mapping[str, tuple[Parts, 
     old, new = (set().union(*[index_keys(e[n].facts) for e in versions.values()]) for n in (0, 1))
     for key in old ^ new:
         is_of_type = key.startswith(_IF_ANY) and _is_type(sources, key[2:], versions)
-        if (is_of_type or key.startswith(_IF_ANY_AT_ALL)) and set(
-            sources.having(key)
-        ) <= versions.keys():
+        is_asked = is_of_type or key.startswith(_IF_ANY_AT_ALL)
+        if is_asked and set(sources.having(key)) <= versions.keys():
             raise BeyondPatching(f"first or last: {key}")
 
 
@@ -134,8 +134,8 @@ def _is_type(sources: Sources, name: str, versions: Mapping[str, tuple[Parts, Pa
 
 def _names_of_new(affected: Affected, path: str, edits: Edits) -> Iterable[str]:
     """The names by which a new file may be imported."""
-    sources, folder, name = affected.sources, dirname(path), basename(path)
-    beside = (each for each in sources.under(folder) if dirname(each) == folder)
+    sources, folder, name = affected.sources, folder_of(path), path.rpartition("/")[2]
+    beside = (each for each in sources.under(folder) if folder_of(each) == folder)
     is_usual = any(e not in edits and sources.dialect(e) == sources.dialect(path) for e in beside)
     if not is_usual or name.partition(".")[0] in _ROOTS:
         raise BeyondPatching(f"a new kind of file: {path}")
