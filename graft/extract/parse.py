@@ -5,9 +5,10 @@ import time
 from functools import cache, lru_cache
 from importlib import machinery, util
 
-from tree_sitter import Language, Parser, Tree
+from tree_sitter import Language, Node, Parser, Tree
 
 from graft.languages import DIALECTS, dialect_of_text, walker_of
+from graft.model.patterns import lazy_pattern
 from graft.process.extensions import compiled_core
 
 PARSE_SECONDS = 20
@@ -15,6 +16,8 @@ PARSE_SECONDS = 20
 _CHUNK = 1 << 16
 _LARGEST_KEPT = 200_000
 _CALLS_PER_CLOCK_READING = 256
+_LAST_CLOSER = lazy_pattern(rb"(?m)(?:^|;)[ \t]*(end)\s*+(?:#.*+\s*+)*+\Z")
+_LONGEST_TAIL = 400
 _OWN_PACKAGES = {
     "csharp": ("tree_sitter_c_sharp", "language"),
     "php": ("tree_sitter_php", "language_php"),
@@ -94,4 +97,11 @@ def accepts(text: bytes, name: str) -> bool:
         )
     except ValueError:
         return False
-    return not tree.root_node.has_error
+    return not tree.root_node.has_error and not _ends_with_stray_closer(text, tree.root_node)
+
+
+def _ends_with_stray_closer(text: bytes, root: Node) -> bool:
+    """Where a keyword cannot stand, a grammar reads it as a name, so one `end` too many parses."""
+    match = _LAST_CLOSER.search(text, max(len(text) - _LONGEST_TAIL, 0))
+    word = match and root.descendant_for_byte_range(*match.span(1))
+    return bool(word and word.type == "identifier")

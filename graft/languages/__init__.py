@@ -84,7 +84,7 @@ DIALECTS = {
     "c-header": Dialect("c", "c", "c", 2, ".h"),
     "cpp-header": Dialect("cpp", "cpp", "cpp", 2, ".hh .hpp .hxx .h++ .inl .ipp .tpp .tcc .cuh"),
     "rust": Dialect("rust", "rust", "rust", 3, ".rs", "rust-script"),
-    "ruby": Dialect("ruby", "ruby", "ruby", 4, ".rb .rake .gemspec .ru", "ruby jruby"),
+    "ruby": Dialect("ruby", "ruby", "ruby", 5, ".rb .rake .gemspec .ru", "ruby jruby"),
     "php": Dialect("php", "php", "php", 4, ".php .phtml", "php"),
     "blade": Dialect(
         "php", "php", "php_only", 1, ".php", formats="blade links handlers", paths=r"\.blade\.php$"

@@ -126,6 +126,15 @@ def test_members_keep_their_class_when_its_heading_or_a_sibling_is_unknown():
     assert graph.view.has_errors("Shelf.kt")
 
 
+@pytest.mark.parametrize("unknown", UNKNOWN)
+@pytest.mark.parametrize(
+    "heading", ["Point = Struct.new(:x){}do", "Point = Struct.new{}(:x) do", "def{}point"]
+)
+def test_no_cut_leaves_an_end_that_closes_the_module_early(heading, unknown):
+    code = f"module Shop\n  {heading.format(unknown)}\n    x\n  end\n\n  class Cart\n  end\nend\n"
+    assert "Shop.Cart" in names(extract("ruby", code.encode()))
+
+
 def test_a_heading_of_several_lines_is_one_frame():
     check("""
         #- Pick.tsx
