@@ -7,10 +7,14 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 from support.repos import TAX, caller
+from support.systems import IS_WINDOWS
 
 from graft.queries import blast
 
 ODD = 'shop/<img src=x>`[a](b)` @team "];click *x* $(touch y)|.py'
+if IS_WINDOWS:  # It allows these in no file's name.
+    ODD = re.sub(r'[<>"*|]', "", ODD)
+OTHER = "a\u2028# b.txt" if IS_WINDOWS else "a\n# b.txt"
 ODD_CALL = "tax_rate('</details><script>``` @team \x1b[2J')"
 
 
@@ -41,7 +45,7 @@ class Page(HTMLParser):
 @pytest.fixture
 def odd(shop):
     shop.commit({ODD: caller("__odd__").replace("tax_rate('FR')", ODD_CALL)})
-    shop.write({"shop/tax.py": TAX.replace("(country)", "(country, year)"), "a\n# b.txt": ""})
+    shop.write({"shop/tax.py": TAX.replace("(country)", "(country, year)"), OTHER: ""})
     return shop
 
 
@@ -67,7 +71,7 @@ def test_json_is_the_result(odd):
 
 def test_text_obeys_nothing_in_a_name(odd):
     text = show(odd)
-    assert "\x1b" not in text and "a\\n# b.txt" in text
+    assert "\x1b" not in text and ascii(OTHER)[1:-1] in text
 
 
 def test_markdown_keeps_names_and_code_as_text(odd):
