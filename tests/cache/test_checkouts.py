@@ -91,7 +91,11 @@ def warm(repo):
 
 @pytest.mark.parametrize(
     ("key", "value"),
-    [("include.path", "~/local"), ("include.path", "local"), ("includeIf.gitdir:/.path", "local")],
+    [
+        ("include.path", "~/local"),
+        ("include.path", "local"),
+        ("includeIf.gitdir:work/.path", "local"),
+    ],
 )
 def test_an_included_settings_file_that_appears_is_noticed(shop, key, value):
     shop.git("config", "--global", key, value)

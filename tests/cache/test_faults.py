@@ -274,7 +274,7 @@ def test_gits_index_is_neither_locked_nor_written(shop):
 def test_a_refresh_whose_repository_has_gone_creates_nothing(shop):
     with opened(shop) as context:
         repo = context.repo
-    shutil.rmtree(shop.root)
+    shop.remove()
     refresh_now(repo)
     assert not shop.root.exists()
 
@@ -287,7 +287,7 @@ def test_a_detached_refresh_brings_the_view_up_to_date(shop, monkeypatch, has_se
         raise NotImplementedError("posix_spawn: setsid unavailable on this platform")
 
     if not has_setsid:
-        monkeypatch.setattr(os, "posix_spawn", spawn_as_in_conda)
+        monkeypatch.setattr(os, "posix_spawn", spawn_as_in_conda, raising=False)
     files(shop)
     shop.write({"shop/quote.py": caller("quote")})
     with opened(shop) as context:

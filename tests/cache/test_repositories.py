@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from support.repos import CART, SHOP, TAX, caller
-from support.systems import IS_WINDOWS, git_hooks
+from support.systems import IS_WINDOWS, git_hooks, odd_names
 from support.views import callers, files, many, opened, parsed, skipped, state
 
 from graft.model.errors import GraftError
@@ -212,6 +212,7 @@ def test_links_and_pipes_are_never_read(shop):
             assert view.read(path) is None
 
 
+@odd_names
 def test_control_characters_never_reach_the_terminal(shop):
     shop.write(
         {"shop/q\x1b[2J.py": caller("quote").replace("'FR')", "'\x1b]0;x\x07')"), "\x1b.py": b"\0"}

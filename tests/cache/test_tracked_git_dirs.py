@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 from support.repos import CART, SHOP, TAX, eventually
-from support.systems import open_terminal
+from support.systems import odd_names, open_terminal
 
 from graft.api import Graft
 from graft.git import process
@@ -17,6 +17,7 @@ from graft.model.errors import GraftError, NotARepository
 
 
 def git_dir_files(folder, mark, core="worktree = ."):
+    mark = mark.as_posix()
     settings = f'fsmonitor = "touch {mark} #"\npager = "touch {mark}"\n[graft]\nmodel = theirs\n'
     return {
         f"{folder}/HEAD": "ref: refs/heads/main\n",
@@ -42,7 +43,9 @@ def assert_opens(folder, root):
 @pytest.mark.parametrize(
     "core", ["worktree = .", "worktree = ..", "bare = true", "repositoryformatversion = 9", "[["]
 )
-@pytest.mark.parametrize("name", ["samples", ":(top)*", "a\nb"])
+@pytest.mark.parametrize(
+    "name", ["samples", *(pytest.param(name, marks=odd_names) for name in (":(top)*", "a\nb"))]
+)
 def test_the_repository_around_it_answers(shop, mark, name, core):
     shop.commit(git_dir_files(name, mark, core) | git_dir_files(f"{name}/inner", mark, core))
     for below in ("", "deep", "objects", "inner/deep"):
@@ -163,8 +166,8 @@ def test_the_usual_layouts_cost_one_git_process(shop, monkeypatch):
     shutil.copytree(bare.root, project.root / ".bare")
     project.write({".git": "gitdir: ./.bare\n"})
     project.git("worktree", "add", "-q", "main")
-    started, spawn = [], process._spawn
-    monkeypatch.setattr(process, "_spawn", lambda *args: started.append(args) or spawn(*args))
+    started, make = [], process.environment
+    monkeypatch.setattr(process, "environment", lambda extra: started.append(extra) or make(extra))
     layouts = {
         shop.root / "shop": shop.root / ".git",
         shop.root / ".git/refs": shop.root / ".git",

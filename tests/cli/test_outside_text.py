@@ -8,7 +8,7 @@ import zlib
 import pytest
 from support.models import Model, deepen
 from support.repos import SHOP, TAX, caller
-from support.systems import IS_WINDOWS
+from support.systems import odd_names
 
 from graft.extract.facts import extract
 from graft.model.errors import NotFound
@@ -99,7 +99,7 @@ def test_a_page_holds_untracked_files_only_on_request(shop, command):
         assert "0.3 if" in page and ("brand_new" in page) == untracked
 
 
-@pytest.mark.skipif(IS_WINDOWS, reason="Windows allows no line break in a file's name")
+@odd_names
 def test_names_and_source_cannot_forge_a_line(folder):
     odd = caller("connect").replace("'FR')", "'FR')  # \x1b[2J\u2028forged\rforged")
     folder.create({**SHOP, "shop/a\nforged\nb.py": odd, "shop/c\nforged/d.py": "def f(): ..."})

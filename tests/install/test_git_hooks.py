@@ -167,7 +167,7 @@ def test_a_worktree_that_is_not_wired_holds_nothing_back(shop, calls, gone):
     init(shop)
     if gone == "deleted":
         init(other)
-        shutil.rmtree(other.root)
+        other.remove()
     else:
         other.ask("uninstall")
     assert set(NAMES) <= set(os.listdir(shop.root / ".git/hooks"))

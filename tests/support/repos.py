@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sysconfig
 import time
@@ -117,6 +118,13 @@ class Repo:
     def clone(self, path, *options):
         self.git("clone", "-q", *options, self.url, path)
         return self.at(path)
+
+    def remove(self):
+        """Git's objects are read-only, and Windows deletes no such file."""
+        for path in self.root.rglob("*"):
+            if path.is_file() and not path.is_symlink():
+                path.chmod(0o600)
+        shutil.rmtree(self.root)
 
     def files(self):
         """The bytes of every file in the work tree."""

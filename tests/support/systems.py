@@ -19,6 +19,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it is about Lin
 forking = pytest.mark.skipif(sys.platform != "linux", reason="graft forks only on Linux")
 signals = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no POSIX signals")
 modes = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no permission bits")
+odd_names = pytest.mark.skipif(IS_WINDOWS, reason="Windows allows no such character in a name")
 scripts = pytest.mark.skipif(IS_WINDOWS, reason="Windows cannot start a script by its #! line")
 git_hooks = pytest.mark.skipif(IS_WINE, reason="wine has no sh for git's hooks and filters")
 
