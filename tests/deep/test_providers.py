@@ -9,6 +9,7 @@ from time import time
 import pytest
 from pydantic import BaseModel
 from support.models import DROP, HANG, KEY, Raw, Say, envelope, refusal
+from support.systems import IS_WINE
 
 from graft.deep.providers.base import Failure, Remedy
 from graft.deep.providers.client import Halted, Question, connect
@@ -51,6 +52,8 @@ def official_call(wire, model):
             base_url=model.url + "/v1", api_key=KEY, max_retries=0, _strict_response_validation=True
         )
         return openai, client.chat.completions.create
+    if IS_WINE:
+        pytest.skip("wine lacks the keep-alive options that Anthropic's package sets on a socket")
     import anthropic
 
     client = anthropic.Anthropic(

@@ -105,5 +105,5 @@ def test_demo_in_a_repository_of_one_commit(shop):
 
 def test_demo_without_any_source_still_writes_its_page(folder):
     folder.git("init", "-q")
-    assert "report/index.html" in folder.ok("graft", "demo")
+    assert str(folder.root / ".git/graft/report/index.html") in folder.ok("graft", "demo")
     assert "no function" in folder.refuses("bench")

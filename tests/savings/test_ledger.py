@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.repos import QUESTION, SHOP, TAX, caller, eventually
+from support.repos import QUESTION, SHOP, TAX, caller, counting, eventually
 from support.systems import open_terminal
 
 from graft.api.execute import execute
@@ -97,8 +97,8 @@ def test_a_command_without_a_baseline_counts_neither_way(shop):
 
 
 def test_a_run_s_saving_is_exact_and_priced(shop):
-    shown = shop.ok("graft", "run", "--", "seq", "100000")
-    full = tokens(shop.ok("seq", "100000"))
+    shown = shop.ok("graft", "run", "--", *counting(100_000))
+    full = tokens(shop.ok(*counting(100_000)))
     assert counts(shop) == (1, 0, tokens(shown), full)
     shop.git("config", "graft.price", "10")
     assert shop.ask("savings")["dollars"] == pytest.approx((full - tokens(shown)) / 1e5, abs=1e-4)

@@ -53,6 +53,11 @@ def caller(name):
     return f"from .tax import tax_rate\n\n\ndef {name}():\n    return tax_rate('FR')\n"
 
 
+def counting(last):
+    """A command that prints the numbers from 1, one to a line."""
+    return "python", "-c", f"for n in range({last}): print(n + 1)"
+
+
 def names(rows):
     return {f"{row['path']}:{row['name']}" for row in rows}
 

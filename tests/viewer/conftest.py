@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from support.pages import AFTER, BEFORE, CROWD, FARM, MARKUP, PATIENCE
-from support.repos import SHOP, Repo, isolated_environment
+from support.repos import SHOP, Repo, counting, isolated_environment
 
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 """The first has no windows or toolbars, which the others spend most of their time on."""
@@ -94,7 +94,7 @@ def report(exported):
         question = f"tax rate {MARKUP} {'long' * 20}"
         repo.write({"tasks": f'{{"question": "{question}", "expected": "tax_rate"}}'})
         repo.ask("bench", tasks="tasks")
-        repo.ok("graft", "run", "--", "seq", "20000")
+        repo.ok("graft", "run", "--", *counting(20_000))
         return repo.ask("report", price=0.075)
 
     return exported(SHOP, make)

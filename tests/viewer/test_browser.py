@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from support.models import TOWN, Model, deepen
 from support.pages import FARM, MARKUP, card, go, listed, press, search, titles
-from support.repos import TAX, caller
+from support.repos import TAX, caller, counting
 
 
 @pytest.fixture
@@ -147,7 +147,7 @@ def test_the_report_shows_the_ledger_the_benchmark_and_the_graph(shop, visit):
     expect(visit(shop.ask("report")["page"]).locator("#report")).to_contain_text("No answers")
     shop.write({"tasks": json.dumps({"question": f"tax rate {MARKUP}", "expected": "tax_rate"})})
     shop.ask("bench", tasks="tasks")
-    shop.ok("graft", "run", "--", "seq", "20000")
+    shop.ok("graft", "run", "--", *counting(20_000))
     shop.run("graft", "symbol", "no_such_symbol")
     saved = shop.ask("savings")["saved"]
     page = visit(shop.ask("report")["page"])
