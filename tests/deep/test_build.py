@@ -12,7 +12,7 @@ import threading
 import pytest
 from support.models import HANG, KEY, TOWN, Raw, Say, deepen, good_answer, refusal
 from support.repos import PATIENCE, TAX, eventually
-from support.systems import open_terminal, signals
+from support.systems import ODD_BYTE, open_terminal, signals
 
 from graft.model.errors import GraftError
 from graft.model.text import tokens
@@ -112,7 +112,7 @@ def test_other_languages_resend_only_the_edit(folder, model, path, opening, func
 
 def test_odd_names_and_encodings(folder, model):
     accented = TAX.replace("sales", "é")
-    files = {"a b/é.py": accented.encode("utf-16"), "c\udcff.py": CART.replace("\n", "\r\n")}
+    files = {"a b/é.py": accented.encode("utf-16"), f"c{ODD_BYTE}.py": CART.replace("\n", "\r\n")}
     assert deepen(folder.create(files))["written"] == {"files": 2, "symbols": 5, "concepts": 1}
     assert "the é tax" in "".join(model.take())
     for path in files:

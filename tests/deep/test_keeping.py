@@ -78,7 +78,7 @@ def test_a_full_disk_stops_the_spending_and_keeps_what_was_paid_for(town, model,
 
     def without_room(path, **options):
         connection = connect(path, **options)
-        if path.endswith(STORE):
+        if Path(path).match(STORE):
             connection.execute("PRAGMA max_page_count = 1")
         return connection
 

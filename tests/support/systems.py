@@ -13,6 +13,8 @@ if IS_WINDOWS:
     IS_WINE = hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 else:
     IS_WINE = False
+ODD_BYTE = "\udcff" if sys.platform == "linux" else "ÿ"
+"""For a file's name. Only Linux allows a byte there that is not UTF-8."""
 
 windows_only = pytest.mark.skipif(not IS_WINDOWS, reason="it is about Windows")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it is about Linux")
