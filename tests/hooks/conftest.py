@@ -31,7 +31,7 @@ class Agent:
 
     def ran(self, command, **fields):
         """Really runs it."""
-        self.repo.run("sh", "-c", command)
+        self.repo.edit_by_shell(command)
         tool = {"tool_name": "Bash", "tool_input": {"command": command}}
         return self.hears("PostToolUse", **tool, **fields)
 

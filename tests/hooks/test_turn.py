@@ -24,7 +24,7 @@ def no_background_refresh(monkeypatch):
 
 def sh(agent, command):
     """What no hook sees."""
-    agent.repo.run("sh", "-c", command)
+    agent.repo.edit_by_shell(command)
 
 
 @pytest.mark.parametrize(

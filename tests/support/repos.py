@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sysconfig
@@ -98,6 +99,21 @@ class Repo:
         done = self.run(*argv, stdin=stdin)
         assert done.returncode == 0, f"{argv} exited {done.returncode}: {done.stderr[-800:]}"
         return done.stdout
+
+    def edit_by_shell(self, command):
+        """It may run git and change files, but not start graft: under wine it runs outside."""
+        if not IS_WINE:
+            self.run("sh", "-c", command)
+            return
+        home = Path(self.env["HOME"])
+        script, done = home / "command.sh", home / "command.done"
+        done.unlink(missing_ok=True)
+        places = (shlex.quote(path.as_posix()[2:]) for path in (home, self.root))
+        text = "export PATH=/usr/bin:/bin HOME={}\ncd {} && (eval {}) >/dev/null 2>&1\n: >~/{}\n"
+        script.write_bytes(text.format(*places, shlex.quote(command), done.name).encode())
+        # Wine starts a program of the host, but cannot wait for it.
+        self.run("start", "/unix", "/bin/sh", script.as_posix()[2:])
+        assert eventually(done.exists)
 
     def git(self, *args):
         if args[0] == "submodule":  # It is a script.
