@@ -122,7 +122,7 @@ FRAMEWORKS = {
     "sveltekit": Entry(1, _SCRIPTS, "@sveltejs/kit"),
     "symfony.doctrine": Entry(1, "php"),
     "symfony.events": Entry(1, "php"),
-    "symfony.forms": Entry(1, "php"),
+    "symfony.forms": Entry(2, "php"),
     "symfony.messages": Entry(1, "php"),
     "symfony.routes": Entry(1, "php"),
     "symfony.services": Entry(1, "php"),

@@ -111,7 +111,7 @@ MARKERS = {
     ),
     "symfony.doctrine": ("repositoryClass", "ServiceEntityRepository", "getRepository("),
     "symfony.events": ("getSubscribedEvents", "AsEventListener", "AsMessageHandler", "->dispatch("),
-    "symfony.forms": ("FormBuilderInterface", "data_class"),
+    "symfony.forms": ("FormBuilderInterface", "data_class", "->createForm("),
     "symfony.messages": ("->trans(", "Translation\\"),
     "symfony.routes": ("Symfony\\", "Sensio\\", "FOS\\", "ToRoute(", "generateUrl(", "->request("),
     "symfony.services": ("Symfony\\", "Doctrine\\"),

@@ -5,7 +5,7 @@ Like all facts, records know nothing of paths. A framework says what they mean i
 
 import re
 
-from graft.model.facts import HIDDEN, TENTATIVE, Symbol
+from graft.model.facts import FIELD, HIDDEN, TENTATIVE, Symbol
 from graft.model.tuples import NamedTuple
 
 Text = tuple[str | int, ...]
@@ -67,7 +67,8 @@ def labelled(symbols: list[Symbol], labels: Labels) -> list[Symbol]:
     shown = symbols[:]
     for index, symbol in enumerate(symbols):
         if label := labels.get(index):
-            own = label.name.rpartition(".")[2] if label.kind == "column" else label.name
+            is_member = label.kind in ("column", FIELD)
+            own = label.name.rpartition(".")[2] if is_member else label.name
             short = symbol.short if label.name == symbol.name else own
             shown[index] = symbol._replace(name=label.name, short=short, kind=label.kind)
         elif symbol.flags & TENTATIVE:

@@ -329,6 +329,30 @@ class HenType {
     )
 
 
+def test_a_controller_and_a_template_use_the_fields_of_their_form():
+    check(
+        MANIFEST
+        + r"""
+#- src/form.php
+<?php
+class HenType { function buildForm(FormBuilderInterface $builder) { $builder->add('title'); } }
+class CowType { function buildForm(FormBuilderInterface $builder) { $builder->add('title'); } }
+#- src/edit.php
+<?php
+class Hens extends Symfony\Bundle\FrameworkBundle\Controller\AbstractController {
+    function edit() {
+        $form = $this->createForm(HenType::class);
+        $form->get('title'); #> references HenType.title
+        return $this->render('edit.html.twig', ['form' => $form->createView()]);
+    }
+}
+#- templates/edit.html.twig
+{{ form_row(form.title) }} #> references HenType.title
+{{ form.vars }} #> nothing
+"""
+    )
+
+
 def test_what_symfony_runs_is_an_entry():
     assert entries(SERVICES) == {
         "Count",

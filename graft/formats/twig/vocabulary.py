@@ -8,6 +8,9 @@ FUNCTION, FILTER, TEST, COMPONENT = "Twig function", "Twig filter", "Twig test",
 VARIABLE, PARAMETER, ATTRIBUTE = "variable", "parameter", "Twig attribute"
 EACH, TYPED, USER = "each", "typed", "user"
 ROUTE_NAME, CLASS, MESSAGE = "route name", "class name", "message"
+FORMS = "symfony.forms"
+FORM = f"{FORMS}:Form"
+"""The type of a form and of its view. Its argument is the class that builds it."""
 VALUE = "value."
 """How the names of the details start that hold a template's variables or a macro's arguments."""
 

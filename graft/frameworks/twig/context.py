@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from graft.formats.twig import vocabulary as v
 from graft.frameworks.core.base import Targets, remembered
@@ -14,6 +14,7 @@ from graft.frameworks.core.values import (
     Absent,
     Definition,
     Instance,
+    Typed,
     Value,
     Values,
 )
@@ -24,6 +25,10 @@ from graft.model.graph import Node
 from graft.model.patterns import lazy_pattern
 from graft.model.records import HOLE, KEY_USE, OPEN_KEY, uses_key
 
+if TYPE_CHECKING:
+    from graft.frameworks.symfony.forms import Forms
+
+_OF_A_FORM_VIEW = ("vars", "parent", "children", "rendered")
 _GETTERS = ("", "get", "is", "has")
 _HIDDEN = lazy_pattern(rb"\b(?:private|protected)\s[^$(]*(?:\$|function\b)")
 _USER = "Symfony.Component.Security.Core.User.UserInterface"
@@ -166,6 +171,9 @@ class Context(PhpFramework):
         owners = [each.node for each in wholes if type(each) is Instance]
         if found := [m for each in owners if (m := self._member(each, name, is_called))]:
             return list(dict.fromkeys(found))
+        if any(type(each) is Typed and each.name == v.FORM for each in wholes):
+            fields = cast("Forms", self.tree.framework(v.FORMS)).fields(wholes, name)
+            return fields or (() if name in _OF_A_FORM_VIEW else UNKNOWN)
         is_unknown = not wholes or any(isinstance(each, Absent) for each in wholes)
         if not owners:
             return UNKNOWN if is_unknown else ()
