@@ -13,6 +13,7 @@ from graft.change.uses import Uses
 from graft.model.command import Row
 from graft.model.facts import CALLABLE_KINDS, FILE
 from graft.model.graph import Node
+from graft.model.records import HOLE
 
 if TYPE_CHECKING:
     from graft.index.view import View
@@ -31,6 +32,7 @@ _DEFINED = (
     r"\b(?:for|each|let|const)\b[\w ,($]{{0,60}}\b{0}\b[\w ,]{{0,60}} (?:in|of)\b"
     r"|\b(?:as|set|let|const) \$?{0}\b|\bwith\b.* {0}=|\bmacro\b.*\b{0}\b"
 )
+_KINDS = ("template", "view", "partial", "include", "razor view")
 _DEEPEST, _MOST_TEMPLATES = 3, 40
 
 
@@ -74,11 +76,26 @@ def _templates(view: "View", renderer: Node) -> list[str]:
     level = [renderer, owner] if owner else [renderer]
     for _ in range(_DEEPEST):
         targets = (edge.target for node in level for edge in graph.callees(node))
-        paths = [each.path for each in targets if each.index == FILE and each.path not in found]
-        paths = [path for path in dict.fromkeys(paths) if is_template(view, path)]
+        paths = [each.path for each in targets if each.index == FILE]
+        paths += _of_computed_names(view, level)
+        paths = [path for path in dict.fromkeys(paths) if path not in found]
+        paths = [path for path in paths if is_template(view, path)]
         found.update(dict.fromkeys(paths := paths[: _MOST_TEMPLATES - len(found)]))
         level = [node for path in paths for node in (Node(path, FILE), *graph.nodes(path))]
     return [path for path in found if path != renderer.path]
+
+
+def _of_computed_names(view: "View", renderers: list[Node]) -> Iterator[str]:
+    """The files that a name such as `hens/{kind}.html` may mean. It must spell a folder."""
+    for path in dict.fromkeys(node.path for node in renderers):
+        for use in view.graph.key_uses(path):
+            parts = use.site.name.lstrip("/").split(HOLE)
+            is_open = use.kind in _KINDS and len(parts) > 1 and re.search(r"\w[./]", parts[0])
+            if is_open and use.site.source in renderers:
+                # Some frameworks join folders with dots, and start a partial's name with `_`.
+                start, *rest = (re.sub(r"\\\.|/", "[./]_?", re.escape(part)) for part in parts)
+                pattern = re.compile(f"/{start}[^/]*{rest[-1]}[^/]*$")
+                yield from filter(lambda each: pattern.search(f"/{each}"), view.files)
 
 
 def _first_reads(texts: dict[str, list[str]], name: str) -> list[tuple[str, int]]:

@@ -67,3 +67,26 @@ def test_text_members_filters_and_the_templates_own_variables_are_no_reads(blast
 def test_a_variable_that_moves_to_a_helper_is_still_passed(blast):
     view = VIEW.replace("hens=hens,", "**more(hens),") + "def more(hens): return {'hens': hens}\n"
     assert blast(FLASK, {"app.py": view})["siblings"] == []
+
+
+@pytest.mark.parametrize(
+    ("files", "edit"),
+    [
+        (
+            {"app.py": VIEW.replace('"page.html"', 'f"hens/{coop}.html"')},
+            {"app.py": ("hens=hens", "birds=hens")},
+        ),
+        (
+            {
+                **LARAVEL,
+                "app/pages.php": "<?php\nfunction f($k) { view('hens.' . $k, ['hens' => 1]); }",
+            },
+            {"app/pages.php": ("'hens' =>", "'birds' =>")},
+        ),
+    ],
+)
+def test_a_computed_name_means_the_templates_of_its_folder(blast, files, edit):
+    name = "templates/{}/list.html" if "app.py" in files else "resources/views/{}/list.blade.php"
+    text = "{{ hens }}\n" if "app.py" in files else "{{ $hens }}\n"
+    files = files | {name.format(folder): text for folder in ("hens", "kitchens")}
+    assert [row["path"] for row in blast(files, edit)["siblings"]] == [name.format("hens")]
