@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from graft.change.bindings import rebindings
 from graft.change.broken import breakage
 from graft.change.compare import ADDED, Difference, place
+from graft.change.data import Stranded
 from graft.change.findings import TEXT_WIDTH
 from graft.change.hierarchy import rules_for
 from graft.change.mentions import Mentions
@@ -51,7 +52,8 @@ def conflicts(
         rows, doubtful = breakage(difference, rebindings(difference), uses)
         listed = {(row["path"], row["line"]) for row in (*rows, *doubtful)}
         written = _WrittenSince(base, view, after)
-        for row in (*doubtful, *Mentions(difference, uses, listed, written.has).rows):
+        mentions = Mentions(difference, uses, listed, written.has).rows
+        for row in (*Stranded(difference, uses).rows, *doubtful, *mentions):
             if row["path"] not in unmerged and written.has(row["path"], row["line"]):
                 kept = {key: row[key] for key in ("path", "name", "line", "reason")}
                 siblings[row["path"], row["line"]] = {**kept, "side": name, "broken_by": other}

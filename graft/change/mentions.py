@@ -64,7 +64,7 @@ class Mentions:
         """Those past the bounds or in background files, and an ambiguous name's unresolved uses."""
         self.is_complete = True
         self._difference, self._view = difference, difference.after
-        self._occurrences = Occurrences(difference)
+        self._occurrences = Occurrences(difference.after)
         self._background: dict[str, bool] = {}
         names = lost_names(difference)
         names.sort(

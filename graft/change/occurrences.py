@@ -1,15 +1,18 @@
-"""Where a name stands in the newer view's files, and as what: a use, text, a comment or code."""
+"""Where a name stands in a view's files, and as what: a use, text, a comment or code."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from graft.change.compare import Difference
 from graft.change.source import Source
 from graft.index.mentions.lines import PROSE, usage
 from graft.index.mentions.words import Hit, WordReader, encoded
 from graft.model import facts as f
 from graft.model.tuples import NamedTuple
+
+if TYPE_CHECKING:
+    from graft.index.view import View
 
 USE, TEXT, COMMENT, UNPARSED, CODE = range(5)
 """An unresolved use; a string, or a line of a file that is not source; a comment or a sentence;
@@ -38,8 +41,8 @@ class Occurrence(NamedTuple):
 
 
 class Occurrences:
-    def __init__(self, difference: Difference) -> None:
-        self._view, self._reader = difference.after, WordReader(difference.after)
+    def __init__(self, view: "View") -> None:
+        self._view, self._reader = view, WordReader(view)
         self._sources: dict[str, Source] = {}
 
     def holds(self, path: str, name: str) -> bool:

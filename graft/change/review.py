@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from graft.change.bindings import rebindings
 from graft.change.broken import breakage
 from graft.change.compare import Difference, place
+from graft.change.data import Stranded
 from graft.change.impact import Impact
 from graft.change.mentions import Mentions
 from graft.change.migrations import unmigrated
@@ -73,8 +74,12 @@ class Review:
         self._siblings = [{key: row[key] for key in _SIBLING} for row in doubtful]
         self._siblings += self._mentions.rows
         listed = {(row["path"], row["line"]) for row in (*self._broken, *self._siblings)}
-        unpassed = unpassed_variables(difference, uses)
-        self._siblings += [row for row in unpassed if (row["path"], row["line"]) not in listed]
+        unpassed = list(unpassed_variables(difference, uses))
+        self._stranded = Stranded(difference, uses)
+        for row in (*unpassed, *self._stranded.rows):
+            if (row["path"], row["line"]) not in listed:
+                listed.add((row["path"], row["line"]))
+                self._siblings.append(row)
         self._left_over = [row["path"] for row in self._siblings]
         self._siblings += unmigrated(difference)
         self._parallels: list[tuple[Row, str]] = []
@@ -143,7 +148,7 @@ class Review:
             "unresolved": len(self.uses.unresolved),
             "left_over": sum(map(wanted, self._left_over)),
             "mentions_omitted": self._mentions.omitted,
-            "all_mentions": self._mentions.is_complete,
+            "all_mentions": self._mentions.is_complete and self._stranded.is_complete,
             "all_tests": reach.has_all_tests,
             "depth": self._bounds.depth,
             "totals": {

@@ -18,7 +18,7 @@ def unread_users(difference: Difference) -> dict[str, str]:
         if change.old and change.old.index != FILE and change.change not in (ADDED, BODY)
         if change.listed
     }
-    occurrences, found = Occurrences(difference), {}
+    occurrences, found = Occurrences(difference.after), {}
     for name in list(names)[:_MOST_NAMES]:
         for path in sorted(files_with(after, name)):
             if path in found or path not in after.files or background_of(after, path):

@@ -44,6 +44,16 @@ def one_caller(n):
     }
 
 
+def renamed_keys(n):
+    fields = "".join(f'\tF{i} int `json:"old_{i}"`\n' for i in range(n))
+    entries = "".join(f'\t\t"old_key_{i}": {i},\n' for i in range(n))
+    server = f"package m\ntype Hen struct {{\n{fields}}}\nvar row = H{{\n{entries}}}\n"
+    types = "".join(f"  old_{i}: number;\n" for i in range(n))
+    reads = "".join(f"  show(row.old_key_{i});\n" for i in range(n))
+    client = f"interface Hen {{\n{types}}}\nfunction all(row) {{\n{reads}}}\n"
+    return {"m.go": server, "hen.ts": client}, {"m.go": server.replace("old_", "new_")}
+
+
 def work(repo, command, **options):
     with cProfile.Profile() as profile:
         answer = repo.ask(command, **options)
@@ -52,7 +62,7 @@ def work(repo, command, **options):
 
 @pytest.mark.parametrize("has_snapshot", [False, True])
 @pytest.mark.parametrize(
-    "change", [renamed, overrides, renamed_overrides, new_parameters, one_caller]
+    "change", [renamed, overrides, renamed_overrides, new_parameters, one_caller, renamed_keys]
 )
 def test_blast(folder, change, has_snapshot):
     def cost(n):
