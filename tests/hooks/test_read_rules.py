@@ -7,6 +7,7 @@ import re
 import pytest
 from support.models import TOWN, Model, deepen
 from support.repos import SHOP, TAX
+from support.systems import CONFIG, windows_only
 
 from graft.git.repo import Repo
 from graft.index.access import rules
@@ -194,7 +195,7 @@ GROK_TABLE = '[[permission.rules]]\naction = "deny"\ntool = "%s"\npattern = "src
     [
         (".cursor/cli.json", deny("Read(ROOT/a.py)", "Read(*.key)"), [0, 4]),
         (".devin/config.local.json", "// mine\n" + deny("Read(**/*.{key,pem})"), [4]),
-        ("../home/.config/devin/config.json", deny("Read(/src/**)", "Read(ROOT/a.py)"), [0]),
+        (f"../home/{CONFIG}/devin/config.json", deny("Read(/src/**)", "Read(ROOT/a.py)"), [0]),
         ("../home/.gemini/antigravity-cli/settings.json", deny("read_file(ROOT/src)"), [2, 3, 4]),
         ("../home/.gemini/antigravity-cli/settings.json", deny("read_file(/var)"), []),
         (".grok/config.toml", grok("Read(**/vault/**)", "Edit(a.py)"), [1, 2]),
@@ -214,7 +215,7 @@ GROK_TABLE = '[[permission.rules]]\naction = "deny"\ntool = "%s"\npattern = "src
         (KIRO, KIRO_RULES, [2, 4]),
         (KIRO, 'rules: [{capability: filesystem, match: "**/*.key", effect: ask}]', [4]),
         (".zed/settings.json", '{"private_files": ["**/vault", "**/*.key",],}', [1, 2, 4]),
-        ("../home/.config/zed/settings.json", '{"private_files": ["a.py"]}', [0]),
+        (f"../home/{CONFIG}/zed/settings.json", '{"private_files": ["a.py"]}', [0]),
     ],
 )
 def test_the_rules_of_each_other_host(folder, file, text, denied):
@@ -222,6 +223,23 @@ def test_the_rules_of_each_other_host(folder, file, text, denied):
     folder.write({file: text.replace("ROOT", folder.root.as_posix())})
     found = ReadRules(Repo(str(folder.root)), [], [])
     assert found.denied(PATHS) == set(filter(found.denies, PATHS)) == {PATHS[n] for n in denied}
+
+
+def test_an_absolute_rule_may_spell_the_root_in_another_case(folder):
+    folder.git("init", "-q")
+    rule = f"{folder.root.as_posix().swapcase()}/a.py"
+    folder.write({"opencode.json": opencode(read={rule: "deny"})})
+    assert ReadRules(Repo(str(folder.root)), [], []).denied(PATHS) == {"a.py"}
+
+
+@windows_only
+@pytest.mark.parametrize(
+    "file", [".claude/settings.json", ".cursor/cli.json", ".devin/config.json"]
+)
+def test_rules_with_backslashes(folder, file):
+    folder.git("init", "-q")
+    folder.write({file: deny(f"Read({folder.root / 'a.py'})", r"Read(src\*.py)")})
+    assert ReadRules(Repo(str(folder.root)), [], []).denied(PATHS) == {PATHS[0], PATHS[3]}
 
 
 @pytest.mark.parametrize("name", ["cl\u00e9", "CLE\u0301"])

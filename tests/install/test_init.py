@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from support.repos import caller, eventually
-from support.systems import IS_WINDOWS, git_hooks, open_terminal
+from support.systems import CONFIG, git_hooks, open_terminal
 
 from graft import __version__, system
 from graft.install import files
@@ -313,8 +313,7 @@ def test_the_picker_shows_files_and_asks_again(shop):
 
 def test_global_wiring_needs_no_repository(folder):
     init(folder, "windsurf,codex", user_level=True)
-    config = "AppData/Roaming" if IS_WINDOWS else ".config"
-    assert "mcpServers" in settings(folder, f"../home/{config}/devin/mcp_config.json")
+    assert "mcpServers" in settings(folder, f"../home/{CONFIG}/devin/mcp_config.json")
     assert folder.files() == {}
     assert "git" in folder.refuses("init", "--agents", "claude")
 

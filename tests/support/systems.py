@@ -13,6 +13,8 @@ if IS_WINDOWS:
     IS_WINE = hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 else:
     IS_WINE = False
+CONFIG = "AppData/Roaming" if IS_WINDOWS else ".config"
+"""Where programs keep their settings, from the home folder."""
 ODD_BYTE = "\udcff" if sys.platform == "linux" else "ÿ"
 """For a file's name. Only Linux allows a byte there that is not UTF-8."""
 

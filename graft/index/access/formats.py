@@ -9,7 +9,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from graft.index.access.patterns import Difference, Matcher, Pattern, Patterns, Wildcards, parse
+from graft.index.access.patterns import (
+    Difference,
+    Matcher,
+    Pattern,
+    Patterns,
+    Wildcards,
+    folded,
+    parse,
+)
 from graft.languages.manifests import dig, is_unreadable, read_json, read_toml
 from graft.model.hosts import RuleFile
 
@@ -119,12 +127,12 @@ def _opencode(file: RuleFile, root: str) -> Iterator[Matcher]:
     ]
     listed = dig(settings, "permissions", kind=list)
     written += [(dig(r, "action"), dig(r, "resource"), dig(r, "effect")) for r in listed]
-    prefix = os.path.join(root, "").replace("\\", "/")
+    prefix = folded(os.path.join(root, "").replace("\\", "/"))
     rules = []
     for action, pattern, effect in written:
         if action in ("read", "*") and effect in ("allow", "ask", "deny"):
             whole = os.path.expanduser(re.sub(r"^\$HOME\b", "~", pattern)).replace("\\", "/")
-            rules.append((whole.removeprefix(prefix), _counts(effect, pattern)))
+            rules.append((folded(whole).removeprefix(prefix), _counts(effect, pattern)))
     # A path is taken from the top of the work tree, or from where OpenCode was started.
     for folder in {root, *file.starts}:
         yield Wildcards(rules, folder.removeprefix(root))
@@ -151,7 +159,16 @@ def _alternatives(glob: str) -> list[str]:
 
 
 def _rules(rules: Iterable[str], file: RuleFile, root: str) -> Matcher:
-    return Patterns(filter(None, (each for rule in rules for each in _patterns(rule, file))), root)
+    spelled = (each for rule in rules for each in _spellings(rule))
+    return Patterns(
+        filter(None, (each for rule in spelled for each in _patterns(rule, file))), root
+    )
+
+
+def _spellings(rule: str) -> Iterable[str]:
+    """On Windows a backslash may as well join folders as escape, and a drive starts a path."""
+    native = re.sub(r"^(?=[A-Za-z]:/)", "//", rule.replace("\\", "/"))
+    return dict.fromkeys((rule, native) if os.name == "nt" else (rule,))
 
 
 def _patterns(rule: str, file: RuleFile) -> Iterator[Pattern | None]:
