@@ -139,9 +139,10 @@ def test_the_last_writer_of_a_key(blast, path):
 
 def test_a_key_that_other_code_still_writes_is_not_lost(blast):
     files = {"u.py": LITERALS["u.py"], "v.py": LITERALS["u.py"], "web/user.js": READER}
-    assert blast(files, {"u.py": RENAME})["siblings"] == []
+    removal = {"u.py": ('"display_name": u.label,', "")}
+    assert blast(files, removal)["siblings"] == []
     files["tests/test_v.py"] = files.pop("v.py")
-    assert_marked(blast, files, {"u.py": RENAME})
+    assert_marked(blast, files, removal)
 
 
 def test_a_servers_own_field_does_not_supply_its_clients(blast):
@@ -178,25 +179,95 @@ def test_a_class_that_scripts_and_styles_select(blast):
     assert_marked(blast, files, {"templates/page.html": ("save-button", "store-button")})
 
 
-def test_the_last_reader_of_a_parameter_or_a_header(blast):
-    files = {
-        "v.py": 'def view(q):\n    a = q.POST["first_name"]\n    b = q.headers.get("X-Api-Key")\n',
-        "templates/form.html": '<input name="first_name"> !\n',
-        "c.js": 'export const go = (f) => f({ "X-Api-Key": 1 });  // !\n',
-    }
-    renamed = files["v.py"].replace("first_name", "given_name").replace("X-Api-Key", "X-Token")
-    assert "sets first_name, but v.py now reads given_name" in assert_marked(
-        blast, files, {"v.py": renamed}
-    )
+HALF_RENAMED = {
+    "a parameter": (
+        'def view(q):\n    return q.POST["first_name"]\n',
+        {"templates/form.html": '<input name="first_name"> !\n<a href="?first_name=a"> !\n'},
+        ("first_name", "given_name"),
+    ),
+    "a header": (
+        'def key(q):\n    return q.headers.get("X-Api-Key")\n',
+        {"c.js": 'export const go = (f) => f({ "X-Api-Key": 1 });  // !\n'},
+        ("X-Api-Key", "X-Token"),
+    ),
+    "a value": (
+        'STATES = [\n    ("paused", "Paused"),\n]\n',
+        {"templates/a.html": 'It is paused.\n{% if check.state == "paused" %} !\n'},
+        ('"paused"', '"halted"'),
+    ),
+    "a variable of the environment": (
+        'import os\ndef url():\n    return os.environ["DB_URL"]\n',
+        {"Dockerfile": "ENV DB_URL=x !\n", "README.md": "Set DB_URL.\n"},
+        ("DB_URL", "DATABASE_DSN"),
+    ),
+    "a flag": (
+        'def main(parser):\n    parser.add_argument("--skip-cache")\n',
+        {"deploy.sh": "python a.py --skip-cache  # !\npython a.py --skip-cache-check\n"},
+        ("skip-cache", "no-cache"),
+    ),
+    "a key with a hole": (
+        'def mark(r, n):\n    r.set(f"user:{n}:seen", 1)\n',
+        {"b.py": 'def seen(r, n):\n    return r.get(f"user:{n}:seen")  # !\n'},
+        (":seen", ":visited"),
+    ),
+}
 
 
-def test_a_reader_that_turns_to_another_key_or_goes_leaves_nothing(blast):
+@pytest.mark.parametrize("case", HALF_RENAMED)
+def test_a_rename_in_a_string_that_stops_halfway(blast, case):
+    text, others, edit = HALF_RENAMED[case]
+    first = {(path, min(n for p, n in marked(others) if p == path)) for path, _ in marked(others)}
+    rows = blast({"a.py": text, **others}, {"a.py": edit})["siblings"]
+    assert {(row["path"], row["line"]) for row in rows} == first
+    assert all(row["reason"].endswith(" in a.py") for row in rows)
+
+
+def test_a_page_of_a_clients_router_and_an_event_of_a_component(blast):
     files = {
-        "v.py": 'def view(q):\n    return q.POST["first_name"]\n',
-        "templates/form.html": '<input name="first_name">\n<input name="last_name">\n',
+        "App.tsx": 'export const App = () => <Route path="/settings" />;\n',
+        "Nav.tsx": 'export const Nav = () => <Link to="/settings" />;  // !\n',
+        "Card.vue": '<script setup>\ndefineEmits(["saved"]);\n</script>\n',
+        "Page.vue": '<template>\n<Card @saved="go" /> !\n</template>\n',
     }
-    assert blast(files, {"v.py": ("first_name", "last_name")})["siblings"] == []
-    assert blast(files, {"v.py": ('q.POST["first_name"]', "1")})["siblings"] == []
+    assert_marked(blast, files, {"App.tsx": ("settings", "prefs"), "Card.vue": ("saved", "kept")})
+
+
+def test_a_script_and_a_style_in_files_that_are_not_source(folder):
+    files = {
+        "package.json": '{\n  "scripts": {\n    "build:web": "vite build"\n  }\n}\n',
+        "Dockerfile": "RUN npm run build:web\n",
+        "a.css": ":root {\n  --brand-color: red;\n}\n",
+        "b.css": "a { color: var(--brand-color); }\n",
+    }
+    folder.create(files)
+    folder.write({"package.json": files["package.json"].replace(":web", ":ui")})
+    folder.write({"a.css": files["a.css"].replace("brand", "main")})
+    assert {row["path"]: row["reason"] for row in folder.ask("blast")["siblings"]} == {
+        "Dockerfile": "has build:web, which became build:ui in package.json",
+        "b.css": "has brand-color, which became main-color in a.css",
+    }
+
+
+@pytest.mark.parametrize(
+    ("other", "edit"),
+    [
+        ('def form():\n    return ["first_name", "last_name"]\n', ("first_name", "last_name")),
+        ('def form():\n    return ["first_name"]\n', ('q.get("first_name")', "1")),
+        ('def too(r):\n    return r.get("first_name")\n', ("first_name", "given_name")),
+        ('def say():\n    print("the first_name is wrong")\n', ("first_name", "given_name")),
+        ('def form():\n    return ["first_name"]\n', ("first_name", "first_name2")),
+    ],
+    ids=["a name in use", "a removal", "only other readers", "a sentence", "another number"],
+)
+def test_what_is_no_rename(blast, other, edit):
+    files = {"a.py": 'def view(q):\n    return q.get("first_name")\n', "b.py": other}
+    assert blast(files, {"a.py": edit})["siblings"] == []
+
+
+def test_a_credential_that_is_replaced_is_never_quoted(blast):
+    old, new = ("ghp_" + piece * 9 for piece in ("a1Bc", "d2Ef"))
+    files = {"a.py": f'def f(g):\n    g("{old}")\n', "b.py": f'def h():\n    return ["{old}"]\n'}
+    assert "a1Bc" not in str(blast(files, {"a.py": (old, new)}))
 
 
 def test_a_style_that_lost_its_last_element_is_no_warning(blast):

@@ -5,6 +5,7 @@ from itertools import chain
 from graft.change.compare import Difference
 from graft.change.data.keys import Keys
 from graft.change.data.mirrors import Mirrors
+from graft.change.data.respellings import Respellings
 from graft.change.data.sites import Sites
 from graft.change.uses import Uses
 from graft.model.command import Row
@@ -19,8 +20,12 @@ class Stranded:
         self.rows: list[Row] = []
         """A line may come twice."""
         self.is_complete = True
-        sites = Sites(difference.after)
-        searches = chain(Mirrors(difference, sites).searches(), Keys(difference, sites).searches())
+        earlier, sites = Sites(difference.before), Sites(difference.after)
+        searches = chain(
+            Mirrors(difference, sites).searches(),
+            Keys(difference, earlier, sites).searches(),
+            Respellings(difference, earlier, sites).searches(),
+        )
         for count, search in enumerate(searches):
             if count == MOST_NAMES or uses.is_late():
                 self.is_complete = False

@@ -27,7 +27,7 @@ def role_of(before: str, after: str, is_code: bool) -> int:
     before, after = before[-_REACH:], after[:_REACH]
     if re.search(r"\w-$", before) or re.match(r"-\w", after):
         return UNRELATED
-    if _CLASSES.search(before):
+    if is_a_class(before):
         return WRITE
     if before[-1:] in ("'", '"') and after[:1] == before[-1]:
         return _of_a_string(before[:-1], after[1:])
@@ -46,7 +46,12 @@ def role_of(before: str, after: str, is_code: bool) -> int:
             return ARGUMENT
         if re.match(r"\s*(?:[,}]|$)", after):
             return OTHER  # `{ name }` is a literal or a pattern.
-    return UNRELATED if is_code else OTHER
+    return UNRELATED if is_code and not before.endswith(" --") else OTHER
+
+
+def is_a_class(before: str) -> bool:
+    """Whether a name stands among an element's classes."""
+    return _CLASSES.search(before[-_REACH:]) is not None
 
 
 def _of_a_string(before: str, after: str) -> int:

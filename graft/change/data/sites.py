@@ -36,7 +36,10 @@ class Site(NamedTuple):
     line: int
     role: int
     before: str = ""
-    """The line up to the key. It is not masked, so it is never shown."""
+    after: str = ""
+    """The line around the key. It is not masked, so it is never shown."""
+    is_text: bool = False
+    """It is in a string, in markup or in a file that is not source."""
 
     @property
     def is_an_input(self) -> bool:
@@ -67,14 +70,15 @@ class Sites:
 
     def of(self, path: str, key: str) -> list[Site]:
         found = [
-            Site(path, each.line, role_of(each.before, after, each.role != TEXT), each.before)
+            Site(path, each.line, role_of(*rest, each.role != TEXT), *rest, each.role == TEXT)
             for each in self._occurrences.of(path, key, with_bound=True)
-            for after in [each.text[each.column + len(key) :]]
+            for rest in [(each.before, each.text[each.column + len(key) :])]
             if each.role != COMMENT
         ]
         # Where a compiler checks members, data is reached only by strings.
-        ignored = (UNRELATED, READ) if self._checks_members(path) else (UNRELATED,)
-        found = [site for site in found if site.role not in ignored]
+        is_checked = bool(found) and self._checks_members(path)
+        found = [site for site in found if site.role != UNRELATED]
+        found = [site for site in found if site.is_text or not (is_checked and site.role == READ)]
         bound = self._bound(path, key, {site.line for site in found}) if found else ()
         return [site for site in found if site.line not in bound]
 

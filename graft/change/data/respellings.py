@@ -1,0 +1,83 @@
+"""Renames that stop halfway: a name in a string gives way to a new one, and few files keep the old.
+
+Such a name may be a value, a path, a script, a flag or a class, so no format is known here.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from graft.change.compare import Difference
+from graft.change.data.lines import replacements
+from graft.change.data.roles import OTHER, READS, is_a_class
+from graft.change.data.sites import AUTHORED, MARKUP, MOST_FILES, Search, Site, Sites
+from graft.change.mention_ranks import is_compound
+from graft.change.siblings import is_generated
+from graft.index.mentions.search import background_of
+from graft.model.command import Row
+from graft.model.patterns import lazy_pattern
+from graft.model.text_files import is_binary_name
+
+_WORD = lazy_pattern(r"(?<![\w$@])[A-Za-z_]\w{0,60}+(?:-\w{1,30}+){0,6}+")
+_STRING = lazy_pattern(r"""(?<=["'])(?=[^"']{0,4}[A-Za-z])[\w./:{}$-]{4,80}+(?=["'])""")
+_AROUND_A_WORD = ("''", '""', "@=")
+_MOST_HOLDERS = 6
+"""A name that more files keep is rather one of a library's, or one of several values."""
+
+
+class Respellings:
+    def __init__(self, difference: Difference, earlier: Sites, sites: Sites) -> None:
+        self._difference, self._view = difference, difference.after
+        self._earlier, self._sites = earlier, sites
+
+    def searches(self) -> Iterator[Search]:
+        difference, view = self._difference, self._view
+        for path in (*(p for p in difference.old if p in difference.new), *difference.others()):
+            is_written = view.role(path) in AUTHORED and not background_of(view, path)
+            if is_written and not is_binary_name(path) and not is_generated(view, path):
+                old, new = difference.before.lines(path), view.lines(path)
+                words = (each for each in replacements(old, new, _WORD) if is_compound(each.name))
+                every = (*replacements(old, new, _STRING), *words)
+                for name, line, _, successor in {e.name: e for e in every if e.successor}.values():
+                    if re.sub(r"\d+", "", name) != re.sub(r"\d+", "", successor):
+                        yield partial(self._rows, path, line, name, successor)
+
+    def _rows(self, home: str, line: int, name: str, successor: str) -> Iterable[Row]:
+        sites, earlier, outlines = self._sites, self._earlier, self._view.outlines
+        paths = sites.holding(name)
+        if not 0 < len(paths) <= MOST_FILES or outlines.named(name) or outlines.fields_named(name):
+            return ()
+        lost = [s for s in _whole(earlier, home, name) if s.line == line and _is_in_data(s)]
+        left = [site for path in paths for site in _whole(sites, path, name)] if lost else []
+        holders = {site.path for site in left}
+        if home in holders or not 0 < len(holders) <= _MOST_HOLDERS:
+            return ()
+        if {_context(site) for site in left} == {_context(lost[0])}:
+            return ()  # They only use the same value, as with an option of a library.
+        others = earlier.holding(successor)
+        if len(others) > MOST_FILES or any(_whole(earlier, path, successor) for path in others):
+            return ()
+        return sites.rows(left, f"has {name}, which became {successor} in {home}")
+
+
+def _whole(sites: Sites, path: str, name: str) -> list[Site]:
+    """A plain word must be a whole string, or an event in a component's markup."""
+    if is_compound(name) or re.search(r"\w:\w", name):
+        found = [site for site in sites.of(path, name) if _is_in_data(site) or site.role in READS]
+        has_prose = sites.side(path) not in ("", "bash", MARKUP)
+        return [site for site in found if not (has_prose and _is_in_a_sentence(site))]
+    return [s for s in sites.of(path, name) if s.before[-1:] + s.after[:1] in _AROUND_A_WORD]
+
+
+def _is_in_data(site: Site) -> bool:
+    return site.is_text or site.before.endswith((" :", "(:", "[:", ".env.", " --"))
+
+
+def _is_in_a_sentence(site: Site) -> bool:
+    return site.role == OTHER and re.search(r"\w $", site.before[-2:]) is not None
+
+
+def _context(site: Site) -> str:
+    """The word and the marks before it, such as `variant="`, and the mark after it."""
+    before = re.search(r"""\w*\W*(?:f["'])?$""", site.before.strip()[-40:])
+    return "class" if is_a_class(site.before) or not before else before[0] + site.after[:1]
