@@ -62,7 +62,7 @@ def scratch_repository(history):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         repo = Path(scratch).resolve()
         run(repo, "git", "init", "-q")
-        (repo / ".git/objects/info/alternates").write_text(objects)
+        (repo / ".git/objects/info/alternates").write_text(objects, newline="\n")
         run(repo, "git", "sparse-checkout", "set", "--no-cone", "/*", "!*.zip")
         yield repo, run(clone, "git", "rev-parse", tip).strip()
 

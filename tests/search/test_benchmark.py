@@ -6,7 +6,9 @@ import shutil
 import sys
 from pathlib import Path
 
+import pytest
 from support.repos import TAX
+from support.systems import IS_WINE
 
 SCRIPTS = Path(__file__).parents[2] / "scripts/bench"
 
@@ -46,6 +48,7 @@ def test_commits_are_replayed_and_scored(shop):
     assert [figures[name] for name in ("tasks", "files", "right", "alarms")] == [1, 1, 1, 0]
 
 
+@pytest.mark.skipif(IS_WINE, reason="wine lacks a function of the C runtime that NumPy calls")
 def test_fitting_finds_the_signal_that_tells(folder, tmp_path):
     files = {f"m{n}.py": f"def coupon{n}():\n    return 'coupon'\n" for n in range(8)}
     folder.create(files)

@@ -4,6 +4,7 @@ from urllib.parse import unquote
 import pytest
 from markdown_it import MarkdownIt
 from support.repos import SHOP
+from support.systems import IS_WINDOWS
 
 from graft.model.errors import GraftError
 
@@ -32,10 +33,11 @@ def test_each_file_has_a_card_and_every_link_leads_somewhere(shop):
 
 def test_source_text_stays_text(folder):
     source = 'def f(a="`<b>`"):\n    """# <script>x</script> ![i](j) *k* @all"""\n'
-    export(folder.create({"<i>].py": source}))
+    name = "[i](j)].py" if IS_WINDOWS else "<i>].py"
+    export(folder.create({name: source}))
     for card in (folder.root.parent / "cards").iterdir():
         assert not re.search(r"<(script|img|em|b|i)\b|<h1>.*script", html(card))
-    assert "&lt;script&gt;" in html(folder.root.parent / "cards/<i>].py.md")
+    assert "&lt;script&gt;" in html(folder.root.parent / f"cards/{name}.md")
 
 
 def test_only_cards_are_replaced_or_removed(shop):
