@@ -7,6 +7,7 @@ from textwrap import dedent
 
 import pytest
 from support.repos import TAX
+from support.systems import not_installed
 
 from graft.queries.blast.markdown import MARKER
 
@@ -16,7 +17,7 @@ WORKFLOW = re.search(r"(?s)```yaml\n(.*?)```", PAGE)[1]
 
 def test_actionlint_accepts_it(folder):
     if not shutil.which("actionlint"):
-        pytest.skip("actionlint is not installed")
+        pytest.skip(not_installed("actionlint"))
     done = folder.run("actionlint", "-", stdin=WORKFLOW)
     assert (done.returncode, done.stdout) == (0, "")
 

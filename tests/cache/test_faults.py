@@ -26,7 +26,7 @@ def with_mounts(repo, script):
     """Run a script in a mount namespace of its own."""
     command = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
     if not shutil.which("unshare") or repo.run(*command, "mount --bind . .").returncode:
-        pytest.skip("needs mount namespaces")
+        pytest.skip("it needs Linux's mount namespaces")
     return repo.run(*command, script)
 
 

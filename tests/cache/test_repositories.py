@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from support.repos import CART, SHOP, TAX, caller
-from support.systems import IS_WINDOWS, git_hooks, odd_names
+from support.systems import IS_WINDOWS, git_hooks, not_installed, odd_names
 from support.views import callers, files, many, opened, parsed, skipped, state
 
 from graft.model.errors import GraftError
@@ -34,7 +34,7 @@ def test_reftable(folder, monkeypatch):
         folder.env["PATH"] = newer + os.pathsep + folder.env["PATH"]
         monkeypatch.setenv("PATH", folder.env["PATH"])
     if folder.run("git", "init", "-q", "--ref-format=reftable").returncode:
-        pytest.skip("reftable needs git 2.45 on PATH, or its folder in TEST_NEWER_GIT")
+        pytest.skip(not_installed("git 2.45", "put it on PATH, or its folder in TEST_NEWER_GIT"))
     folder.commit({**SHOP, **many(310)}).git("worktree", "add", "-q", "../linked")
     linked = folder.at("../linked").commit({"shop/quote.py": caller("quote")})
     linked.git("rm", "-qr", "shop")

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from support.repos import QUESTION, TAX
+from support.systems import not_installed
 
 from graft.change.task import latest_task
 from graft.git.repo import Repo
@@ -16,7 +17,7 @@ from graft.hooks.turn import Turn
 from graft.install.assets import message
 from graft.install.hook_edits import handlers
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="they run the wiring in sh")
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="they run the wiring in a POSIX shell")
 
 BREAKING = {"shop/tax.py": TAX.replace("(country)", "(country, year)")}
 
@@ -69,7 +70,7 @@ def test_a_turn_in_cursor(shop):
 @pytest.mark.parametrize("file", ["settings.json", "settings.local.json"])
 def test_cursor_runs_claude_codes_hooks_to_no_effect(shop, shell, file):
     if not shutil.which(shell):
-        pytest.skip(f"{shell} is not installed")
+        pytest.skip(not_installed(shell))
     shop.ask("init", agents="claude", no_build=True)
     payload = json.dumps({"hook_event_name": "beforeSubmitPrompt", "prompt": "is $(touch ran) ok?"})
     command = command_for(shop, f".claude/{file}", "UserPromptSubmit")

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from support.repos import names
+from support.systems import not_installed
 
 RUSTUP_HOME = os.environ.get("RUSTUP_HOME", os.path.expanduser("~/.rustup"))
 
@@ -48,7 +49,7 @@ CPP = {
 
 
 def needs(program):
-    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+    return pytest.mark.skipif(not shutil.which(program), reason=not_installed(program))
 
 
 def has_rust_analyzer():
@@ -88,7 +89,9 @@ def test_pyright_settles_a_call_until_either_end_changes(folder):
         pytest.param(
             RUST,
             "src/lib.rs",
-            marks=pytest.mark.skipif(not has_rust_analyzer(), reason="needs rust-analyzer"),
+            marks=pytest.mark.skipif(
+                not has_rust_analyzer(), reason=not_installed("rust-analyzer")
+            ),
         ),
     ],
 )

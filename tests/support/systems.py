@@ -37,6 +37,13 @@ def open_terminal(size=None):
     return ours, theirs
 
 
+def not_installed(program, remedy=""):
+    """The reason to skip for want of a program."""
+    if IS_WINE:
+        return f"wine cannot run the host's {program}, and none for Windows is set up"
+    return f"{program} is not installed{remedy and '; '}{remedy}"
+
+
 def require_tool(name):
     """Git for Windows brings sh and its tools, which wine cannot run."""
     if IS_WINE and not os.path.dirname(name) and not shutil.which(name):

@@ -6,12 +6,13 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from support.systems import not_installed
 
 PROJECT = Path(__file__).parents[2]
 WORKFLOW = PROJECT / ".github/workflows/tests.yml"
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+@pytest.mark.skipif(not shutil.which("actionlint"), reason=not_installed("actionlint"))
 def test_actionlint_accepts_it():
     done = subprocess.run(["actionlint", WORKFLOW], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")

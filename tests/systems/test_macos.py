@@ -40,7 +40,7 @@ def test_without_fork_and_the_other_calls_that_only_linux_has(shop):
 def test_without_proc(shop):
     hidden = ("unshare", "--map-root-user", "--mount", "sh", "-ec")
     if not shutil.which("unshare") or shop.run(*hidden, "mount -t tmpfs none /proc").returncode:
-        pytest.skip("needs mount namespaces")
+        pytest.skip("it needs Linux's mount namespaces")
     expected = many_callers(shop)
     answer = shop.ok(*hidden, "mount -t tmpfs none /proc; graft callers tax_rate --json --limit 99")
     assert names(json.loads(answer)["callers"]) == expected

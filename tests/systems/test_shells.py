@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from support.systems import IS_WINDOWS
+from support.systems import IS_WINDOWS, not_installed
 
 from graft import system
 from graft.install.checkup.probes import in_shell
@@ -20,7 +20,7 @@ def command_line(shell, form):
     else:
         found = system.git_shell() if shell == "git bash" else shutil.which(shell)
     if not found:
-        pytest.skip(f"{shell} is not installed")
+        pytest.skip(not_installed(shell))
     if shell in ("sh", "bash", "zsh"):
         return [found, "-c", form.portable.format("hook")]
     return in_shell(shell, form.portable.format("hook"), "")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from support.pages import AFTER, BEFORE, CROWD, FARM, MARKUP, PATIENCE
 from support.repos import SHOP, Repo, counting, isolated_environment
+from support.systems import not_installed
 
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 """The first has no windows or toolbars, which the others spend most of their time on."""
@@ -15,7 +16,7 @@ def browser():
     """Playwright keeps an event loop running, so it must end before other tests start theirs."""
     program = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not program:
-        pytest.skip("Chromium is not installed; .ci/setup/chromium.sh installs it")
+        pytest.skip(not_installed("Chromium", "source .ci/setup/chromium.sh"))
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 from support.pages import card, go, press, search
+from support.systems import not_installed
 
 TAX_RATE = "#view=neighbourhood&at=shop/tax.py:tax_rate"
 SMALLEST_TEXT = """root => Math.min(...[...root.querySelectorAll(".card :is(b, small)")]
@@ -108,7 +109,8 @@ VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).viola
 
 
 @pytest.mark.skipif(
-    not os.environ.get("AXE_CORE"), reason=".ci/setup/viewer-checkers.sh installs axe-core"
+    not os.environ.get("AXE_CORE"),
+    reason=not_installed("Chromium with axe-core", "source .ci/setup/viewer-checkers.sh"),
 )
 @pytest.mark.parametrize(("width", "keys"), [(1280, ""), (400, "d")], ids=["light", "narrow-dark"])
 @pytest.mark.parametrize("name", PLACES)

@@ -11,6 +11,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 from support.pages import PATIENCE
+from support.systems import not_installed
 
 
 @pytest.fixture
@@ -18,7 +19,7 @@ def firefox(tmp_path):
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     driver = os.environ.get("GECKODRIVER") or shutil.which("geckodriver")
     if not (program and driver):
-        pytest.skip(".ci/setup/viewer-checkers.sh installs Firefox and geckodriver")
+        pytest.skip(not_installed("Firefox or geckodriver", "source .ci/setup/viewer-checkers.sh"))
     options = webdriver.FirefoxOptions()
     options.binary_location = program
     options.add_argument("--headless")

@@ -20,6 +20,8 @@ def program(client):
 
 
 def why_not(client):
+    if sys.platform != "linux":
+        return "only Linux has the network namespaces that keep a client offline"
     if not program(client):
         return f"{client} is not installed for tests; source .ci/setup/agent-clients.sh"
     if not shutil.which("unshare") or subprocess.run([*OFFLINE, "true"]).returncode:
