@@ -156,9 +156,9 @@ def _of_keys(difference: Difference) -> Iterator[LostName]:
     edited = [path for path in difference.old if path in difference.new]
     others = [p for p in difference.others() if may_hold_keys(p) or _is_only_language(before, p)]
     for path in (*edited, *others):
-        old, new = before.read(path), after.read(path)
-        if old is None or new is None or before.role(path) != PRODUCTION:
+        if None in (before.read(path), after.read(path)) or before.role(path) != PRODUCTION:
             continue
+        old, new = before.shown(path), after.shown(path)  # Reasons quote them.
         is_source = path in before.files and not may_hold_keys(path)
         bodies = _function_bodies(before, path) if is_source else set()
         bare = lost_bare_keys(old, new, bodies) if is_source else []

@@ -18,6 +18,11 @@ def is_compound(name: str) -> bool:
     return bool(re.search(r"[^\W_][_./-]+[^\W_]|[a-z\d][A-Z]", name))
 
 
+def is_wordy(name: str) -> bool:
+    """False for text that changes between digits and cases as often as a password does."""
+    return 4 * len(re.findall(r"[a-z](?=[A-Z])|\d(?=[A-Za-z])", name)) <= len(name)
+
+
 def is_member(each: Occurrence) -> bool:
     return each.before.endswith((".", "->", "::"))
 

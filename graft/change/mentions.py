@@ -13,6 +13,7 @@ from graft.change.mention_ranks import (
     QUALIFIED,
     is_compound,
     is_member,
+    is_wordy,
     rank_of,
 )
 from graft.change.occurrences import CODE, COMMENT, USE, Occurrence, Occurrences
@@ -165,7 +166,8 @@ class Mentions:
         """A string that is replaced by one which no other file holds was a name's definition."""
         changed = {*self._difference.paths, *self._difference.others()}
         others = sorted(files_with(self._view, key.successor) - changed)[:MOST_FILES]
-        return is_compound(key.name) and not any(
+        is_a_name = is_compound(key.name) and is_wordy(key.name) and is_wordy(key.successor)
+        return is_a_name and not any(
             self._occurrences.holds(path, key.successor) for path in others
         )
 

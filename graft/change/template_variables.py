@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from graft.application.templates import is_template
+from graft.application.templates import home_of, is_template
 from graft.change.compare import Difference
 from graft.change.uses import Uses
 from graft.model.command import Row
@@ -90,12 +90,12 @@ def _of_computed_names(view: "View", renderers: list[Node]) -> Iterator[str]:
     for path in dict.fromkeys(node.path for node in renderers):
         for use in view.graph.key_uses(path):
             parts = use.site.name.lstrip("/").split(HOLE)
-            is_open = use.kind in _KINDS and len(parts) > 1 and re.search(r"\w[./]", parts[0])
+            is_open = use.kind in _KINDS and 1 < len(parts) < 5 and re.search(r"\w[./]", parts[0])
             if is_open and use.site.source in renderers:
                 # Some frameworks join folders with dots, and start a partial's name with `_`.
-                start, *rest = (re.sub(r"\\\.|/", "[./]_?", re.escape(part)) for part in parts)
-                pattern = re.compile(f"/{start}[^/]*{rest[-1]}[^/]*$")
-                yield from filter(lambda each: pattern.search(f"/{each}"), view.files)
+                pieces = (re.sub(r"\\\.|/", "[./]_?", re.escape(part)) for part in parts)
+                pattern = re.compile(f"/{'[^/]*'.join(pieces)}[^/]*")
+                yield from (p for p in view.files if pattern.fullmatch(p, len(home_of(p))))
 
 
 def _first_reads(texts: dict[str, list[str]], name: str) -> list[tuple[str, int]]:

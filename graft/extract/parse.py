@@ -97,7 +97,8 @@ def accepts(text: bytes, name: str) -> bool:
         )
     except ValueError:
         return False
-    return not tree.root_node.has_error and not _ends_with_stray_closer(text, tree.root_node)
+    root, has_end = tree.root_node, grammar(name).id_for_node_kind("end", False)
+    return not root.has_error and not (has_end and _ends_with_stray_closer(text, root))
 
 
 def _ends_with_stray_closer(text: bytes, root: Node) -> bool:

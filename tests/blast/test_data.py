@@ -264,15 +264,107 @@ def test_what_is_no_rename(blast, other, edit):
     assert blast(files, {"a.py": edit})["siblings"] == []
 
 
-def test_a_credential_that_is_replaced_is_never_quoted(blast):
-    old, new = ("ghp_" + piece * 9 for piece in ("a1Bc", "d2Ef"))
-    files = {"a.py": f'def f(g):\n    g("{old}")\n', "b.py": f'def h():\n    return ["{old}"]\n'}
-    assert "a1Bc" not in str(blast(files, {"a.py": (old, new)}))
+@pytest.mark.parametrize(
+    ("text", "other"),
+    [
+        ('def f(c):\n    c("u", "{}")\n', {".env": "DB_PASSWORD={}\n"}),
+        ('def f(c):\n    c("u", "{}")\n', {"settings.py": 'DB_PASSWORD = "{}"\n'}),
+        ('DB_PASSWORD = "{}"\n', {"run.sh": "login {}\n"}),
+        ('def f():\n    return {{"{}": 1}}\n', {".env": "KEY={}\n", "b.py": 'x = users["{}"]\n'}),
+    ],
+)
+@pytest.mark.parametrize("values", [("xK9mQ2vL7pRw", "Zt4bN8cW3hJq"), ("old_hen_77", "new_cow_88")])
+def test_a_credential_that_is_replaced_is_never_quoted(folder, text, other, values):
+    folder.create({p: each.format(values[0]) for p, each in {"a.py": text, **other}.items()})
+    folder.write({"a.py": text.format(values[1])})
+    assert not any(value in str(folder.ask("blast")["siblings"]) for value in values)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "other", "new"),
+    [
+        ("a.js", 'export const f = (g) => g("{}");\n', "POST", "PATCH"),
+        ("a.js", 'export const kinds = ["{}"];\n', "application/json", "application/xml"),
+        ("a.js", 'export function f(e) {{\n  e.on("{}", f);\n}}\n', "click", "pointerdown"),
+        ("a.js", 'import it from "{}";\n', "lodash", "ramda"),
+        ("a.css", "p {{\n  {}: 0;\n}}\n", "margin-top", "padding-top"),
+    ],
+)
+def test_one_value_of_a_library_in_place_of_another(folder, path, text, other, new):
+    folder.create({path: text.format(other), "b.js": f'export const b = (x) => x === "{other}";\n'})
+    folder.write({path: text.format(new)})
+    assert folder.ask("blast")["siblings"] == []
+
+
+@pytest.mark.parametrize(
+    ("writer", "edit", "reader"),
+    [
+        ("export function f(e) {\n  e.innerHTML = 1;\n}\n", ("innerHTML", "title"), "e.innerHTML"),
+        ("export const s = () => ({\n  fontSize: 1,\n});\n", ("fontSize: 1,", ""), "e.fontSize"),
+    ],
+)
+def test_a_member_of_the_platform_is_no_key(blast, writer, edit, reader):
+    files = {"a.js": writer, "b.js": f"export const b = (e) => {reader};\n"}
+    assert blast(files, {"a.js": edit})["siblings"] == []
+
+
+def test_a_plain_id_that_a_script_looks_up(blast):
+    files = {
+        "templates/page.html": '<p id="total">1</p>\n',
+        "a.js": 'export const a = () => document.getElementById("total");  // !\n',
+        "b.js": "export const b = (cart) => cart.total;\n",
+    }
+    assert_marked(blast, files, {"templates/page.html": (' id="total"', "")})
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        (
+            "u.py",
+            "class Base:\n    pass\nclass User(Base):\n    email: str\n    age: int\n",
+            "class Base:\n    email: str\nclass User(Base):\n    age: int\n",
+        ),
+        (
+            "u.py",
+            "class User:\n    email: str\n",
+            "class User:\n    @computed_field\n    def email(self): ...\n",
+        ),
+        (
+            "m.go",
+            'package m\ntype B struct{}\ntype User struct {\n B\n Email string `json:"email"`\n}',
+            'package m\ntype B struct {\n Email string `json:"email"`\n}\ntype User struct {B}',
+        ),
+        (
+            "User.java",
+            "class User {\n  private String email;\n  String getEmail() { return email; }\n}\n",
+            "class User {\n  private String mEmail;\n  String getEmail() { return mEmail; }\n}\n",
+        ),
+    ],
+)
+def test_a_name_that_a_base_or_a_getter_still_offers(blast, path, old, new):
+    files = {path: old, "web/types.ts": "export interface User { email: string }\n"}
+    assert blast(files, {path: new})["siblings"] == []
+
+
+def test_a_field_does_not_take_the_name_that_its_neighbour_states(blast):
+    text = 'class User {\n  @SerialName("tags") var tags = listOf()\n  var nickName = ""\n}\n'
+    files = {"User.kt": text, "web/types.ts": "interface User {\n  nickName: string;  // !\n}\n"}
+    assert_marked(blast, files, {"User.kt": ("nickName", "handle")})
 
 
 def test_a_style_that_lost_its_last_element_is_no_warning(blast):
     files = {"templates/page.html": '<p class="wide mx-auto">\n', "a.css": ".mx-auto {}\n"}
     assert blast(files, {"templates/page.html": (" mx-auto", "")})["siblings"] == []
+
+
+def test_nor_is_one_whose_element_took_a_new_style(folder):
+    page = '<p class="big wide-row">\n'
+    folder.create({"templates/page.html": page, "a.css": ".wide-row {}\n", "b.css": ""})
+    folder.write({"templates/page.html": page.replace("wide", "tall")})
+    assert [row["path"] for row in folder.ask("blast")["siblings"]] == ["a.css"]
+    folder.write({"b.css": ".tall-row {}\n"})
+    assert folder.ask("blast")["siblings"] == []
 
 
 def test_a_search_that_was_cut_says_so(blast, monkeypatch):
@@ -290,3 +382,41 @@ def test_a_branch_that_reads_a_key_which_the_other_renamed(folder):
     folder.commit({"u.py": LITERALS["u.py"].replace(*RENAME)})
     (row,) = folder.ask("conflicts", a="client")["siblings"]
     assert (row["path"], row["line"], row["side"]) == ("web/user.js", 2, "client")
+
+
+HANDLERS = {
+    "a query parameter of FastAPI": (
+        {
+            "app.py": "from fastapi import FastAPI\napp = FastAPI()\n"
+            '@app.get("/plans")\ndef plans(start: str): ...\n',
+            "web/a.ts": 'import axios from "axios";\nexport function plans() {\n'
+            '  return axios.get("/plans", { params: { start: 1 } });  // !\n}\n'
+            "export function timer() {\n  return { start: 1 };\n}\n",
+        },
+        ("start", "since"),
+    ),
+    "a form of Flask": (
+        {
+            "app.py": "from flask import Flask, request\napp = Flask(__name__)\n"
+            '@app.post("/find")\ndef find():\n    return request.form["q"]\n',
+            "templates/a.html": '<form method="post" action="/find" id="q">\n<input name="q"> !\n',
+            "templates/b.html": '<form method="post" action="/other">\n<input name="q">\n',
+        },
+        ('"q"', '"text"'),
+    ),
+    "a query of Express": (
+        {
+            "app.js": 'const app = require("express")();\n'
+            'app.get("/hens", (req, res) => {\n  res.json(req.query.page);\n});\n',
+            "web/a.js": 'export const next = () => fetch("/hens?page=2");  // !\n',
+        },
+        ("page", "offset"),
+    ),
+}
+
+
+@pytest.mark.parametrize("case", HANDLERS)
+def test_a_request_that_sends_what_its_handler_has_renamed(blast, case):
+    files, edit = HANDLERS[case]
+    (reason,) = assert_marked(blast, files, {next(iter(files)): edit})
+    assert reason.startswith("sends ") and reason.endswith(" now takes " + edit[1].strip('"'))

@@ -54,6 +54,13 @@ def renamed_keys(n):
     return {"m.go": server, "hen.ts": client}, {"m.go": server.replace("old_", "new_")}
 
 
+def like_fields(n):
+    types = "".join(f"class T{i} {{ int id; }}\n" for i in range(n))
+    fields = "".join(f'  @Col(name="c") String f{i}; // (x)\n' for i in range(n))
+    text = f"{types}class Hen {{\n{fields}  int size() {{ return 1; }}\n}}\n"
+    return {"Hen.java": text}, {"Hen.java": text.replace("return 1", "return 2")}
+
+
 def work(repo, command, **options):
     with cProfile.Profile() as profile:
         answer = repo.ask(command, **options)
@@ -62,7 +69,8 @@ def work(repo, command, **options):
 
 @pytest.mark.parametrize("has_snapshot", [False, True])
 @pytest.mark.parametrize(
-    "change", [renamed, overrides, renamed_overrides, new_parameters, one_caller, renamed_keys]
+    "change",
+    [renamed, overrides, renamed_overrides, new_parameters, one_caller, renamed_keys, like_fields],
 )
 def test_blast(folder, change, has_snapshot):
     def cost(n):

@@ -88,5 +88,5 @@ def test_a_variable_that_moves_to_a_helper_is_still_passed(blast):
 def test_a_computed_name_means_the_templates_of_its_folder(blast, files, edit):
     name = "templates/{}/list.html" if "app.py" in files else "resources/views/{}/list.blade.php"
     text = "{{ hens }}\n" if "app.py" in files else "{{ $hens }}\n"
-    files = files | {name.format(folder): text for folder in ("hens", "kitchens")}
+    files = files | {name.format(folder): text for folder in ("hens", "kitchens", "admin/hens")}
     assert [row["path"] for row in blast(files, edit)["siblings"]] == [name.format("hens")]

@@ -349,6 +349,7 @@ class Hens extends Symfony\Bundle\FrameworkBundle\Controller\AbstractController 
 #- templates/edit.html.twig
 {{ form_row(form.title) }} #> references HenType.title
 {{ form.vars }} #> nothing
+{{ form.note is defined }} #> nothing
 """
     )
 

@@ -5,6 +5,7 @@ from itertools import chain
 from graft.change.compare import Difference
 from graft.change.data.keys import Keys
 from graft.change.data.mirrors import Mirrors
+from graft.change.data.requests import Requests
 from graft.change.data.respellings import Respellings
 from graft.change.data.sites import Sites
 from graft.change.uses import Uses
@@ -23,6 +24,7 @@ class Stranded:
         earlier, sites = Sites(difference.before), Sites(difference.after)
         searches = chain(
             Mirrors(difference, sites).searches(),
+            Requests(difference, uses, sites).searches(),
             Keys(difference, earlier, sites).searches(),
             Respellings(difference, earlier, sites).searches(),
         )

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from graft.change.hierarchy import supertypes
 from graft.model import facts as f
 from graft.model.graph import Node
 from graft.model.patterns import lazy_pattern
@@ -28,7 +29,8 @@ class Fields:
     def __init__(self, view: "View") -> None:
         self._view = view
         self.of_file, self.holders = cache(self._of_file), cache(self._holders)
-        self.of_type = cache(self._of_type)
+        self.of_type, self._ends = cache(self._of_type), cache(self._last_lines)
+        self.offered, self._own = cache(self._offered), cache(self._own_members)
 
     def _of_file(self, path: str) -> Mapping[Node, Sequence[str]]:
         """The fields that its types declare, each with its names."""
@@ -36,7 +38,7 @@ class Fields:
         return {
             Node(path, index): self._names(path, symbol)
             for index, symbol in enumerate(symbols)
-            if symbol.kind == f.FIELD and not symbol.flags & (f.ASSIGNED | f.STATIC)
+            if symbol.kind == f.FIELD and not symbol.flags & (f.ASSIGNED | f.STATIC | f.TENTATIVE)
             if symbol.parent != f.FILE and symbols[symbol.parent].kind in f.TYPE_KINDS
         }
 
@@ -48,10 +50,14 @@ class Fields:
 
     def _stated(self, path: str, field: f.Symbol) -> list[str]:
         lines, first = self._view.lines(path), field.start_line - 1
-        while first and _ANNOTATION.fullmatch(lines[first - 1]):
+        # In some languages its annotations lie outside its span.
+        while first and first not in self._ends(path) and _ANNOTATION.fullmatch(lines[first - 1]):
             first -= 1
         own = self._view.shown(path)[field.start : field.end].decode(errors="replace")
         return _STATED.findall("\n".join([*lines[first : field.start_line - 1], own]))
+
+    def _last_lines(self, path: str) -> set[int]:
+        return {symbol.end_line for symbol in self._view.outline(path)}
 
     def states_a_name(self, field: Node) -> bool:
         return bool(self._stated(field.path, self._view.graph.symbol(field)))
@@ -69,6 +75,21 @@ class Fields:
         found: dict[Node, set[str]] = {}
         for field, names in self.of_file(path).items():
             found.setdefault(self.owner(field), set()).update(map(folded, names))
+        return found
+
+    def _offered(self, owner: Node, with_methods: bool) -> set[str]:
+        """The names that a type and its supertypes serialise, perhaps with their getters'."""
+        lineage = (owner, *supertypes(self._view, owner))
+        return {name for t in lineage for name in self._own(t.path, with_methods).get(t.index, ())}
+
+    def _own_members(self, path: str, with_methods: bool) -> Mapping[int, set[str]]:
+        found: dict[int, set[str]] = {}
+        for field, names in self.of_file(path).items():
+            found.setdefault(self.owner(field).index, set()).update(names)
+        for symbol in self._view.outline(path) if with_methods else ():
+            if symbol.kind == "method" and not symbol.flags & f.HIDDEN:
+                name = re.sub("^(?:get|is)(?=[A-Z])", "", symbol.short)
+                found.setdefault(symbol.parent, set()).update((name, camel_case(name)))
         return found
 
     def owner(self, field: Node) -> Node:

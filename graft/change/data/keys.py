@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from graft.change.compare import Difference
-from graft.change.data.lines import names_on, replacements
-from graft.change.data.roles import READ, READS, WRITE, WRITES, role_of
+from graft.change.data.lines import WORD, names_on, replacements
+from graft.change.data.roles import ARGUMENT, READ, READS, WRITE, WRITES, role_of
 from graft.change.data.sites import AUTHORED, CLIENTS, MOST_FILES, Search, Site, Sites
-from graft.change.mention_ranks import is_compound
+from graft.change.data.standards import is_standard
+from graft.change.mention_ranks import is_compound, is_wordy
 from graft.change.siblings import is_generated
 from graft.model.command import Row
-from graft.model.patterns import lazy_pattern
 from graft.model.tuples import NamedTuple
 
-_KEY = lazy_pattern(r"(?<![\w$@-])(?=[\w-]{3})[A-Za-z_]\w{0,60}+(?:-\w{1,30}+){0,6}+")
+_ID = (' id="', " id='")
+_BY_ID = ('ById("', "ById('", '("#', "('#")
 
 
 class _Lost(NamedTuple):
@@ -22,6 +23,7 @@ class _Lost(NamedTuple):
     path: str
     line: int
     successor: str
+    is_an_id: bool
 
     @property
     def reason(self) -> str:
@@ -49,14 +51,23 @@ class Keys:
         if not any(each.line == lost.line for each in self._earlier.of(lost.path, lost.key)):
             return ()  # It was in a comment, or was bound to a definition.
         left = [site for path in paths for site in sites.of(path, lost.key)]
-        return sites.rows(self._readers(lost, left), lost.reason)
+        readers = self._readers(lost, left)
+        if lost.role == ARGUMENT:
+            readers = [site for site in readers if not self._is_a_librarys(lost.key, site)]
+        is_safe = readers and is_wordy(lost.successor) and sites.may_quote(lost.key, paths)
+        return sites.rows(readers, lost.reason) if is_safe else ()
+
+    def _is_a_librarys(self, key: str, site: Site) -> bool:
+        return site.role == READ and site.line in self._view.graph.bound_elsewhere(site.path, key)
 
     def _readers(self, lost: _Lost, left: list[Site]) -> list[Site]:
         view, side = self._view, self._sites.side
-        if not is_compound(lost.key) and not self._is_new(lost.successor):
-            return []
-        # A style whose last element is gone does no harm.
-        readers = [s for s in left if s.role in READS and (lost.successor or side(s.path))]
+        if not is_compound(lost.key) and not (lost.successor and self._is_new(lost.successor)):
+            has_element = any(site.before.endswith(_ID) for site in left)
+            selectors = [site for site in left if site.before.endswith(_BY_ID) and side(site.path)]
+            return selectors if lost.is_an_id and not has_element else []
+        # Only code: a style whose last element is gone does no harm.
+        readers = [site for site in left if site.role in READS and side(site.path)]
         writers = [s for s in left if s.role not in READS and view.role(s.path) in AUTHORED]
         defined = [*view.outlines.named(lost.key), *view.outlines.fields_named(lost.key)]
         if not writers and not defined:
@@ -80,12 +91,14 @@ class Keys:
 def _lost(path: str, old: list[str], new: list[str]) -> Iterable[_Lost]:
     """By the text alone: what the lines that only the older file has write."""
     found: dict[tuple[str, int], _Lost] = {}
-    for key, line, rest, successor in replacements(old, new, _KEY):
-        if (successor or is_compound(key)) and (role := role_of(*rest, is_code=False)) in WRITES:
-            found.setdefault((key, role), _Lost(key, role, path, line, successor))
+    for key, line, rest, successor in replacements(old, new, WORD):
+        is_an_id = rest[0].endswith(_ID)
+        is_telling = (successor or is_an_id or is_compound(key)) and not is_standard(key)
+        if is_telling and (role := role_of(*rest, is_code=False)) in WRITES:
+            found.setdefault((key, role), _Lost(key, role, path, line, successor, is_an_id))
     keys = {key for key, _ in found}
     for text in set(new).difference(old) if keys else ():
-        for key, rest in names_on(text, _KEY):
+        for key, rest in names_on(text, WORD):
             if key in keys:
                 found.pop((key, role_of(*rest, is_code=False)), None)
     return found.values()

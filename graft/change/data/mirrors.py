@@ -30,7 +30,8 @@ class Mirrors:
             for field, names in self._old.of_file(path).items():
                 owner, now = difference.later(self._old.owner(field)), difference.later(field)
                 kept = self._new.of_file(now.path).get(now, ()) if now else ()
-                for name in (each for each in names if owner and not self._has(owner, each)):
+                lost = [name for name in names if owner and name not in kept]
+                for name in (each for each in lost if owner and not self._has(owner, field, each)):
                     successor = _in_the_style_of(name, [each for each in kept if each not in names])
                     # A client need not know every field.
                     if successor or self._sites.side(path) not in CLIENTS:
@@ -50,13 +51,17 @@ class Mirrors:
         found = [site for mirror in mirrors for site in self._places(mirror)]
         if home not in ("", *CLIENTS):
             is_sent = bool(mirrors) or self._old.states_a_name(field)
-            found += self._untyped_uses(field, lost, paths[:MOST_FILES], is_sent)
+            if is_sent or successor:
+                found += self._untyped_uses(field, lost, paths[:MOST_FILES], is_sent)
         what = f"is now serialised as {successor}" if successor else "was removed"
         name = self._difference.before.graph.name(field)
         return sites.rows(found, f"has {lost}, but {name} {what}")
 
-    def _has(self, owner: Node, name: str) -> bool:
-        return owner in map(self._new.owner, self._new.holders(owner.path).get(name, ()))
+    def _has(self, owner: Node, field: Node, name: str) -> bool:
+        """A getter stands in for a field that went by its own name, unless that now states one."""
+        now = self._difference.later(field)
+        is_stated = self._old.states_a_name(field) or bool(now and self._new.states_a_name(now))
+        return name in self._new.offered(owner, not is_stated)
 
     def _are_one_record(self, field: Node, other: Node) -> bool:
         """By the names of their types, or by most of those types' fields."""

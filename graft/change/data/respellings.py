@@ -6,19 +6,25 @@ Such a name may be a value, a path, a script, a flag or a class, so no format is
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from graft.change.compare import Difference
-from graft.change.data.lines import replacements
+from graft.change.data.lines import WORD, Replacement, replacements
 from graft.change.data.roles import OTHER, READS, is_a_class
 from graft.change.data.sites import AUTHORED, MARKUP, MOST_FILES, Search, Site, Sites
+from graft.change.data.standards import STYLE_SHEETS, is_foreign, is_standard
 from graft.change.mention_ranks import is_compound
 from graft.change.siblings import is_generated
 from graft.index.mentions.search import background_of
 from graft.model.command import Row
+from graft.model.facts import CALLABLE_KINDS, FILE
 from graft.model.patterns import lazy_pattern
 from graft.model.text_files import is_binary_name
 
-_WORD = lazy_pattern(r"(?<![\w$@])[A-Za-z_]\w{0,60}+(?:-\w{1,30}+){0,6}+")
+if TYPE_CHECKING:
+    from graft.index.view import View
+
 _STRING = lazy_pattern(r"""(?<=["'])(?=[^"']{0,4}[A-Za-z])[\w./:{}$-]{4,80}+(?=["'])""")
 _AROUND_A_WORD = ("''", '""', "@=")
 _MOST_HOLDERS = 6
@@ -33,14 +39,26 @@ class Respellings:
     def searches(self) -> Iterator[Search]:
         difference, view = self._difference, self._view
         for path in (*(p for p in difference.old if p in difference.new), *difference.others()):
-            is_written = view.role(path) in AUTHORED and not background_of(view, path)
-            if is_written and not is_binary_name(path) and not is_generated(view, path):
+            if _may_define_names(view, path):
                 old, new = difference.before.lines(path), view.lines(path)
-                words = (each for each in replacements(old, new, _WORD) if is_compound(each.name))
-                every = (*replacements(old, new, _STRING), *words)
-                for name, line, _, successor in {e.name: e for e in every if e.successor}.values():
-                    if re.sub(r"\d+", "", name) != re.sub(r"\d+", "", successor):
-                        yield partial(self._rows, path, line, name, successor)
+                words = (each for each in replacements(old, new, WORD) if is_compound(each.name))
+                every = chain(replacements(old, new, _STRING), words)
+                found = {each.name: each for each in every if self._is_a_rename(path, each)}
+                for name, line, _, successor in found.values():
+                    yield partial(self._rows, path, line, name, successor)
+
+    def _is_a_rename(self, path: str, replacement: Replacement) -> bool:
+        name, line, (before, _), successor = replacement
+        if not successor or re.sub(r"\d+", "", name) == re.sub(r"\d+", "", successor):
+            return False
+        if is_standard(name) or is_foreign(path, before):
+            return False
+        view = self._difference.before
+        if not name.isalnum() or is_compound(name) or path not in view.files:
+            return True
+        # In a function, a plain word is rather an option of a library.
+        owner = view.outlines.at(path, line)
+        return owner.index == FILE or view.graph.symbol(owner).kind not in CALLABLE_KINDS
 
     def _rows(self, home: str, line: int, name: str, successor: str) -> Iterable[Row]:
         sites, earlier, outlines = self._sites, self._earlier, self._view.outlines
@@ -57,7 +75,20 @@ class Respellings:
         others = earlier.holding(successor)
         if len(others) > MOST_FILES or any(_whole(earlier, path, successor) for path in others):
             return ()
+        if not all(sites.may_quote(each, sites.holding(each)) for each in (name, successor)):
+            return ()
+        styles = (p for p in sites.holding(successor) if p != home and p.endswith(STYLE_SHEETS))
+        if any(sites.of(path, successor) for path in styles):
+            # The new name has a style of its own, and the old one's is at worst unused.
+            left = [site for site in left if not site.path.endswith(STYLE_SHEETS)]
         return sites.rows(left, f"has {name}, which became {successor} in {home}")
+
+
+def _may_define_names(view: "View", path: str) -> bool:
+    """Those in a folder such as `.github` belong to tools."""
+    if is_binary_name(path) or re.search(r"(?:^|/)\.[^/]+/", path) or background_of(view, path):
+        return False
+    return view.role(path) in AUTHORED and not is_generated(view, path)
 
 
 def _whole(sites: Sites, path: str, name: str) -> list[Site]:

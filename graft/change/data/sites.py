@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from graft.application.templates import is_template
 from graft.change.data.roles import READ, UNRELATED, role_of
+from graft.change.mention_ranks import is_wordy
 from graft.change.occurrences import COMMENT, TEXT, Occurrences
 from graft.change.siblings import is_generated
 from graft.index.mentions.search import background_of
-from graft.index.mentions.words import files_with
+from graft.index.mentions.words import encoded, files_with
 from graft.languages import rules_of
 from graft.languages.rules import EVERY_FAMILY
 from graft.model import facts as f
@@ -82,6 +83,13 @@ class Sites:
         bound = self._bound(path, key, {site.line for site in found}) if found else ()
         return [site for site in found if site.line not in bound]
 
+    def may_quote(self, key: str, paths: Iterable[str]) -> bool:
+        """False for what may be a credential: it looks random, or some file has it masked."""
+        view, text = self._view, encoded(key)
+        return is_wordy(key) and all(
+            view.source(path).count(text) == view.shown(path).count(text) for path in paths
+        )
+
     def _checks_members(self, path: str) -> bool:
         is_server = self.side(path) not in ("", *CLIENTS)
         return is_server and not rules_of(self._view.language(path)).duck_typed
@@ -96,7 +104,9 @@ class Sites:
                 each.site.line for each in view.graph.outcomes(path, {key}) if each.targets
             )
         uses = view.graph.key_uses(path, lines) if view.graph.has_frameworks else ()
-        return bound | {use.site.line for use in uses if use.targets and key in use.site.name}
+        # A URL is bound by its path alone.
+        spelling = (use for use in uses if key in use.site.name.partition("?")[0])
+        return bound | {use.site.line for use in spelling if use.targets}
 
     def rows(self, sites: Iterable[Site], reason: str) -> Iterator[Row]:
         """The first site of each file."""

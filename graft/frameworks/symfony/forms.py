@@ -21,7 +21,7 @@ _READERS = ("get", "is", "has", "can", "")
 
 
 class Forms(Part):
-    calls = "add|get|has|setDefaults?|createForm"
+    calls = "add|get|create|setDefaults?|createForm"
     results = supplied = "createForm"
     library: ClassVar = {FORM: ("T", {"createView handleRequest submit setData": f"{FORM}[T]"})}
 
@@ -34,17 +34,18 @@ class Forms(Part):
         if call.name == "createForm":
             if is_class(call.args[0]):
                 file.result(FORM, details={"class": call.args[0].expr})
-        elif call.name in ("get", "has"):
+        elif call.name == "get":
             if call.receiver and call.args[0].string and "form" in holder(call).lower():
                 file.use_key(_CHILD, call.args[0], details={"of": call.receiver.expr})
-        elif call.name != "add":
+        elif call.name.startswith("setDefault"):
             is_single = call.string(0) == "data_class"
             stated = call.argument(1) if is_single else call.args[0].entries.get("data_class")
             if stated and is_class(stated):
                 file.code.owner = form.index
                 file.note(_DATA, "", details={"class": stated.expr})
         elif _adds_to_the_form(call) and (name := call.args[0].string):
-            _use_property(call, file, own)
+            if call.name == "add":
+                _use_property(call, file, own)
             file.code.owner = form.index
             file.declare(f.FIELD, name, span=call.args[0].span)
 

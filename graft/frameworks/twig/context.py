@@ -173,7 +173,7 @@ class Context(PhpFramework):
             return list(dict.fromkeys(found))
         if any(type(each) is Typed and each.name == v.FORM for each in wholes):
             fields = cast("Forms", self.tree.framework(v.FORMS)).fields(wholes, name)
-            return fields or (() if name in _OF_A_FORM_VIEW else UNKNOWN)
+            return fields or (() if name in _OF_A_FORM_VIEW or use.text("optional") else UNKNOWN)
         is_unknown = not wholes or any(isinstance(each, Absent) for each in wholes)
         if not owners:
             return UNKNOWN if is_unknown else ()
