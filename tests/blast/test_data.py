@@ -308,6 +308,18 @@ def test_a_member_of_the_platform_is_no_key(blast, writer, edit, reader):
     assert blast(files, {"a.js": edit})["siblings"] == []
 
 
+def test_a_data_attribute_that_scripts_read_by_another_spelling(blast):
+    files = {
+        "templates/page.html": '<a data-check-url="/">Go</a>\n',
+        "a.js": "export const a = (link) => link.dataset.checkUrl;  // !\n",
+        "b.js": 'export const b = (link) => $(link).data("check-url");  // !\n',
+        "c.js": "export const c = (options) => options.checkUrl;\n",
+    }
+    edit = {"templates/page.html": ("check-url", "ping-url")}
+    assert_marked(blast, files, edit)
+    assert blast(files | {"templates/b.html": files["templates/page.html"]}, edit)["siblings"] == []
+
+
 def test_a_plain_id_that_a_script_looks_up(blast):
     files = {
         "templates/page.html": '<p id="total">1</p>\n',

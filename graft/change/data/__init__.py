@@ -3,6 +3,7 @@
 from itertools import chain
 
 from graft.change.compare import Difference
+from graft.change.data import attributes
 from graft.change.data.keys import Keys
 from graft.change.data.mirrors import Mirrors
 from graft.change.data.requests import Requests
@@ -26,6 +27,7 @@ class Stranded:
             Mirrors(difference, sites).searches(),
             Requests(difference, uses, sites).searches(),
             Keys(difference, earlier, sites).searches(),
+            attributes.searches(difference, sites),
             Respellings(difference, earlier, sites).searches(),
         )
         for count, search in enumerate(searches):

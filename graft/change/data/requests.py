@@ -74,4 +74,5 @@ def _inputs(view: "View", node: Node) -> set[str]:
         for key, (before, after) in names_on(line, _KEY)
         if before.endswith(".") or role_of(before, after, is_code=False) == LOOKUP
     }
+    keys = {key for key in keys if not key.startswith("HTTP_")}  # A server's name for a header.
     return keys | {name.lstrip("$") for name, _, _ in symbol.params or ()}
