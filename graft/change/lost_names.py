@@ -161,7 +161,7 @@ def _of_keys(difference: Difference) -> Iterator[LostName]:
         old, new = before.shown(path), after.shown(path)  # Reasons quote them.
         is_source = path in before.files and not may_hold_keys(path)
         bodies = _function_bodies(before, path) if is_source else set()
-        bare = lost_bare_keys(old, new, bodies) if is_source else []
+        bare = lost_bare_keys(old, new, bodies | _field_lines(before, path)) if is_source else []
         for key in (*lost_keys(old, new, is_source, bodies), *bare):
             reason = f"{RENAMED} to {key.successor}" if key.successor else REMOVED
             stem = posixpath.basename(path).partition(".")[0]
@@ -182,6 +182,13 @@ def _is_only_language(view: "View", path: str) -> bool:
         return not any(each.endswith(".resx") for each in view.under(posixpath.dirname(path)))
     folder, found, _ = path.rpartition("lang/")
     return bool(found) and path.endswith(".php") and not view.under(folder + "lang")
+
+
+def _field_lines(view: "View", path: str) -> set[int]:
+    """A type's field looks like a literal's key, but is followed as a symbol when it moves."""
+    symbols = view.outline(path)
+    fields = (each for each in symbols if each.kind == f.FIELD and each.parent != FILE)
+    return {each.line for each in fields if symbols[each.parent].kind == "class"}
 
 
 def _function_bodies(view: "View", path: str) -> set[int]:

@@ -19,12 +19,13 @@ if TYPE_CHECKING:
     from graft.index.view import View
 
 _PASSED = (
-    r"""["'](\w+)["'](?=\s*+(?:[:,)]|=>|\]\s*=))"""  # "hen": x, put("hen", x), compact("hen")
+    r"""(?<!: )["'](\w+)["'](?=\s*+(?:[:,)]|=>|\]\s*=))"""  # "hen": x, put("hen", x)
     r"|[(,{]\s*+(\w+)(?=\s*+(?:=(?!=)|:))"  # hen=x, hen: x
     r"|[,{]\s*+(\w+)(?=(?:\s*+,\s*+\w+){0,20}+\s*+(?::|,?\s*+\}))"  # { hen, egg }
     r"|(@\w+)(?= *+(?:\|\|)?=(?!=))"
 )
 _CODE = r"\{[{%!][^\n]{0,400}?[}%!]\}|<%[^\n]{0,400}?%>|[$#]\{[^\n}]{0,400}\}|@\w+ ?\([^\n]{0,400}"
+_COMMENT = r"<%-?\s*#|\{\{-? ?(?:--|!|/\*)"
 _INCLUDES = r"\b(?:render|include|partial)\b"
 _STRING = r"""'[^']*+'|"[^"]*+\""""
 _READ = r"(?<!block )(?<![\w|>@-])(?<![\w)\]?]\.)\$?{0}\b(?![(-]|[:=][^=:])"
@@ -104,6 +105,8 @@ def _first_reads(texts: dict[str, list[str]], name: str) -> list[tuple[str, int]
     for path, lines in texts.items():
         for number, line in enumerate(lines, 1):
             for code in re.findall(_CODE, line) if name in line else ():
+                if re.match(_COMMENT, code):
+                    continue
                 if re.search(_DEFINED.format(name), code):
                     return []
                 if re.search(_READ.format(name), re.sub(_STRING, "", code)):

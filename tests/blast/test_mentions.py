@@ -301,3 +301,9 @@ def test_what_names_a_column_that_a_new_migration_takes_away(folder, first, seco
     folder.write({second[0]: second[1]})
     (row,) = folder.ask("blast")["siblings"]
     assert row["path"] == "page.js" and "a migration takes hens.egg_count away" in row["reason"]
+
+
+def test_a_field_that_moves_with_its_class_is_no_lost_key(blast):
+    reply = "class Reply:\n    sender_id: str\n    text: str\n"
+    files = {"a.py": f"{reply}def other(): ...\n", "use.py": "def f(reply): reply.sender_id\n"}
+    assert blast(files, {"a.py": "def other(): ...\n", "b.py": reply})["siblings"] == []

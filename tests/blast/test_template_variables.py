@@ -90,3 +90,14 @@ def test_a_computed_name_means_the_templates_of_its_folder(blast, files, edit):
     text = "{{ hens }}\n" if "app.py" in files else "{{ $hens }}\n"
     files = files | {name.format(folder): text for folder in ("hens", "kitchens", "admin/hens")}
     assert [row["path"] for row in blast(files, edit)["siblings"]] == [name.format("hens")]
+
+
+def test_a_comment_reads_nothing(blast):
+    files = RAILS | {"app/views/hens/_list.html.erb": "<% # all the hens %>\n"}
+    assert blast(files, {"app/views/hens/index.html.erb": (" hens:", " birds:")})["siblings"] == []
+
+
+def test_the_value_of_an_option_is_not_passed(blast):
+    page = '<%= render "hens/list", kind: "hens", size: 1 %>\n'
+    files = RAILS | {"app/views/hens/index.html.erb": page}
+    assert blast(files, {"app/views/hens/index.html.erb": ('"hens",', '"all",')})["siblings"] == []
