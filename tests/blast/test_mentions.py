@@ -1,6 +1,7 @@
 """What still names a removed, renamed or moved symbol, key or file is a sibling."""
 
 import pytest
+from support.marks import marked
 from support.repos import TAX
 
 from graft.change import mentions
@@ -22,15 +23,6 @@ def siblings(folder, files, edits):
         else:
             folder.git("mv", path, edit)
     return set(places(folder.ask("blast")["siblings"]))
-
-
-def marked(files):
-    return {
-        (path, number)
-        for path, text in files.items()
-        for number, line in enumerate(text.split("\n"), 1)
-        if line.endswith(" !")
-    }
 
 
 CASES = {
