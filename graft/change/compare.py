@@ -79,6 +79,11 @@ class Difference:
         self.predecessors = {new: old for old, new in self.successors.items()}
         self.differing = set(self.paths)
 
+    @cached_property
+    def edited(self) -> list[str]:
+        """The sources that both sides have."""
+        return [path for path in self.old if path in self.new]
+
     def later(self, old: Node) -> Node | None:
         return self.successors.get(old) if old.path in self.differing else old
 

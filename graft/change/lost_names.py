@@ -153,10 +153,10 @@ def _of_migrations(difference: Difference) -> Iterator[LostName]:
 
 def _of_keys(difference: Difference) -> Iterator[LostName]:
     before, after = difference.before, difference.after
-    edited = [path for path in difference.old if path in difference.new]
     others = [p for p in difference.others() if may_hold_keys(p) or _is_only_language(before, p)]
-    for path in (*edited, *others):
-        if None in (before.read(path), after.read(path)) or before.role(path) != PRODUCTION:
+    others = [path for path in others if None not in (before.read(path), after.read(path))]
+    for path in (*difference.edited, *others):
+        if before.role(path) != PRODUCTION:
             continue
         old, new = before.shown(path), after.shown(path)  # Reasons quote them.
         is_source = path in before.files and not may_hold_keys(path)

@@ -124,7 +124,7 @@ class Mentions:
 
     def _row(self, mention: _Mention) -> Row:
         view, (path, line, *_) = self._view, mention.occurrence
-        name = view.outlines.name(view.outlines.at(path, line)) if path in view.files else path
+        name = view.name_at(path, line)
         verb = "may use" if mention.occurrence.role == USE else "mentions"
         reason = f"{verb} {mention.lost.name}; {mention.lost.reason}"
         return {"path": path, "name": name, "line": line, "reason": reason}

@@ -134,6 +134,10 @@ class View:
 
         return Descriptions(self, self.sources)
 
+    def name_at(self, path: str, line: int) -> str:
+        """For a row: that of the innermost symbol around a line of any file, or else the path."""
+        return self.outlines.name(self.outlines.at(path, line)) if path in self.files else path
+
     @cached_property
     def lsp_edges(self) -> "LspEdges":
         from graft.index.derived.lsp_edges import LspEdges

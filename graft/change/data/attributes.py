@@ -17,7 +17,7 @@ _READERS = ("dataset.", '.data("', ".data('")
 
 def searches(difference: Difference, sites: Sites) -> Iterator[Search]:
     before, after = difference.before, difference.after
-    edited = (p for p in difference.old if p in difference.new and after.role(p) in AUTHORED)
+    edited = (path for path in difference.edited if after.role(path) in AUTHORED)
     for path in (p for p in edited if sites.side(p) in CLIENTS and b"data-" in before.source(p)):
         lost = replacements(before.lines(path), after.lines(path), _ATTRIBUTE)
         for name in dict.fromkeys(each.name for each in lost):

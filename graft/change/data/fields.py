@@ -70,12 +70,9 @@ class Fields:
                 found.setdefault(name, []).append(field)
         return found
 
-    def _of_type(self, path: str) -> Mapping[Node, set[str]]:
-        """For each type of a file, the `folded` names of its fields."""
-        found: dict[Node, set[str]] = {}
-        for field, names in self.of_file(path).items():
-            found.setdefault(self.owner(field), set()).update(map(folded, names))
-        return found
+    def _of_type(self, owner: Node) -> set[str]:
+        """The `folded` names of its own fields."""
+        return set(map(folded, self._own(owner.path, False)[owner.index]))
 
     def _offered(self, owner: Node, with_methods: bool) -> set[str]:
         """The names that a type and its supertypes serialise, perhaps with their getters'."""

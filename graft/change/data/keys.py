@@ -39,7 +39,7 @@ class Keys:
 
     def searches(self) -> Iterator[Search]:
         difference, view = self._difference, self._view
-        edited = (p for p in difference.old if p in difference.new and view.role(p) in AUTHORED)
+        edited = (path for path in difference.edited if view.role(path) in AUTHORED)
         for path in (p for p in edited if self._sites.side(p) and not is_generated(view, p)):
             lost = _lost(path, difference.before.lines(path), view.lines(path))
             yield from (partial(self._rows, each) for each in lost)
@@ -54,7 +54,7 @@ class Keys:
         readers = self._readers(lost, left)
         if lost.role == ARGUMENT:
             readers = [site for site in readers if not self._is_a_librarys(lost.key, site)]
-        is_safe = readers and is_wordy(lost.successor) and sites.may_quote(lost.key, paths)
+        is_safe = readers and is_wordy(lost.successor) and sites.may_quote(lost.key)
         return sites.rows(readers, lost.reason) if is_safe else ()
 
     def _is_a_librarys(self, key: str, site: Site) -> bool:

@@ -25,12 +25,12 @@ class Mirrors:
     def searches(self) -> Iterator[Search]:
         """One for each name that a field has lost, if its type is still there."""
         difference = self._difference
-        paths = (p for p in difference.old if p in difference.new and p not in difference.skipped)
+        paths = (path for path in difference.edited if path not in difference.skipped)
         for path in (each for each in paths if difference.before.role(each) in AUTHORED):
             for field, names in self._old.of_file(path).items():
                 owner, now = difference.later(self._old.owner(field)), difference.later(field)
                 kept = self._new.of_file(now.path).get(now, ()) if now else ()
-                lost = [name for name in names if owner and name not in kept]
+                lost = (name for name in names if name not in kept)
                 for name in (each for each in lost if owner and not self._has(owner, field, each)):
                     successor = _in_the_style_of(name, [each for each in kept if each not in names])
                     # A client need not know every field.
@@ -41,10 +41,12 @@ class Mirrors:
         sites, home = self._sites, self._sites.side(field.path)
         paths = [path for path in sites.holding(lost) if sites.side(path) not in ("", home)]
         paths = [path for path in paths if home in CLIENTS or sites.side(path) in CLIENTS]
-        declaring = {node.path for node in self._view.outlines.fields_named(lost)}
+        declaring = paths
+        if len(paths) > MOST_FILES:
+            declaring = sorted({n.path for n in self._view.outlines.fields_named(lost)} & {*paths})
         mirrors = [
             other
-            for path in (paths if len(paths) <= MOST_FILES else sorted(declaring & set(paths)))
+            for path in declaring
             for other in self._new.holders(path).get(lost, ())
             if self._are_one_record(field, other)
         ]
@@ -65,8 +67,8 @@ class Mirrors:
 
     def _are_one_record(self, field: Node, other: Node) -> bool:
         """By the names of their types, or by most of those types' fields."""
-        ours = self._old.of_type(field.path)[self._old.owner(field)]
-        theirs = self._new.of_type(other.path)[self._new.owner(other)]
+        ours = self._old.of_type(self._old.owner(field))
+        theirs = self._new.of_type(self._new.owner(other))
         shared = len(ours & theirs)
         is_similar = shared >= _FEWEST_SHARED and 3 * shared >= 2 * len(ours | theirs)
         return is_similar or self._old.subject(field) == self._new.subject(other)

@@ -64,8 +64,8 @@ class Requests:
 
 def _inputs(view: "View", node: Node) -> set[str]:
     """A function's parameters, and the keys that it looks up."""
-    symbol = view.graph.symbol(node)
-    if node.index == f.FILE or symbol.kind not in (*f.CALLABLE_KINDS, "route"):
+    symbol = None if node.index == f.FILE else view.graph.symbol(node)
+    if symbol is None or symbol.kind not in (*f.CALLABLE_KINDS, "route"):
         return set()
     lines = view.lines(node.path)[symbol.start_line - 1 : symbol.end_line]
     keys = {

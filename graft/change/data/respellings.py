@@ -38,7 +38,7 @@ class Respellings:
 
     def searches(self) -> Iterator[Search]:
         difference, view = self._difference, self._view
-        for path in (*(p for p in difference.old if p in difference.new), *difference.others()):
+        for path in (*difference.edited, *difference.others()):
             if _may_define_names(view, path):
                 old, new = difference.before.lines(path), view.lines(path)
                 words = (each for each in replacements(old, new, WORD) if is_compound(each.name))
@@ -75,7 +75,7 @@ class Respellings:
         others = earlier.holding(successor)
         if len(others) > MOST_FILES or any(_whole(earlier, path, successor) for path in others):
             return ()
-        if not all(sites.may_quote(each, sites.holding(each)) for each in (name, successor)):
+        if not (sites.may_quote(name) and sites.may_quote(successor)):
             return ()
         styles = (p for p in sites.holding(successor) if p != home and p.endswith(STYLE_SHEETS))
         if any(sites.of(path, successor) for path in styles):

@@ -1,6 +1,7 @@
 """The places of one view that write or read a key, and that no rule binds to a definition."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from graft.application.templates import is_template
@@ -50,6 +51,7 @@ class Site(NamedTuple):
 class Sites:
     def __init__(self, view: "View") -> None:
         self._view, self._occurrences = view, Occurrences(view)
+        self.holding = cache(self._holding)
 
     def side(self, path: str) -> str:
         """Equal for files that can share a definition. Between the others only data passes.
@@ -64,7 +66,7 @@ class Sites:
         family = rules_of(view.language(path)).family or view.language(path)
         return "" if family == EVERY_FAMILY else family
 
-    def holding(self, key: str) -> list[str]:
+    def _holding(self, key: str) -> Sequence[str]:
         """The files that may hold it, without documents, data and old migrations."""
         paths = sorted(files_with(self._view, key))
         return [path for path in paths if not background_of(self._view, path)]
@@ -83,11 +85,12 @@ class Sites:
         bound = self._bound(path, key, {site.line for site in found}) if found else ()
         return [site for site in found if site.line not in bound]
 
-    def may_quote(self, key: str, paths: Iterable[str]) -> bool:
+    def may_quote(self, key: str) -> bool:
         """False for what may be a credential: it looks random, or some file has it masked."""
         view, text = self._view, encoded(key)
         return is_wordy(key) and all(
-            view.source(path).count(text) == view.shown(path).count(text) for path in paths
+            view.source(path).count(text) == view.shown(path).count(text)
+            for path in self.holding(key)
         )
 
     def _checks_members(self, path: str) -> bool:
@@ -116,5 +119,5 @@ class Sites:
         kept = [path for path in first if not is_generated(view, path)]
         for path in sorted(kept, key=lambda path: view.role(path) != PRODUCTION)[:MOST_ROWS]:
             line = first[path]
-            name = view.outlines.name(view.outlines.at(path, line)) if path in view.files else path
+            name = view.name_at(path, line)
             yield {"path": path, "name": name, "line": line, "reason": reason}

@@ -129,5 +129,5 @@ def _row(view: "View", path: str, signals: Mapping[str, Signal]) -> Row | None:
     line = next((reason.line for reason in reasons if reason.line), 0)
     if not line:
         return file_row(path, reason=text)
-    name = view.outlines.name(view.outlines.at(path, line)) if path in view.files else path
+    name = view.name_at(path, line)
     return {"path": path, "name": name, "line": line, "reason": text}

@@ -229,7 +229,7 @@ class _Search:
 
 def _shown(view: View, found: _Found) -> Mention:
     path, line = found.path, found.line
-    name = view.outlines.name(view.outlines.at(path, line)) if path in view.files else path
+    name = view.name_at(path, line)
     text = excerpt(path, found.hit.text, found.hit.offsets[0], view.sources.needs_masking(path))
     return Mention(path, name, line, text, found.background)
 
