@@ -10,6 +10,8 @@ from graft.change.occurrences import CODE, COMMENT, UNPARSED, USE, Occurrence
 QUALIFIED, LIKELY, IN_A_COMMENT = range(3)
 _QUALIFIER = r"""(?<![\w-])([\w-]+)(?:::class, ?["']|[.#@/]|::|->|\?\.)$"""
 """As in `check.name`, `stories#show` and `[StoryController::class, 'show']`."""
+_FORM = r"""["'](\w+)\[$"""
+"""As in `"post[summary]"`, the name of a form's input."""
 _BEFORE_A_NAME = r"(\S[.|#@]|:|\{[{%] ?|[#$%]\{)$"
 
 
@@ -48,7 +50,7 @@ def rank_of(lost: LostName, each: Occurrence, is_ambiguous: bool) -> int | None:
 
 
 def _ends_in_a_qualifier(before: str, qualifiers: Collection[str]) -> bool:
-    match = re.search(_QUALIFIER, before)
+    match = re.search(_QUALIFIER, before) or re.search(_FORM, before)
     return match is not None and match[1].lower() in map(str.lower, qualifiers)
 
 

@@ -299,3 +299,12 @@ def test_a_field_that_moves_with_its_class_is_no_lost_key(blast):
     reply = "class Reply:\n    sender_id: str\n    text: str\n"
     files = {"a.py": f"{reply}def other(): ...\n", "use.py": "def f(reply): reply.sender_id\n"}
     assert blast(files, {"a.py": "def other(): ...\n", "b.py": reply})["siblings"] == []
+
+
+def test_an_input_that_is_named_after_its_form(blast):
+    files = {
+        "post.py": "class Post:\n    summary: str\nclass Page:\n    summary: int\n",
+        "forms.html": '<input name="post[summary]"> !\n<input name="page[summary]">\n',
+    }
+    rows = blast(files, {"post.py": ("summary: str", "teaser: str")})["siblings"]
+    assert set(places(rows)) == marked(files)
