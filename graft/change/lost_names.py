@@ -96,7 +96,8 @@ def _is_named_from_outside(view: "View", node: Node) -> bool:
         return True  # It is assigned to a member of some object.
     is_local = symbol.parent != FILE and symbols[symbol.parent].kind in f.CALLABLE_KINDS
     is_special = symbol.kind in ("constructor", "namespace") or symbol.short[:2] == "__"
-    return symbol.kind in f.KEY_KINDS or not (is_local or is_special or symbol.flags & f.LOCAL)
+    is_key = symbol.kind in f.KEY_KINDS or (symbol.kind == f.FIELD and symbol.flags & f.TENTATIVE)
+    return bool(is_key) or not (is_local or is_special or symbol.flags & f.LOCAL)
 
 
 def _spellings(owner: str) -> tuple[str, ...]:

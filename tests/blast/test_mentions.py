@@ -308,3 +308,14 @@ def test_an_input_that_is_named_after_its_form(blast):
     }
     rows = blast(files, {"post.py": ("summary: str", "teaser: str")})["siblings"]
     assert set(places(rows)) == marked(files)
+
+
+def test_a_field_that_a_form_builder_adds(blast):
+    files = {
+        "composer.json": '{"require": {"symfony/framework-bundle": "^7"}}',
+        "src/PostType.php": "<?php\nclass PostType {\n"
+        "  function buildForm(FormBuilderInterface $builder) { $builder->add('summary'); }\n}\n",
+        "tests/PostTest.php": "<?php\nsubmit(['post[summary]' => 1]);  // !\n",
+    }
+    rows = blast(files, {"src/PostType.php": ("summary", "teaser")})["siblings"]
+    assert set(places(rows)) == marked(files)
